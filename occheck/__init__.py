@@ -1,0 +1,1 @@
+"""A proof checker for online convex optimization."""

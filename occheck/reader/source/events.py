@@ -1,0 +1,111 @@
+"""A document with its markup resolved: words, formulas and structure, in reading order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from occheck.terms import Span
+
+
+class Kind(Enum):
+    LETTER = "letter"  # one letter in its font: "x", "\eta", "\mathcal{K}", "\mathbf{x}", "\mathbb{R}"
+    NUMBER = "number"  # "2", "1.65"; one digit only where TeX takes one token, as in \frac12 or x^23
+    COMMAND = "command"  # in one spelling: "\le", "\frac", "\sum", "\log", "\argmin", "\|", "\{", "\dots"
+    SIGN = "sign"  # "+", "-", "=", ":=", "<", "(", "[", "|", "^", "_", ",", "'", "*", "/", "{", "}"
+    NAME = "name"  # upright letters with no space, from \mathrm, \operatorname or \text: "Regret", "T"
+    TEXT = "text"  # words from \text or \mbox; maths inside them follows as ordinary tokens
+    SPACE = "space"  # \quad or wider; narrower spaces are dropped
+    ALIGN = "align"  # &
+    ROW = "row"  # \\
+    TAG = "tag"  # the text of \tag, or of an annotation from \underbrace or \stackrel
+    LABEL = "label"  # the key of \label
+    REFERENCE = "reference"  # the key of \ref or \eqref
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    span: Span  # for the output of a macro, where the macro was used
+    side: str = ""  # "left" or "right" where the author said so: \left|, \bigr\|, \lVert
+
+
+@dataclass(frozen=True)
+class Word:
+    """One word, number or punctuation mark of running text."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Macros are expanded; sizes, styles and wrappers such as `aligned` and \\boxed are gone."""
+
+    tokens: tuple[Token, ...]
+    span: Span
+    display: bool
+    problem: str = ""  # why it could not be expanded; the tokens are then as written
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A \\label in running text if `defines`, otherwise a \\ref or the like."""
+
+    key: str
+    span: Span
+    defines: bool = False
+
+
+@dataclass(frozen=True)
+class Comment:
+    """What follows `occheck:` in a comment or on a line of a side file."""
+
+    text: str
+    events: tuple[Event, ...]  # the text as words and formulas, with the document's macros
+    span: Span
+
+
+class Block(Enum):
+    THEOREM = "theorem"  # also a lemma, proposition, corollary, claim, fact, problem or exercise
+    PROOF = "proof"
+    DEFINITION = "definition"
+    ASSUMPTION = "assumption"
+    EXAMPLE = "example"
+    REMARK = "remark"
+    ALGORITHM = "algorithm"
+
+
+@dataclass(frozen=True)
+class Begin:
+    """An environment, or a heading or lead-in such as "Theorem 9.1." or "Proof:". Each has its `End`."""
+
+    block: Block
+    title: str  # "Lemma 2 (Be the leader)"
+    span: Span
+    references: tuple[str, ...] = ()  # the labels in its title, as in "Proof of Theorem \ref{main}"
+
+
+@dataclass(frozen=True)
+class End:
+    block: Block
+    span: Span
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int  # 1 is the outermost
+    title: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Break:
+    """The end of a paragraph, or the start of a list item or of a line of an algorithm."""
+
+    span: Span
+    item_depth: int = 0  # 0 outside lists
+
+
+Event = Word | Formula | Reference | Comment | Begin | End | Heading | Break

@@ -1,0 +1,237 @@
+"""Immutable, typed terms.
+
+Terms are interned and bound variables have no names, so `a is b` says that two terms are the same
+up to renaming, and substitution cannot capture. They hash by address: where order matters, keep
+them in a list or a dict and never iterate over a set of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+from occheck.terms.ops import Op, Sort
+from occheck.terms.sorts import SortError, sort_of
+
+Rational = int | Fraction
+
+
+class Symbol(NamedTuple):
+    """A name. Indices come first among its parameters: f_t(x) is `f(t, x)`, and eta is `eta()`."""
+
+    name: str  # as LaTeX, without indices: "w", r"\eta", "x^*"
+    sort: Sort
+    params: tuple[Sort, ...] = ()
+    version: int = 0  # tells apart two introductions of one name
+
+    def __call__(self, *args: Term | Rational) -> Term:
+        terms = tuple(map(as_term, args))
+        if len(terms) != len(self.params) or not all(map(Sort.accepts, self.params, (a.sort for a in terms))):
+            raise SortError(f"{self.name} takes ({', '.join(sort.value for sort in self.params)})")
+        return _intern(Op.SYMBOL, terms, self, self.sort)
+
+
+class Term:
+    """Build terms with `make`, `lam`, `number`, a `Symbol` or the arithmetic operators."""
+
+    __slots__ = ("__weakref__", "args", "key", "loose", "op", "sort", "symbols", "value")
+
+    op: Op
+    args: tuple[Term, ...]
+    sort: Sort
+    value: Any  # NUMBER: the number; SYMBOL: the Symbol; BOUND: its depth; LAMBDA: its variable's sort
+    symbols: Mapping[Symbol, None]  # the symbols that occur, in order of appearance
+    loose: int  # how many enclosing LAMBDAs it needs; 0 for a term that stands alone
+    key: int  # a structural fingerprint: it sorts terms the same way in every process
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("terms are immutable")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _intern, (self.op, self.args, self.value, self.sort)
+
+    def __repr__(self) -> str:
+        head = self.value.name if self.op is Op.SYMBOL else self.op.name.lower()
+        if self.op in (Op.NUMBER, Op.BOUND):
+            return f"{'#' * (self.op is Op.BOUND)}{self.value}"
+        return f"{head}({', '.join(map(repr, self.args))})" if self.args else str(head)
+
+    def __call__(self, *args: Term | Rational) -> Term:
+        """The body of this LAMBDA at the given arguments."""
+        result = self
+        for arg in map(as_term, args):
+            if result.op is not Op.LAMBDA or not result.value.accepts(arg.sort):
+                raise SortError(f"this {result.sort.value} cannot be applied to a {arg.sort.value}")
+            result = _fill(result.args[0], arg, 0)
+        return result
+
+    def __add__(self, other: Term | Rational) -> Term:
+        return make(Op.ADD, self, other)
+
+    def __radd__(self, other: Rational) -> Term:
+        return make(Op.ADD, other, self)
+
+    def __neg__(self) -> Term:
+        return number(-self.value) if self.op is Op.NUMBER else make(Op.MUL, -1, self)
+
+    def __sub__(self, other: Term | Rational) -> Term:
+        return self + -other
+
+    def __rsub__(self, other: Rational) -> Term:
+        return other + -self
+
+    def __mul__(self, other: Term | Rational) -> Term:
+        return make(Op.MUL, self, other)
+
+    def __rmul__(self, other: Rational) -> Term:
+        return make(Op.MUL, other, self)
+
+    def __truediv__(self, other: Term | Rational) -> Term:
+        return self * as_term(other) ** -1
+
+    def __rtruediv__(self, other: Rational) -> Term:
+        return other * self**-1
+
+    def __pow__(self, exponent: Term | Rational) -> Term:
+        return make(Op.POW, self, exponent)
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        """The same operation on other arguments."""
+        new = tuple(args)
+        if new == self.args:
+            return self
+        if self.op is Op.SYMBOL:
+            symbol: Symbol = self.value
+            return symbol(*new)
+        if self.op is Op.LAMBDA:
+            return _intern(Op.LAMBDA, new, self.value, Sort.FUNCTION)
+        return make(self.op, *new)
+
+    def subterms(self) -> Iterator[Term]:
+        """Each distinct subterm once, outermost first. Those under a LAMBDA may be `loose`."""
+        seen: set[Term] = set()
+        stack = [self]
+        while stack:
+            term = stack.pop()
+            if term not in seen:
+                seen.add(term)
+                yield term
+                stack.extend(reversed(term.args))
+
+
+_TERMS: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+_OP_KEYS = {op: crc32(op.name.encode()) for op in Op}
+
+
+def _intern(op: Op, args: tuple[Term, ...], value: Any, sort: Sort) -> Term:
+    identity = (op, args, value, sort)
+    term = _TERMS.get(identity)
+    if term is None:
+        symbols: dict[Symbol, None] = {value: None} if op is Op.SYMBOL else {}
+        loose = value + 1 if op is Op.BOUND else 0
+        for arg in args:
+            symbols.update(arg.symbols)
+            loose = max(loose, arg.loose - (op is Op.LAMBDA))
+        own = 0 if value is None else crc32(repr(value).encode())
+        key = hash((_OP_KEYS[op], own, *[arg.key for arg in args]))
+        term = _TERMS[identity] = object.__new__(Term)
+        fields = {"op": op, "args": args, "value": value, "sort": sort}
+        for name, field in {**fields, "symbols": symbols, "loose": loose, "key": key}.items():
+            object.__setattr__(term, name, field)
+    return term
+
+
+def number(value: Rational) -> Term:
+    if value.denominator == 1:
+        return _intern(Op.NUMBER, (), int(value), Sort.INDEX)
+    return _intern(Op.NUMBER, (), value, Sort.SCALAR)
+
+
+def as_term(value: Term | Rational) -> Term:
+    return value if isinstance(value, Term) else number(value)
+
+
+def make(op: Op, *args: Term | Rational) -> Term:
+    """The operation applied to its arguments, unsimplified. Raises `SortError` if they do not fit."""
+    terms = tuple(map(as_term, args))
+    return _intern(op, terms, None, sort_of(op, terms))
+
+
+def lam(variable: Term, body: Term) -> Term:
+    """The function that takes `variable`, a symbol without arguments, to `body`."""
+    if variable.op is not Op.SYMBOL or variable.args or body.loose:
+        raise SortError("only a plain symbol can be bound")
+    return _intern(Op.LAMBDA, (_bind(body, variable, 0),), variable.sort, Sort.FUNCTION)
+
+
+def fresh(sort: Sort, *avoid: Term | Mapping[Symbol, None], name: str = "#") -> Term:
+    """A variable that occurs in none of `avoid`."""
+    taken = [place.symbols if isinstance(place, Term) else place for place in avoid]
+    version = 0
+    while any(Symbol(name, sort, (), version) in symbols for symbols in taken):
+        version += 1
+    return Symbol(name, sort, (), version)()
+
+
+def opened(fn: Term, *avoid: Term | Mapping[Symbol, None]) -> tuple[Term, Term]:
+    """A fresh variable for a LAMBDA, and the body in terms of it."""
+    variable = fresh(fn.value, fn, *avoid)
+    return variable, fn(variable)
+
+
+def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
+    """Replace symbols all at once. One that has parameters is replaced by nested LAMBDAs."""
+    done: dict[Term, Term] = {}
+
+    def replace(part: Term) -> Term:
+        if part.symbols.keys().isdisjoint(values):
+            return part
+        if part not in done:
+            args = [replace(arg) for arg in part.args]
+            if part.op is Op.SYMBOL and part.value in values:
+                done[part] = values[part.value](*args)
+                if not part.sort.accepts(done[part].sort):
+                    raise SortError(f"{part.value.name} cannot stand for a {done[part].sort.value}")
+            else:
+                done[part] = part.with_args(args)
+        return done[part]
+
+    if any(value.loose for value in values.values()):
+        raise SortError("a bound variable cannot leave its function")
+    return replace(term)
+
+
+def _bind(term: Term, variable: Term, depth: int) -> Term:
+    if term is variable:
+        return _intern(Op.BOUND, (), depth, variable.sort)
+    if variable.value not in term.symbols:
+        return term
+    return term.with_args(_bind(arg, variable, depth + (term.op is Op.LAMBDA)) for arg in term.args)
+
+
+def _fill(term: Term, value: Term, depth: int) -> Term:
+    if term.loose <= depth:
+        return term
+    if term.op is Op.BOUND:
+        if term.value == depth:
+            return _lift(value, depth, 0)
+        return _intern(Op.BOUND, (), term.value - 1, term.sort)
+    return term.with_args(_fill(arg, value, depth + (term.op is Op.LAMBDA)) for arg in term.args)
+
+
+def _lift(term: Term, by: int, depth: int) -> Term:
+    """The term as it is written under `by` more LAMBDAs."""
+    if term.loose <= depth or not by:
+        return term
+    if term.op is Op.BOUND:
+        return _intern(Op.BOUND, (), term.value + by, term.sort)
+    return term.with_args(_lift(arg, by, depth + (term.op is Op.LAMBDA)) for arg in term.args)
+
+
+def lams(variables: Sequence[Term], body: Term) -> Term:
+    for variable in reversed(variables):
+        body = lam(variable, body)
+    return body
