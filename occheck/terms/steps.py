@@ -37,7 +37,7 @@ class Hypothesis:
 
 @dataclass(frozen=True)
 class Reading:
-    """One way to understand a step: the claim holds for all values of the symbols that the hypotheses allow."""
+    """One way to understand a step: the claim holds wherever the hypotheses do."""
 
     claim: Term
     hypotheses: tuple[Hypothesis, ...] = ()
