@@ -46,7 +46,7 @@ class Formula:
     tokens: tuple[Token, ...]
     span: Span
     display: bool
-    problem: str = ""  # why it could not be expanded; the tokens are then as written
+    problem: str = ""  # why the tokens cannot be trusted, such as a brace that is never closed
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,15 @@ class Comment:
 
     text: str
     events: tuple[Event, ...]  # the text as words and formulas, with the document's macros
+    span: Span
+    at: int | None = None  # the line of the document that a side file's `at 34:` names
+
+
+@dataclass(frozen=True)
+class Unread:
+    """An \\input whose file is missing or outside the root."""
+
+    name: str
     span: Span
 
 
@@ -108,4 +117,4 @@ class Break:
     item_depth: int = 0  # 0 outside lists
 
 
-Event = Word | Formula | Reference | Comment | Begin | End | Heading | Break
+Event = Word | Formula | Reference | Comment | Unread | Begin | End | Heading | Break

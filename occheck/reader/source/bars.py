@@ -1,0 +1,71 @@
+"""Decides which neighbouring bars are a norm's: those of ||x||, but not those of |a||b| or ||a|-|b||."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from occheck import limits
+from occheck.reader.source.events import Kind, Token
+from occheck.reader.source.spellings import RELATIONS
+
+_BEFORE_OPERANDS = RELATIONS | {"+", "-", "(", "[", "{", ",", "/", "\\cdot", "&", "\\\\"}
+_READINGS_KEPT = 16
+_LONGEST_RUN = 6
+
+_Widths = tuple[int, ...]
+_Trail: TypeAlias = "tuple[int, _Widths, _Trail] | None"  # a run, its cut, and the choices before it
+
+
+def resolve_bars(tokens: list[Token]) -> list[Token]:
+    """Bars with nothing between them arrive as one token, and leave as single and double bars."""
+    if not any(_is_run(token) and len(token.text) > 1 for token in tokens):
+        return tokens
+    widths = _balanced(tokens)
+    resolved = []
+    for index, token in enumerate(tokens):
+        if not _is_run(token):
+            resolved.append(token)
+            continue
+        doubles, single = divmod(len(token.text), 2)
+        for width in widths.get(index) or (2,) * doubles + (1,) * single:
+            kind, text = (Kind.SIGN, "|") if width == 1 else (Kind.COMMAND, "\\|")
+            resolved.append(token._replace(kind=kind, text=text))
+    return resolved
+
+
+def _is_run(token: Token) -> bool:
+    return token.kind is Kind.SIGN and token.text[0] == "|"
+
+
+def _balanced(tokens: list[Token]) -> dict[int, _Widths]:
+    """How to cut each run so that all bars pair up, with doubles preferred; empty if there is no way."""
+    readings: dict[_Widths, _Trail] = {(): None}  # by the bars left open
+    for index, token in enumerate(tokens):
+        if not _is_run(token):
+            continue
+        may_close = index > 0 and tokens[index - 1].text not in _BEFORE_OPERANDS and token.side != "left"
+        extended: dict[_Widths, _Trail] = {}
+        for unclosed, trail in list(readings.items())[:_READINGS_KEPT]:
+            if len(token.text) <= _LONGEST_RUN and len(unclosed) <= limits.NESTING.most:
+                for still_open, cut in _cuts(len(token.text), unclosed, may_close, token.side != "right"):
+                    extended.setdefault(still_open, (index, cut, trail))
+        readings = extended
+    widths = {}
+    trail = readings.get(())
+    while trail:
+        index, widths[index], trail = trail
+    return widths
+
+
+def _cuts(bars: int, unclosed: _Widths, may_close: bool, may_open: bool) -> Iterator[tuple[_Widths, _Widths]]:
+    if bars == 0:
+        yield unclosed, ()
+        return
+    if may_close and unclosed and unclosed[-1] <= bars:
+        for still_open, cut in _cuts(bars - unclosed[-1], unclosed[:-1], True, may_open):
+            yield still_open, (unclosed[-1], *cut)
+    for width in (2, 1):
+        if may_open and width <= bars:
+            for still_open, cut in _cuts(bars - width, (*unclosed, width), False, True):
+                yield still_open, (width, *cut)

@@ -1,0 +1,269 @@
+"""Expands macros, follows conditionals and inputs files, within the limits."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from occheck import limits
+from occheck.reader.source import files
+from occheck.reader.source.lexer import COMMENT, Lexeme, Stream, Text, Unclosed, place
+from occheck.reader.source.macros import DEFINERS, Definitions, Macro
+from occheck.terms import Span
+
+UNREAD = "%unread:"  # starts the lexeme left by an \input that was not followed
+_END_OF_FILE = "\\%end"
+_NOT_CONDITIONALS = re.compile(r"\\if(f|thenelse|toggle|bool|strempty|strequal|blank|def|undef|csdef)$")
+_COMPARISON = re.compile(r"(-?[0-9]{1,9}) ?([<=>]) ?(-?[0-9]{1,9})")
+_COMPARE = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_MAY_DEFINE = re.compile(r"\\(?:(?:re)?new|provide|Declare|New|[gex]?def|let|input|include|usepackage)")
+_INNER_PRODUCTS = ("\\ip", "\\inner", "\\innerprod", "\\iprod", "\\inprod", "\\dotp")
+
+
+class Expander(Stream):
+    def __init__(self, definitions: Definitions, root: files.Root | None = None) -> None:
+        super().__init__()
+        self.definitions = definitions
+        self.in_maths = False
+        self._root = root
+        self._open_files: list[Path] = []
+        self._packages: set[Path] = set()
+        self._definitions_only = False
+        self._stop_at: Path | None = None
+        self._inputs = self._characters = self._expanded = 0
+        self._expanded_at: Counter[Span] = Counter()
+
+    def open(self, path: Path, lexemes: list[Lexeme]) -> None:
+        self._open_files.append(path)
+        self.push([*lexemes, Lexeme(_END_OF_FILE, Span(str(path), 1))])
+
+    def take_definitions(self, *, stop_at: Path | None = None) -> None:
+        """Read on for the definitions alone, as far as the place where `stop_at` is input."""
+        self._definitions_only, self._stop_at = True, stop_at
+        with suppress(Unclosed):
+            self._drain()
+
+    def _drain(self) -> None:
+        while self.next():
+            pass
+
+    def next(self) -> Lexeme | None:
+        """The next lexeme that is not a macro. \\begin and \\end come joined with their names."""
+        pending, macros = self.pending, self.definitions.macros
+        while pending:
+            text, span = lexeme = pending.pop()
+            if text[0] != "\\":
+                if not text.startswith(COMMENT):
+                    return lexeme
+                self.comments.append(lexeme)
+                continue
+            if text in ("\\begin", "\\end"):
+                text, span = lexeme = Lexeme(f"{text}{{{self.name()}}}", span)
+            if (macro := macros.get(text)) is not None:
+                self._expand(macro, span)
+                if macro.primitive:
+                    return pending.pop()
+            elif text in DEFINERS:
+                DEFINERS[text](self, self.definitions)
+            elif text in _ACTIONS:
+                _ACTIONS[text](self, lexeme)
+            elif _is_conditional(text):
+                if not self._holds(text):
+                    self._skip_branch(lexeme)
+            else:
+                return lexeme
+        return None
+
+    @contextmanager
+    def reading(self, lexemes: list[Lexeme]) -> Iterator[None]:
+        """Read these lexemes for a while, apart from what is pending."""
+        outer, self.pending = self.pending, lexemes[::-1]
+        try:
+            yield
+        finally:
+            self.pending = outer
+
+    def expanded(self, lexemes: list[Lexeme]) -> list[Lexeme]:
+        with self.reading(lexemes):
+            return list(iter(self.next, None))
+
+    def skip_environment(self, name: str, span: Span) -> None:
+        depth = 1
+        while depth:
+            lexeme = self.next()
+            if lexeme is None:
+                raise Unclosed(f"{place(span)}: \\begin{{{name}}} has no \\end")
+            depth += (lexeme.text == f"\\begin{{{name}}}") - (lexeme.text == f"\\end{{{name}}}")
+
+    def _expand(self, macro: Macro, span: Span) -> None:
+        arguments = macro.arguments(self, span)
+        before = len(self.pending)
+        for text in reversed(macro.body):
+            if text[0] != "#" or len(text) != 2:
+                self.pending.append(Lexeme(text, span))
+            elif text == "##":
+                digit = self.single().text if self.peek()[:1].isdigit() else ""
+                self.pending.append(Lexeme("#" + digit, span))
+            elif int(text[1]) <= len(arguments):
+                self.push(arguments[int(text[1]) - 1])
+                if len(self.pending) - before > limits.MACRO_EXPANSION.most:
+                    break
+        self._charge(len(self.pending) - before + sum(map(len, arguments)) + 1, span)
+
+    def _charge(self, tokens: int, span: Span) -> None:
+        # A macro's output carries the span of its use, so a macro that calls itself runs up one bill.
+        self._expanded_at[span] += tokens
+        self._expanded += tokens
+        limits.MACRO_EXPANSION.check(self._expanded_at[span], place(span))
+        limits.TOTAL_EXPANSION.check(self._expanded, place(span))
+
+    def _holds(self, conditional: str) -> bool:
+        """A test that cannot be made here takes its first branch."""
+        macros = self.definitions.macros
+        match conditional:
+            case "\\iffalse":
+                return False
+            case "\\ifmmode":
+                return self.in_maths
+            case "\\ifdefined":
+                return self.definitions.defines(self.name())
+            case "\\ifx":
+                first, second = self.name(), self.name()
+                undefined = not any(
+                    name[:1] != "\\" or self.definitions.defines(name) for name in (first, second)
+                )
+                return undefined or macros.get(first, first) == macros.get(second, second)
+            case "\\ifnum":
+                return self._compares([self._operand(), self._operand(), self._operand()])
+        return self.definitions.switches.get(conditional.removeprefix("\\if"), True)
+
+    def _operand(self) -> str:
+        self.skip_spaces()
+        return self._value(self.pending.pop().text) if self.pending else ""
+
+    def _value(self, text: str) -> str:
+        macro = self.definitions.macros.get(text)
+        return "".join(macro.body) if macro else text
+
+    def _compares(self, texts: list[str]) -> bool:
+        comparison = _COMPARISON.fullmatch("".join(texts).strip())
+        return not comparison or _COMPARE[comparison[2]](int(comparison[1]), int(comparison[3]))
+
+    def _skip_branch(self, start: Lexeme) -> None:
+        depth = 0
+        while self.peek() not in ("", _END_OF_FILE):
+            text = self.pending.pop().text
+            if text == "\\newif":
+                self.name()
+            elif depth == 0 and text in ("\\else", "\\fi"):
+                return
+            depth += _is_conditional(text) - (text == "\\fi")
+        raise Unclosed(f"{place(start.span)}: {start.text} has no \\fi")
+
+    def _if_then_else(self, _: Lexeme) -> None:
+        test, first, second = Stream(self.argument()), self.argument(), self.argument()
+        negated = test.accept("\\not")
+        if test.accept("\\boolean"):
+            holds = self.definitions.switches.get(test.name(), False)
+        elif test.accept("\\equal"):
+            holds = self._value(test.name()) == self._value(test.name())
+        elif test.accept("\\isempty"):
+            holds = not test.name()
+        else:
+            holds = self._compares([self._value(lexeme.text) for lexeme in reversed(test.pending)])
+        self._resume(first if holds != negated else second)
+
+    def _resume(self, lexemes: list[Lexeme]) -> None:
+        if lexemes:
+            self._charge(len(lexemes), lexemes[0].span)
+        self.push(lexemes)
+
+    def _ensure_maths(self, start: Lexeme) -> None:
+        body = self.argument()
+        self._resume(body if self.in_maths else [Lexeme("\\(", start.span), *body, Lexeme("\\)", start.span)])
+
+    def _inner_product(self, start: Lexeme) -> None:
+        """Undefined, it may be written with one argument or two."""
+        self.accept("*")
+        inside = self.argument()
+        if self.peek() == "{":
+            inside += [Lexeme(",", start.span), *self.argument()]
+        self._resume([Lexeme("\\langle", start.span), *inside, Lexeme("\\rangle", start.span)])
+
+    def _input(self, start: Lexeme) -> None:
+        self.skip_spaces()
+        written = self.argument() if self.peek() == "{" else self._word()
+        if start.text.endswith("import"):
+            written += [Lexeme("/", start.span), *self.argument()]
+        name = "".join(self._value(lexeme.text) for lexeme in written)
+        path = self._find(name, ".tex")
+        if path is None:
+            self.pending.append(Lexeme(UNREAD + name, start.span))
+        elif path.resolve() == self._stop_at:
+            self.pending.clear()
+        else:
+            self._enter(path, start.span)
+
+    def _word(self) -> list[Lexeme]:
+        word = []
+        while self.peek().strip() and self.peek()[0] not in "\\}%":
+            word.append(self.pending.pop())
+        return word
+
+    def _use_package(self, start: Lexeme) -> None:
+        self.optional()
+        suffix = ".cls" if start.text == "\\documentclass" else ".sty"
+        for name in reversed(self.name().split(",")):
+            path = self._find(name, suffix)
+            if path and path.suffix == suffix and path not in self._packages:
+                self._packages.add(path)
+                # What a package does in TeX's depths is beyond us, and must not cost the document.
+                with self.reading([]), suppress(Unclosed):
+                    self._enter(path, start.span)
+                    self._drain()
+
+    def _find(self, name: str, suffix: str) -> Path | None:
+        if self._root is None or not self._open_files:
+            return None
+        folders = [path.parent for path in self._open_files]
+        return self._root.find(name, suffix, [*folders, *self._root.folders_above(self._open_files[0])])
+
+    def _enter(self, path: Path, span: Span) -> None:
+        self._inputs += 1
+        limits.INPUT_COUNT.check(self._inputs, place(span))
+        limits.INPUT_DEPTH.check(len(self._open_files), place(span))
+        text = files.read(path)
+        if self._definitions_only and not _MAY_DEFINE.search(text):
+            return
+        self._characters += len(text)
+        limits.FILE_SIZE.check(self._characters, place(span))
+        self.open(path, Text(text, Span(str(path), 1)).lex())
+
+    def _leave(self, _: Lexeme) -> None:
+        del self._open_files[-1:]
+
+    def _end_input(self, _: Lexeme) -> None:
+        while self.peek() not in ("", _END_OF_FILE):
+            self.pending.pop()
+
+
+def _is_conditional(text: str) -> bool:
+    return text.startswith("\\if") and not _NOT_CONDITIONALS.match(text)
+
+
+_ACTIONS: dict[str, Callable[[Expander, Lexeme], None]] = {
+    "\\else": Expander._skip_branch,
+    "\\fi": lambda *_: None,
+    "\\ifthenelse": Expander._if_then_else,
+    "\\ensuremath": Expander._ensure_maths,
+    "\\endinput": Expander._end_input,
+    "\\end{document}": Expander._end_input,
+    _END_OF_FILE: Expander._leave,
+    **dict.fromkeys(_INNER_PRODUCTS, Expander._inner_product),
+    **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import", "\\subimport"), Expander._input),
+    **dict.fromkeys(("\\usepackage", "\\RequirePackage", "\\documentclass"), Expander._use_package),
+}

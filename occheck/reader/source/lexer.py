@@ -1,0 +1,167 @@
+"""Cuts TeX into lexemes that know their place, and takes arguments from a run of them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from occheck.errors import InputError
+from occheck.terms import Span
+
+SPACE = " "
+PARAGRAPH = "\n\n"
+COMMENT = "%occheck:"  # starts the lexeme of a comment addressed to occheck
+
+_ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
+_ACCENTS |= {"H": "\u030b", "c": "\u0327", "v": "\u030c"}
+_ACCENT = r"""\\(?:["'`^~](?:[a-zA-Z]|\{[a-zA-Z]\})|[Hcv]\{[a-zA-Z]\})"""
+_ACCENTED = re.compile(rf"\{{{_ACCENT}\}}|{_ACCENT}")
+_LETTERS = rf"(?:[^\W\d_]+|[\u0300-\u036f]|{_ACCENTED.pattern})"
+_LEXEME = re.compile(
+    rf"""(?P<word>{_LETTERS}+(?:['’](?:s|t|ll|re|ve|m|d)\b)?)
+    |(?P<blank>[\s\u200b\ufeff]+)
+    |(?P<comment>%[^\n]*(?:\n[ \t]*(?=\S))?)
+    |(?P<verbatim>\\verb\*?(?P<mark>[^a-zA-Z\s])[^\n]{{0,500}}?(?P=mark)
+        |\\begin\{{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|alltt)\}}.*?(?:\\end\{{(?P=name)\}}|\Z))
+    |(?P<address>\\(?:url|href)\{{[^{{}}\n]*\}})
+    |(?P<plain>\\[a-zA-Z@]+|\\\S|[0-9]+(?:\.[0-9]+)*|\#[1-9\#]|\.\.\.|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_ADDRESSED = re.compile(r"%\s*occheck\s*:[ \t]*", re.IGNORECASE)
+
+
+class Lexeme(NamedTuple):
+    text: str  # a command, a run of letters, a number, one other character, or one of the constants above
+    span: Span
+
+
+def place(span: Span) -> str:
+    return f"{span.path}:{span.line}"
+
+
+def spelled(lexemes: Iterable[Lexeme]) -> str:
+    return " ".join("".join(lexeme.text for lexeme in lexemes).split())
+
+
+class Text:
+    """Characters that start at a known place in a file."""
+
+    def __init__(self, characters: str, start: Span) -> None:
+        self.characters = characters
+        self.start = start
+        self.line_starts = [0, *(match.end() for match in re.finditer("\n", characters))]
+
+    def span(self, start: int, end: int) -> Span:
+        row = bisect_right(self.line_starts, start) - 1
+        column = start - self.line_starts[row] + (1 if row else self.start.column)
+        return Span(self.start.path, self.start.line + row, column, column + end - start)
+
+    def lex(self, start: int = 0, end: int | None = None) -> list[Lexeme]:
+        lexemes = []
+        for match in _LEXEME.finditer(self.characters, start, len(self.characters) if end is None else end):
+            kind, text = match.lastgroup, match.group()
+            start, end = match.span()
+            if kind == "blank":
+                text, end = SPACE, start + 1
+                if match.group().count("\n") > 1:
+                    text = PARAGRAPH
+            elif kind == "comment":
+                addressed = _ADDRESSED.match(text)
+                if not addressed:
+                    continue
+                body = text[addressed.end() :].rstrip()
+                text, start = COMMENT + body, start + addressed.end()
+                end = start + len(body)
+            elif kind == "word" and "\\" in text:
+                text = unicodedata.normalize("NFC", _ACCENTED.sub(_accented, text))
+            elif kind in ("verbatim", "address"):
+                continue
+            elif text == "\\":  # before a space or the end of a line
+                text = "\\ "
+            lexemes.append(Lexeme(text, self.span(start, end)))
+        return lexemes
+
+
+def _accented(match: re.Match[str]) -> str:
+    written = match.group().strip("{}")
+    return written[-1] + _ACCENTS[written[1]]
+
+
+class Stream:
+    """Lexemes still to be read. Nothing is expanded."""
+
+    def __init__(self, lexemes: Sequence[Lexeme] = ()) -> None:
+        self.pending = list(reversed(lexemes))
+        self.comments: list[Lexeme] = []  # those passed over, for the caller to collect
+
+    def push(self, lexemes: Sequence[Lexeme]) -> None:
+        self.pending.extend(reversed(lexemes))
+
+    def peek(self) -> str:
+        return self.pending[-1].text if self.pending else ""
+
+    def skip_spaces(self) -> None:
+        while (text := self.peek()) == SPACE or text.startswith(COMMENT):
+            lexeme = self.pending.pop()
+            if text != SPACE:
+                self.comments.append(lexeme)
+
+    def accept(self, text: str) -> bool:
+        """Take `text` if it comes next, after any spaces."""
+        ahead = len(self.pending) - 1
+        while ahead >= 0 and self.pending[ahead].text == SPACE:
+            ahead -= 1
+        found = ahead >= 0 and self.pending[ahead].text == text
+        if found:
+            del self.pending[ahead:]
+        return found
+
+    def single(self) -> Lexeme:
+        """One token as TeX counts them: a command, or the first character of a word or number."""
+        text, span = lexeme = self.pending.pop()
+        if len(text) == 1 or not text[0].isalnum():
+            return lexeme
+        middle = min(span.column + 1, span.end_column)
+        self.pending.append(Lexeme(text[1:], span._replace(column=middle)))
+        return Lexeme(text[0], span._replace(end_column=middle))
+
+    def until(self, closer: str) -> list[Lexeme]:
+        """What comes before the next `closer` outside braces. The closer is taken too."""
+        taken = []
+        depth = 0
+        while self.pending:
+            lexeme = self.pending.pop()
+            if lexeme.text == closer and depth <= 0:
+                return taken
+            depth += (lexeme.text == "{") - (lexeme.text == "}")
+            taken.append(lexeme)
+        if not taken:
+            return taken
+        raise Unclosed(f"{place(taken[0].span)}: the {closer} that should end this never comes")
+
+    def argument(self) -> list[Lexeme]:
+        self.skip_spaces()
+        if self.accept("{"):
+            return self.until("}")
+        return [] if self.peek() in ("", "}", "$", PARAGRAPH) else [self.single()]
+
+    def optional(self) -> list[Lexeme] | None:
+        return self.until("]") if self.accept("[") else None
+
+    def name(self) -> str:
+        return spelled(self.argument())
+
+    def discard(self, arguments: int) -> None:
+        """Pass over a star, optional arguments and that many others."""
+        self.accept("*")
+        for _ in range(arguments):
+            while self.optional() is not None:
+                pass
+            self.argument()
+
+
+class Unclosed(InputError):
+    """A brace or a bracket that swallows the rest of the text."""

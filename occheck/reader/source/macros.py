@@ -1,0 +1,245 @@
+"""What a document has defined, and the commands with which it defines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from string import ascii_uppercase
+
+from occheck.reader.source.events import Block
+from occheck.reader.source.lexer import Lexeme, Stream, Text, spelled
+from occheck.reader.source.spellings import STANDARD
+from occheck.reader.source.vocabulary import STRUCTURAL, block_named
+from occheck.terms import Span
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: tuple[str, ...]
+    delimiters: tuple[str, ...] = ()  # what ends each argument; "" for an ordinary one
+    opener: str = ""  # what must come before the first argument, as in \def\pair(#1,#2)
+    default: tuple[str, ...] | None = None  # makes the first argument optional
+    resizable: bool = False  # takes a star or a size first, as in \norm*{x} and \norm[\big]{x}
+    primitive: bool = False  # a copy of a command of TeX's own, which later definitions leave alone
+    assumed: bool = False  # a usual meaning, which gives way to any definition in the document
+
+    def arguments(self, stream: Stream, span: Span) -> list[list[Lexeme]]:
+        if self.resizable:
+            stream.accept("*")
+            stream.optional()
+        if self.opener:
+            stream.accept(self.opener)
+        taken = []
+        for delimiter in self.delimiters:
+            if self.default is not None and not taken:
+                given = stream.optional()
+                taken.append([Lexeme(text, span) for text in self.default] if given is None else given)
+            else:
+                taken.append(stream.until(delimiter) if delimiter else stream.argument())
+        return taken
+
+
+@dataclass
+class Definitions:
+    """Commands by name. An environment is the two macros "\\begin{name}" and "\\end{name}"."""
+
+    macros: dict[str, Macro] = field(default_factory=dict)
+    theorems: dict[str, tuple[Block, str]] = field(default_factory=dict)  # each one's kind and caption
+    switches: dict[str, bool] = field(default_factory=dict)  # from \newif and \newboolean
+    _shadowed: list[dict[str, Macro | None]] = field(default_factory=list)
+
+    def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
+        if not name.startswith("\\") or name in STRUCTURAL:
+            return
+        if self._shadowed and not everywhere:
+            self._shadowed[-1].setdefault(name, self.macros.get(name))
+        self.macros[name] = macro
+
+    def defines(self, name: str) -> bool:
+        return name in self.macros and not self.macros[name].assumed
+
+    def open_group(self) -> None:
+        self._shadowed.append({})
+
+    def close_group(self) -> None:
+        """Restore the meanings that the group replaced. A name that was new stays: it has no other."""
+        for name, macro in (self._shadowed.pop() if self._shadowed else {}).items():
+            if macro is not None and not macro.assumed:
+                self.macros[name] = macro
+
+
+def _texts(lexemes: Sequence[Lexeme]) -> tuple[str, ...]:
+    return tuple(lexeme.text for lexeme in lexemes)
+
+
+def macro_from(source: str, arguments: int = 0) -> Macro:
+    return Macro(_texts(Text(source, Span("", 1)).lex()), ("",) * arguments, assumed=True)
+
+
+def _command_name(stream: Stream) -> str:
+    stream.accept("*")
+    return stream.name()
+
+
+def _count(stream: Stream) -> int:
+    count = spelled(stream.optional() or ())
+    return int(count) if count in tuple("123456789") else 0
+
+
+def _signature_and_body(stream: Stream) -> Macro:
+    count, default = _count(stream), stream.optional()
+    return Macro(
+        _texts(stream.argument()), ("",) * count, default=None if default is None else _texts(default)
+    )
+
+
+def _new_command(stream: Stream, definitions: Definitions) -> None:
+    definitions.define(_command_name(stream), _signature_and_body(stream))
+
+
+def _provide_command(stream: Stream, definitions: Definitions) -> None:
+    name, macro = _command_name(stream), _signature_and_body(stream)
+    if not definitions.defines(name) and name not in STANDARD:
+        definitions.define(name, macro)
+
+
+def _document_command(stream: Stream, definitions: Definitions) -> None:
+    """Only signatures that \\newcommand could have too; any other leaves the command unknown."""
+    name, signature, body = stream.name(), Stream(stream.argument()), stream.argument()
+    default = _texts(signature.argument()) if signature.accept("O") else None
+    rest = spelled(signature.pending).replace(" ", "")
+    if set(rest) <= {"m"}:
+        count = len(rest) + (default is not None)
+        definitions.define(name, Macro(_texts(body), ("",) * count, default=default))
+
+
+def _def(stream: Stream, definitions: Definitions, *, everywhere: bool = False) -> None:
+    name = stream.name()
+    marks = [""]  # the opener, then each argument's delimiter
+    for text in _texts(stream.until("{")):
+        if text.startswith("#"):
+            marks.append("")
+        elif text.strip():
+            marks[-1] = text
+    macro = Macro(_texts(stream.until("}")), tuple(marks[1:]), marks[0])
+    definitions.define(name, macro, everywhere=everywhere)
+
+
+def _global(stream: Stream, definitions: Definitions) -> None:
+    stream.accept("\\long")
+    if stream.accept("\\def"):
+        _def(stream, definitions, everywhere=True)
+
+
+def _let(stream: Stream, definitions: Definitions) -> None:
+    name = stream.name()
+    stream.accept("=")
+    meaning = stream.name()
+    if meaning in ("\\relax", "\\undefined", "\\@undefined"):
+        definitions.macros.pop(name, None)
+    elif meaning:
+        definitions.define(name, definitions.macros.get(meaning) or Macro((meaning,), primitive=True))
+
+
+def _math_operator(stream: Stream, definitions: Definitions) -> None:
+    definitions.define(_command_name(stream), Macro(("\\operatorname", "{", *_texts(stream.argument()), "}")))
+
+
+def _paired_delimiter(stream: Stream, definitions: Definitions, *, with_body: bool = False) -> None:
+    name, count = stream.name(), _count(stream) if with_body else 1
+    left, right = _texts(stream.argument()), _texts(stream.argument())
+    inside = _texts(stream.argument()) if with_body else ("#1",)
+    body = ("\\left", *left, *inside, "\\right", *right)
+    definitions.define(name, Macro(body, ("",) * count, resizable=True))
+
+
+def _new_environment(stream: Stream, definitions: Definitions) -> None:
+    name, opening, closing = (
+        _command_name(stream),
+        _signature_and_body(stream),
+        Macro(_texts(stream.argument())),
+    )
+    if block_named(name):  # its own code only prints a caption, so keep just its arguments, as a title
+        title = [text for index in range(len(opening.delimiters)) for text in (f"#{index + 1}", " ")]
+        opening = replace(opening, body=(f"\\begin{{{name}}}", "[", *title, "]"), primitive=True)
+        if opening.delimiters:
+            definitions.define(f"\\begin{{{name}}}", opening)
+    else:
+        definitions.define(f"\\begin{{{name}}}", opening)
+        definitions.define(f"\\end{{{name}}}", closing)
+
+
+def _new_theorem(stream: Stream, definitions: Definitions) -> None:
+    name = _command_name(stream)
+    stream.optional()
+    caption = " ".join(text for text in _texts(stream.argument()) if text.isalpha())
+    stream.optional()
+    kinds = (block_named(word) for word in (*reversed(caption.split()), name))
+    definitions.theorems[name] = next((kind for kind in kinds if kind), Block.THEOREM), caption
+
+
+def _new_switch(stream: Stream, definitions: Definitions) -> None:
+    name = stream.name().removeprefix("\\if")
+    definitions.switches[name] = False
+    for value in ("true", "false"):
+        definitions.define(f"\\{name}{value}", Macro(("\\setboolean", "{", name, "}", "{", value, "}")))
+
+
+def _set_switch(stream: Stream, definitions: Definitions) -> None:
+    name = stream.name()
+    definitions.switches[name] = stream.name() == "true"
+
+
+DEFINERS: dict[str, Callable[[Stream, Definitions], None]] = {
+    "\\newcommand": _new_command,
+    "\\renewcommand": _new_command,
+    "\\DeclareRobustCommand": _new_command,
+    "\\providecommand": _provide_command,
+    "\\NewDocumentCommand": _document_command,
+    "\\RenewDocumentCommand": _document_command,
+    "\\DeclareDocumentCommand": _document_command,
+    "\\def": _def,
+    "\\edef": _def,
+    "\\gdef": partial(_def, everywhere=True),
+    "\\xdef": partial(_def, everywhere=True),
+    "\\global": _global,
+    "\\let": _let,
+    "\\DeclareMathOperator": _math_operator,
+    "\\DeclarePairedDelimiter": _paired_delimiter,
+    "\\DeclarePairedDelimiterX": partial(_paired_delimiter, with_body=True),
+    "\\newenvironment": _new_environment,
+    "\\renewenvironment": _new_environment,
+    "\\newtheorem": _new_theorem,
+    "\\newif": _new_switch,
+    "\\setboolean": _set_switch,
+}
+
+_SETS = {"R": "R RR reals Reals Real Rbb bbR", "N": "N NN naturals", "Z": "Z ZZ", "E": "E EE"}
+_FENCES = {
+    r"\lVert #1\rVert": "norm Norm",
+    r"\lvert #1\rvert": "abs Abs",
+    r"\lceil #1\rceil": "ceil",
+    r"\lfloor #1\rfloor": "floor",
+    r"(#1)": "paren pqty",
+    r"[#1]": "bqty",
+    r"\{#1\}": "set Set Bqty",
+}
+_SHORTHANDS = {"Rd": r"\mathbb{R}^d", "Rn": r"\mathbb{R}^n", "eps": r"\epsilon", "grad": r"\nabla"}
+_SHORTHANDS |= {"defeq": ":=", "half": r"\frac12", "trans": r"\top", "transpose": r"\top"}
+_SHORTHANDS |= {
+    name: rf"\mathrm{{{name}}}" for name in ("Regret", "regret", "Reg", "KL", "dom", "diag", "sign")
+}
+_SHORTHANDS |= {name: rf"\mathbb{{{letter}}}" for letter, names in _SETS.items() for name in names.split()}
+_SHORTHANDS |= {
+    name: rf"\mathcal{{{letter}}}"
+    for letter in ascii_uppercase
+    for name in (f"c{letter}", f"cal{letter}", f"{letter}cal")
+}
+
+# Meanings for macros that documents often use and define in a file that we do not have.
+USUAL = {f"\\{name}": macro_from(source) for name, source in _SHORTHANDS.items()} | {
+    f"\\{name}": replace(macro_from(source, 1), resizable=True)
+    for source, names in _FENCES.items()
+    for name in names.split()
+}

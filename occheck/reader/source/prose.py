@@ -1,0 +1,310 @@
+"""Reads expanded running text into events."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from occheck import limits
+from occheck.reader.source import spellings, vocabulary
+from occheck.reader.source.events import (
+    Begin,
+    Block,
+    Break,
+    Comment,
+    End,
+    Reference,
+    Unread,
+    Word,
+)
+from occheck.reader.source.expander import UNREAD, Expander
+from occheck.reader.source.lexer import COMMENT, PARAGRAPH, SPACE, Lexeme, Text, place, spelled
+from occheck.reader.source.maths import formula, without_trailing_space
+from occheck.reader.source.outline import LineEnd, Mark, ProofEnd, Stress, Title, cited, plain, title_of
+from occheck.terms import Span
+
+# Markdown's structure arrives as these commands, which no document can spell, followed by a number.
+HEADING = "\\%heading"
+BREAK = "\\%break"
+
+_CLOSERS = {"$": "$", "$$": "$", "\\(": "\\)", "\\[": "\\]"}
+_UNPRINTED = (SPACE, "~", "`", "&")
+
+
+@dataclass
+class _Group:
+    closer: str  # "}" or "\end{name}"
+    block: Block | None = None
+    begin_index: int = 0
+    stressed: bool = False
+    ends_line: bool = False
+    is_list: bool = False
+    is_figure: bool = False
+
+
+class Prose:
+    def __init__(self, source: Expander, depth: int = 0) -> None:
+        self._source = source
+        self._depth = depth
+        self._marks: list[Mark] = []
+        self._groups: list[_Group] = []
+        self._item_depth = 0
+        self._in_body = False
+
+    def read(self) -> list[Mark]:
+        source, marks = self._source, self._marks
+        span = None
+        while lexeme := source.next():
+            if source.comments:
+                self._collect_comments()
+            text, span = lexeme
+            if text in _UNPRINTED:
+                continue
+            if text[0].isalnum():
+                marks.append(Word(text, span))
+            elif text in _HANDLERS:
+                _HANDLERS[text](self, lexeme)
+            elif text[0] == "\\":
+                self._command(lexeme)
+            elif text.startswith(UNREAD):
+                marks.append(Unread(text.removeprefix(UNREAD), span))
+            else:
+                marks.append(Word(text, span))
+        self._collect_comments()
+        while self._groups and span:
+            self._close_group(span)
+        return marks
+
+    def comment(self, text: str, span: Span) -> Comment:
+        return Comment(text, plain(self._aside(Text(text, span).lex(), span)), span)
+
+    def _collect_comments(self) -> None:
+        comments, self._source.comments = self._source.comments, []
+        self._marks += [self.comment(text.removeprefix(COMMENT), span) for text, span in comments]
+
+    def _aside(self, lexemes: list[Lexeme], span: Span) -> list[Mark]:
+        """Read a title or a comment apart from the text around it."""
+        limits.NESTING.check(self._depth + 1, place(span))
+        with self._source.reading(lexemes):
+            return Prose(self._source, self._depth + 1).read()
+
+    def _command(self, lexeme: Lexeme) -> None:
+        text, span = lexeme
+        if text.startswith("\\begin{"):
+            self._begin(lexeme)
+        elif text.startswith("\\end{"):
+            self._close(lexeme)
+        elif text.startswith(HEADING) and text != HEADING:
+            self._heading(int(text.removeprefix(HEADING)), self._source.until(HEADING), span)
+        elif text.startswith(BREAK):
+            self._item_depth = int(text.removeprefix(BREAK))
+            self._break(lexeme)
+        elif text[1:].lower() in vocabulary.ALGORITHM_LINES and self._inside(Block.ALGORITHM):
+            self._break(lexeme)
+            self._marks += [Word(word, span) for word in vocabulary.ALGORITHM_LINES[text[1:].lower()].split()]
+            if self._source.accept("{"):
+                self._open_group(
+                    _Group("}", ends_line=text[1:].lower() not in ("state", "statex", ";")), span
+                )
+
+    def _inside(self, block: Block) -> bool:
+        return any(group.block is block for group in self._groups)
+
+    def _break(self, lexeme: Lexeme) -> None:
+        if self._marks and isinstance(self._marks[-1], Break):
+            self._marks.pop()
+        if self._marks or self._item_depth:
+            self._marks.append(Break(lexeme.span, self._item_depth))
+
+    def _line_end(self, lexeme: Lexeme) -> None:
+        if self._source.peek() == "[":
+            self._source.optional()
+        if self._inside(Block.ALGORITHM):
+            self._break(lexeme)
+        else:
+            self._marks.append(LineEnd(lexeme.span))
+
+    def _item(self, lexeme: Lexeme) -> None:
+        self._break(lexeme)
+        self._source.push(self._source.optional() or [])
+
+    def _open_group(self, group: _Group, span: Span) -> None:
+        self._groups.append(group)
+        limits.NESTING.check(len(self._groups), place(span))
+        self._source.definitions.open_group()
+
+    def _close(self, lexeme: Lexeme) -> None:
+        """An \\end also closes whatever was left open inside it. A stray brace closes nothing."""
+        closers = [group.closer for group in self._groups]
+        if lexeme.text in (closers[-1:] if lexeme.text == "}" else closers):
+            while self._close_group(lexeme.span).closer != lexeme.text:
+                pass
+
+    def _close_group(self, span: Span) -> _Group:
+        group = self._groups.pop()
+        self._source.definitions.close_group()
+        if group.stressed:
+            self._marks.append(Stress(span))
+        if group.is_list:
+            self._item_depth -= 1
+        if group.is_list or group.ends_line:
+            self._break(Lexeme("", span))
+        if group.block:
+            self._marks.append(End(group.block, span))
+        return group
+
+    def _begin(self, lexeme: Lexeme) -> None:
+        source, span = self._source, lexeme.span
+        written = lexeme.text.removeprefix("\\begin{")[:-1]
+        name, closer = written.rstrip("*"), f"\\end{{{written}}}"
+        if name in spellings.LAYOUTS:
+            self._maths(lexeme)
+        elif name == "document":
+            self._marks[:] = [mark for mark in self._marks if self._outlives_preamble(mark, span)]
+            self._in_body = True
+        elif name in vocabulary.DROPPED_ENVIRONMENTS:
+            source.skip_environment(written, span)
+        else:
+            block, caption = source.definitions.theorems.get(written) or (
+                vocabulary.block_named(name),
+                name.title(),
+            )
+            if name in vocabulary.BOXES and any(group.is_figure for group in self._groups):
+                block, caption = Block.ALGORITHM, "Algorithm"
+            option = source.optional() if block or name in vocabulary.TAKES_OPTIONS else None
+            source.discard(vocabulary.ENVIRONMENT_ARGUMENTS.get(name, 0))
+            if block is Block.ALGORITHM:
+                option, caption = None, "Algorithm"
+                block = None if self._inside(block) else block
+            is_list = name in vocabulary.LISTS
+            group = _Group(
+                closer, block, len(self._marks), is_list=is_list, is_figure=name in vocabulary.FIGURES
+            )
+            self._open_group(group, span)
+            self._item_depth += is_list
+            if block:
+                self._marks.append(Begin(block, caption, span))
+                self._entitle(group, self._aside(option or [], span))
+
+    def _outlives_preamble(self, mark: Mark, document: Span) -> bool:
+        """Only an input file's own preamble is dropped, not the text that came before the file."""
+        return isinstance(mark, Comment) or (self._in_body and mark.span.path != document.path)
+
+    def _entitle(self, group: _Group, content: list[Mark]) -> None:
+        begin, title = self._marks[group.begin_index], title_of(content)
+        if isinstance(begin, Begin) and (title or cited(content)):
+            if not title.lower().startswith(begin.title.lower()):
+                title = f"{begin.title} ({title})"
+            self._marks[group.begin_index] = replace(begin, title=title, references=cited(content))
+        self._marks += [mark for mark in content if isinstance(mark, Reference) and mark.defines]
+
+    def _caption(self, lexeme: Lexeme) -> None:
+        self._source.optional()
+        content = self._aside(self._source.argument(), lexeme.span)
+        for group in self._groups:
+            if group.block is Block.ALGORITHM:
+                self._entitle(group, content)
+
+    def _section(self, lexeme: Lexeme) -> None:
+        self._source.accept("*")
+        self._source.optional()
+        self._heading(vocabulary.HEADINGS[lexeme.text], self._source.argument(), lexeme.span)
+
+    def _heading(self, level: int, lexemes: list[Lexeme], span: Span) -> None:
+        content = plain(self._aside(lexemes, span))
+        self._marks.append(Title(level, content, span))
+
+    def _reference(self, lexeme: Lexeme) -> None:
+        self._source.accept("*")
+        self._source.optional()
+        keys = spelled(self._source.expanded(self._source.argument()))
+        if lexeme.text == "\\label":
+            self._marks.append(Reference(keys, lexeme.span, defines=True))
+        else:
+            self._marks += [Reference(key.strip(), lexeme.span) for key in keys.split(",")]
+
+    def _stress(self, lexeme: Lexeme) -> None:
+        if lexeme.text in vocabulary.STRESSES and self._source.accept("{"):
+            self._open_group(_Group("}"), lexeme.span)
+        if lexeme.text != "*" and self._groups:
+            self._groups[-1].stressed = True
+        self._marks.append(Stress(lexeme.span))
+
+    def _bare_proof(self, lexeme: Lexeme) -> None:
+        self._break(lexeme)
+        self._marks += [Stress(lexeme.span), Word("Proof", lexeme.span), Stress(lexeme.span)]
+
+    def _maths(self, start: Lexeme) -> None:
+        source, opener = self._source, start.text
+        if opener == "$" and source.peek() == "$":
+            opener += source.pending.pop().text
+        closer = _CLOSERS.get(opener) or opener.replace("\\begin", "\\end", 1)
+        source.in_maths = True
+        lexemes, closed = self._until_closed(closer)
+        source.in_maths = False
+        if opener == "$$" and source.peek() == "$":
+            source.pending.pop()
+        if opener not in _CLOSERS:
+            lexemes.insert(0, start)
+        display = opener not in ("$", "\\(", "\\begin{math}")
+        result = formula(
+            lexemes, start.span, display=display, problem="" if closed else f"{opener} is never closed"
+        )
+        ends_proof = bool(result.tokens) and result.tokens[-1].text == "\\square"
+        if ends_proof:
+            result = replace(result, tokens=without_trailing_space(result.tokens[:-1]))
+        if result.tokens:
+            self._marks.append(result)
+        self._collect_comments()
+        if ends_proof:
+            self._marks.append(ProofEnd(start.span))
+
+    def _until_closed(self, closer: str) -> tuple[list[Lexeme], bool]:
+        """A formula left open stops where TeX would complain, so that the rest is still read."""
+        lexemes: list[Lexeme] = []
+        in_text: list[bool] = []  # for each open brace; a dollar sign in \text starts maths of its own
+        environments = 0
+        while lexeme := self._source.next():
+            text = lexeme.text
+            if text == "{":
+                after_text = bool(lexemes) and lexemes[-1].text in _TEXT_OPENERS
+                in_text.append(after_text or in_text[-1:] == [True])
+            elif text == "}":
+                del in_text[-1:]
+            elif text == closer and (in_text[-1:] != [True] or closer not in ("$", "\\)")):
+                return lexemes, True
+            elif text.startswith("\\begin{"):
+                environments += 1
+            elif text.startswith("\\end{"):
+                environments -= 1
+            if environments < 0 or text in _ENDS_MATHS or (text == PARAGRAPH and closer in ("$", "\\)")):
+                self._source.push([lexeme])
+                break
+            lexemes.append(lexeme)
+        return lexemes, False
+
+
+_TEXT_OPENERS = spellings.TEXTS | {"\\tag", "\\intertext", "\\shortintertext", "\\footnote", "*"}
+_ENDS_MATHS = {"\\item", *vocabulary.HEADINGS}
+_HANDLERS: dict[str, Callable[[Prose, Lexeme], object]] = {
+    "{": lambda prose, lexeme: prose._open_group(_Group("}"), lexeme.span),
+    "}": Prose._close,
+    "\\item": Prose._item,
+    "\\caption": Prose._caption,
+    "\\proof": Prose._bare_proof,
+    "\\hyperref": lambda prose, _: prose._source.optional(),
+    **dict.fromkeys(("$", "\\(", "\\["), Prose._maths),
+    **dict.fromkeys((PARAGRAPH, "\\par"), Prose._break),
+    **dict.fromkeys(("\\\\", "\\newline"), Prose._line_end),
+    **dict.fromkeys(vocabulary.HEADINGS, Prose._section),
+    **dict.fromkeys(("\\label", *spellings.REFERENCES), Prose._reference),
+    **dict.fromkeys(("*", *vocabulary.STRESSES, *vocabulary.STRESS_SWITCHES), Prose._stress),
+    **dict.fromkeys(vocabulary.PROOF_ENDS, lambda prose, lexeme: prose._marks.append(ProofEnd(lexeme.span))),
+    **dict.fromkeys(
+        vocabulary.SILENT, lambda prose, lexeme: prose._source.discard(vocabulary.SILENT[lexeme.text])
+    ),
+    **dict.fromkeys(
+        vocabulary.PRINTED,
+        lambda prose, lexeme: prose._marks.append(Word(vocabulary.PRINTED[lexeme.text], lexeme.span)),
+    ),
+}
