@@ -1,1 +1,33 @@
-"""A proof checker for online convex optimization."""
+"""A proof checker for online convex optimization.
+
+Each name is imported when it is first used, so `import occheck` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from occheck.api import Report, check, check_text
+    from occheck.checker.results import Result, Verdict
+    from occheck.errors import InputError, LimitError
+
+__all__ = ["InputError", "LimitError", "Report", "Result", "Verdict", "check", "check_text"]
+
+_HOMES = {
+    "InputError": "errors",
+    "LimitError": "errors",
+    "Result": "checker.results",
+    "Verdict": "checker.results",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'occheck' has no attribute {name!r}")
+    return getattr(import_module(f"occheck.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import TYPE_CHECKING
 
 from occheck.terms import Document, Doubt, Reading, Step
@@ -12,12 +12,29 @@ if TYPE_CHECKING:
     from occheck.kernel import Proof
     from occheck.numeric.counterexample import Counterexample
 
+GAP, NO_WITNESS, SKIPPED, KNOWN = "gap", "no-witness", "skipped", "baseline"
+
 
 class Verdict(str, Enum):
     PROVED = "proved"
     REFUTED = "refuted"
     TESTED = "tested"
     UNCHECKED = "unchecked"
+
+
+class Requirement(str, Enum):
+    """The least that every step must reach."""
+
+    PROVED = "proved"
+    TESTED = "tested"
+    UNREFUTED = "unrefuted"
+
+
+class Exit(IntEnum):
+    PASSED = 0
+    REFUTED = 1
+    BAD_INPUT = 2
+    SHORT = 3
 
 
 @dataclass(frozen=True)
@@ -46,12 +63,31 @@ class Result:
     cause: str = ""  # why the step is `unchecked`, or why a refutation was withheld
     remedy: str = ""  # the comment that would settle it
     tightness: str = ""  # for a theorem's bound: how near the worst case comes, and any better constant
-    notes: tuple[str, ...] = ()  # "gap", "no-witness", "skipped"
+    gap: str = ""  # why a true step does not follow from what it stands on
+    notes: tuple[str, ...] = ()  # GAP, NO_WITNESS, SKIPPED, KNOWN
+
+    @property
+    def line(self) -> int:
+        return self.step.span.line
+
+    def meets(self, requirement: Requirement) -> bool:
+        if self.verdict is Verdict.PROVED or KNOWN in self.notes:
+            return True
+        if self.verdict is Verdict.REFUTED or requirement is Requirement.PROVED:
+            return False
+        return self.verdict is Verdict.TESTED or SKIPPED in self.notes or requirement is Requirement.UNREFUTED
 
 
 @dataclass(frozen=True)
 class FileReport:
+    """The verdicts on one document, with those on the files that it inputs."""
+
     path: str
     document: Document
     results: tuple[Result, ...]  # one for each step, in order
-    errors: tuple[Doubt, ...] = ()  # contradictory hypotheses and mistyped definitions
+    contradictions: tuple[Doubt, ...] = ()  # one for each line that takes part in one
+    refusal: str = ""  # why the file could not be read at all
+
+    @property
+    def errors(self) -> tuple[Doubt, ...]:
+        return (*self.contradictions, *self.document.errors)

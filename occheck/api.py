@@ -1,0 +1,116 @@
+"""Everything that the command line does, as functions."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from occheck.checker import documents
+from occheck.checker.baseline import Baseline, write_baseline
+from occheck.checker.certificates import certificate_path, write_certificates
+from occheck.checker.project import check_paths
+from occheck.checker.results import Requirement, Result
+from occheck.checker.settings import Settings, find_settings
+from occheck.checker.verdicts import check_document
+from occheck.checker.workers import Progress
+from occheck.errors import InputError
+from occheck.report import annotations as marks
+from occheck.report import data, text
+from occheck.report.model import Outcome
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Outcome):
+    """The verdicts of one run. It prints as the command line does, and shows itself in a notebook."""
+
+    def at(self, line: int) -> list[Result]:
+        """The verdicts on the steps whose relation sign is on this line."""
+        return [result for result in self.results if result.line == line]
+
+    def render(self, format: str = "text") -> str:
+        """As `text`, `json`, `html`, `sarif` or `github`."""
+        match format:
+            case "text":
+                return text.render(self)
+            case "json":
+                return data.render(self)
+            case "sarif":
+                return marks.render_sarif(self)
+            case "github":
+                return marks.render_github(self)
+        raise InputError(f"there is no format {format!r}: use text, json, html, sarif or github")
+
+    def write_certificates(self, folder: PathLike) -> None:
+        """One file for each document, which `verify` replays."""
+        files = [file for file in self.files if not file.refusal]
+        targets = {certificate_path(Path(folder), file.path): file for file in files}
+        if len(targets) < len(files):
+            raise InputError("two documents outside this folder share a name: run from a folder above both")
+        for path, file in targets.items():
+            write_certificates(path, file)
+
+    def write_baseline(self, path: PathLike) -> None:
+        """Record the steps that fall short, so that later runs fail only on new problems."""
+        write_baseline(Path(path), self.files, self.require)
+
+    def excused(self, baseline: PathLike) -> Report:
+        """This report, in which the problems that the baseline lists no longer fail."""
+        return replace(self, files=tuple(map(Baseline(Path(baseline)).excuse, self.files)))
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.summary}>"
+
+
+def check(
+    *paths: PathLike,
+    context: PathLike | None = None,
+    root: PathLike | None = None,
+    require: str | None = None,
+    jobs: int | None = 1,
+    cache: bool = True,
+    progress: Progress | None = None,
+    settings: Settings | None = None,
+) -> Report:
+    """Check files and folders, or those of `[tool.occheck]`. `jobs=None` uses every core.
+
+    Raises `InputError` if no file can be read. One bad file among several is an error in the report.
+    """
+    settings = _settings(root, settings)
+    requirement = _requirement(require or settings.require)
+    if not paths and not settings.files:
+        raise InputError("name a file or a folder, or set `files` under [tool.occheck] in pyproject.toml")
+    chosen = [*map(Path, paths)] or settings.documents()
+    files = tuple(
+        check_paths(chosen, settings, context=_path(context), jobs=jobs, cache=cache, progress=progress)
+    )
+    if files and all(file.refusal for file in files):
+        raise InputError("; ".join(file.refusal for file in files))
+    report = Report(files, requirement)
+    return report.excused(settings.baseline) if settings.baseline else report
+
+
+def check_text(source: str, *, markdown: bool = False, require: str = "tested") -> Report:
+    """Check LaTeX or Markdown that is not in a file."""
+    requirement = _requirement(require)
+    return Report((check_document(documents.read_text(source, markdown=markdown)),), requirement)
+
+
+def _settings(root: PathLike | None, given: Settings | None = None) -> Settings:
+    settings = given or find_settings()
+    return replace(settings, root=_path(root) or settings.root)
+
+
+def _path(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _requirement(name: str) -> Requirement:
+    if name not in list(Requirement):
+        raise InputError(f"cannot require {name!r}: use proved, tested or unrefuted")
+    return Requirement(name)

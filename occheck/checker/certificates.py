@@ -1,0 +1,105 @@
+"""Writing a document's certificates, and replaying them with the kernel alone."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from occheck import kernel
+from occheck.checker.lemmas import Lemma, lemma_name, replay
+from occheck.checker.premises import checking_order, is_readable
+from occheck.checker.results import Exit, FileReport
+from occheck.checker.stored import Format, squeezed
+from occheck.terms import Document, Step
+
+FORMAT = Format(
+    "certificates",
+    1,
+    {"line": int, "claim": str, "occurrence": int, "reading": int, "name": str, "certificate": object},
+)
+
+
+@dataclass(frozen=True)
+class Rejection:
+    line: int  # where the step stands, or where it stood if it is gone
+    claim: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    path: str
+    verified: tuple[tuple[Step, kernel.Proof], ...]
+    rejected: tuple[Rejection, ...]
+    uncertified: tuple[Step, ...]
+
+    @property
+    def exit_status(self) -> Exit:
+        if self.rejected:
+            return Exit.REFUTED
+        return Exit.PASSED if self.verified and not self.uncertified else Exit.SHORT
+
+
+def certificate_path(folder: Path, document: str) -> Path:
+    """A document below the working folder keeps its relative path, so that two of one name do not collide."""
+    path, here = Path(os.path.realpath(document)), Path(os.path.realpath("."))
+    name = path.relative_to(here) if path.is_relative_to(here) else path.name
+    return folder / f"{name}.json"
+
+
+def write_certificates(path: Path, file: FileReport) -> None:
+    entries = []
+    for index, (_, occurrence) in _identities(file.document).items():
+        result = file.results[index]
+        if result.proof and result.reading:
+            entries.append(
+                {
+                    "line": result.line,
+                    "claim": result.step.text,
+                    "occurrence": occurrence,
+                    "reading": result.step.readings.index(result.reading),
+                    "name": lemma_name(result.proof),
+                    "certificate": kernel.dump(result.proof.certificate),
+                }
+            )
+    FORMAT.write(path, entries)
+
+
+def verify_document(document: Document, path: Path) -> Verification:
+    """The claims and hypotheses come from the document. The file supplies nothing but the proofs."""
+    entries = {(squeezed(entry["claim"]), entry["occurrence"]): entry for entry in FORMAT.read(path)}
+    lemmas: dict[str, Lemma] = {}
+    verified, rejected, uncertified = [], [], []
+    for index, identity in _identities(document).items():
+        step, entry = document.steps[index], entries.pop(identity, None)
+        if entry is None:
+            uncertified.append(step)
+            continue
+        try:
+            lemmas[entry["name"]] = lemma = _replay(step, entry, lemmas)
+            verified.append((step, lemma.proof))
+        except (kernel.Rejected, RecursionError) as error:
+            rejected.append(Rejection(step.span.line, step.text, str(error)))
+    rejected += [Rejection(e["line"], e["claim"], "the document has no such step") for e in entries.values()]
+    return Verification(document.path, tuple(verified), tuple(rejected), tuple(uncertified))
+
+
+def _replay(step: Step, entry: Mapping[str, Any], lemmas: Mapping[str, Lemma]) -> Lemma:
+    if not is_readable(step) or entry["reading"] not in range(len(step.readings)):
+        raise kernel.Rejected("the step no longer has the reading that was proved")
+    return replay(step.readings[entry["reading"]], entry["certificate"], lemmas)
+
+
+def _identities(document: Document) -> dict[int, tuple[str, int]]:
+    """For each step in checking order: its text, and how often that text has come before."""
+    seen: Counter[str] = Counter()
+    identities = {}
+    for index in checking_order(document):
+        claim = squeezed(document.steps[index].text)
+        identities[index] = claim, seen[claim]
+        seen[claim] += 1
+    return identities

@@ -1,0 +1,131 @@
+"""The questions put to the prover and the adversary, and the checks on their answers.
+
+The solvers are imported where they are used, so a run that finds everything cached never loads them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from occheck import kernel
+from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, outline, replay
+from occheck.terms import Hypothesis, Reading
+
+if TYPE_CHECKING:
+    from occheck.numeric.counterexample import Counterexample
+    from occheck.prover import Premise
+
+
+@dataclass(frozen=True)
+class Proved:
+    lemma: Lemma
+    facts: tuple[str | Hypothesis, ...]
+
+
+@dataclass(frozen=True)
+class Searched:
+    counterexample: Counterexample | None
+    instances: int
+    closest: float | None
+    obstacle: str
+
+
+def premise_keys(lemmas: Sequence[Lemma]) -> list[tuple[str, str]]:
+    return [(lemma.name, fingerprint(lemma.reading)) for lemma in lemmas]
+
+
+def as_premises(lemmas: Sequence[Lemma]) -> list[Premise]:
+    from occheck.prover import Premise
+
+    return [Premise(name, lemma.reading, lemma.proof) for name, lemma in by_name(lemmas).items()]
+
+
+@dataclass(frozen=True)
+class Prove:
+    """Look for a proof of any one of the readings."""
+
+    readings: tuple[Reading, ...]
+    premises: tuple[Lemma, ...] = ()
+    full: bool = False
+
+    def key(self) -> str:
+        return digest("prove", [*map(fingerprint, self.readings)], premise_keys(self.premises), self.full)
+
+    def work(self) -> Any:
+        from occheck.prover import Effort, prove
+
+        premises = as_premises(self.premises)
+        for index, reading in enumerate(self.readings):
+            if found := prove(reading, premises, effort=Effort.FULL if self.full else Effort.QUICK):
+                # Lines move, so a hypothesis is recorded by its position among the others.
+                used = [(k, h) for k, h in enumerate(reading.hypotheses) if h.claim in found.proof.hypotheses]
+                positions = {f"line {given.span.line}": k for k, given in used}
+                return {
+                    "reading": index,
+                    "certificate": kernel.dump(found.proof.certificate),
+                    "facts": [positions.get(fact, fact) for fact in found.facts],
+                }
+        return None
+
+    def accept(self, finding: Any) -> Proved | None:
+        if finding is None:
+            return None
+        reading = self.readings[finding["reading"]]
+        facts = (
+            reading.hypotheses[fact] if isinstance(fact, int) else str(fact) for fact in finding["facts"]
+        )
+        return Proved(replay(reading, finding["certificate"], by_name(self.premises)), tuple(facts))
+
+
+@dataclass(frozen=True)
+class Search:
+    """Look for a counterexample."""
+
+    reading: Reading
+    thorough: bool = False
+
+    def key(self) -> str:
+        return digest("search", fingerprint(self.reading), self.thorough)
+
+    def work(self) -> Any:
+        from occheck.adversary import attack
+        from occheck.numeric.counterexample import dump
+
+        found = attack(self.reading, thorough=self.thorough)
+        return {
+            "instance": dump(found.counterexample.instance) if found.counterexample else None,
+            "instances": found.instances,
+            "closest": found.closest,
+            "obstacle": found.obstacle,
+        }
+
+    def accept(self, finding: Any) -> Searched:
+        counterexample = None
+        if finding["instance"] is not None:
+            from occheck.numeric.counterexample import confirm, load
+
+            counterexample = confirm(self.reading, load(finding["instance"]))
+            if counterexample is None:
+                raise ValueError("the counterexample was not confirmed")
+        closest = None if finding["closest"] is None else float(finding["closest"])
+        return Searched(counterexample, int(finding["instances"]), closest, str(finding["obstacle"]))
+
+
+@dataclass(frozen=True)
+class Contradict:
+    """Look for hypotheses that cannot hold together."""
+
+    hypotheses: tuple[Hypothesis, ...]
+
+    def key(self) -> str:
+        return digest("contradict", outline(self.hypotheses))
+
+    def work(self) -> Any:
+        from occheck.prover import contradiction
+
+        return [self.hypotheses.index(given) for given in contradiction(self.hypotheses)]
+
+    def accept(self, finding: Any) -> tuple[Hypothesis, ...]:
+        return tuple(self.hypotheses[index] for index in finding)

@@ -1,0 +1,64 @@
+"""Checking files and folders under a project's settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from occheck.checker import documents
+from occheck.checker.cache import Cache, default_folder
+from occheck.checker.results import FileReport
+from occheck.checker.settings import Settings
+from occheck.checker.verdicts import check_document
+from occheck.checker.workers import Failure, Progress, Workers, core_count
+from occheck.errors import InputError
+from occheck.terms import Document, Step
+
+STEPS_PER_WORKER = 4  # with fewer, starting a process costs more than it saves
+
+
+def check_paths(
+    paths: Iterable[Path],
+    settings: Settings,
+    *,
+    context: Path | None = None,
+    jobs: int | None = 1,
+    cache: bool = True,
+    progress: Progress | None = None,
+) -> Iterator[FileReport]:
+    """A file that cannot be read is reported as refused, and does not stop the others."""
+    readable = []
+    for path in settings.without_excluded(documents.find(paths)):
+        try:
+            readable.append(read(path, settings, context))
+        except InputError as error:
+            yield FileReport(str(path), Document(str(path), ()), (), refusal=str(error))
+    readable = documents.outermost(readable)
+    steps = sum(len(document.steps) for document in readable)
+    count = max(1, min(jobs or core_count(), steps // STEPS_PER_WORKER))
+    with closing(Workers(count, progress)) as workers:
+        for document in readable:
+            findings = Cache(default_folder() if cache else None, document.path)
+            report = check_document(document, workers, findings)
+            findings.save()
+            yield report
+
+
+def read(path: Path, settings: Settings, context: Path | None = None) -> Document:
+    try:
+        return documents.read(path, root=settings.root, context=context or settings.context(path))
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"cannot read {path}: {Failure.of(error).cause}") from error
+
+
+def steps_on(document: Document, line: int) -> list[Step]:
+    """The steps whose relation sign is on this line of the document's own file."""
+    own = [step for step in document.steps if step.span.path == document.path]
+    if found := [step for step in own if step.span.line == line]:
+        return found
+    nearest = min((step.span.line for step in own), key=lambda other: abs(other - line), default=None)
+    hint = "it has none at all" if nearest is None else f"the nearest is on line {nearest}"
+    raise InputError(f"{document.path} has no step on line {line}: {hint}")

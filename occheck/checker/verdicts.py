@@ -1,0 +1,149 @@
+"""The order of work on a document: quick proof, quick search, full proof, thorough search.
+
+Each stage is a list of independent jobs. Most steps are settled alone in the first two, so only the
+rest wait for their premises, and an edit to one line leaves the jobs of most others as they were.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from occheck.checker.cache import Cache
+from occheck.checker.evidence import Evidence, place, unread
+from occheck.checker.jobs import Contradict, Prove, Search
+from occheck.checker.lemmas import Lemma
+from occheck.checker.premises import candidates
+from occheck.checker.results import FileReport, Result
+from occheck.checker.workers import Failure, Job, Workers
+from occheck.terms import Document, Doubt, Hypothesis, Origin, Reading
+from occheck.terms.latex import latex
+
+Found = TypeVar("Found")
+
+
+def check_document(
+    document: Document, workers: Workers | None = None, cache: Cache | None = None
+) -> FileReport:
+    return _Check(document, workers or Workers(), cache or Cache()).report()
+
+
+class _Check:
+    def __init__(self, document: Document, workers: Workers, cache: Cache) -> None:
+        self.document, self.workers, self.cache = document, workers, cache
+        self.candidates = candidates(document)
+        self.evidence = {index: Evidence(document.steps[index]) for index in self.candidates}
+        self.contradictions: dict[tuple[str, int], Doubt] = {}
+
+    def report(self) -> FileReport:
+        steps = list(self.evidence)
+        self._prove("proving", [(index, ()) for index in steps], full=False)
+        self._search("searching", [(index, r) for index in steps for r in self._to_search(index)], False)
+        self._audit([index for index in steps if self.evidence[index].proved])
+        for wave in self._waves():
+            self._prove_from_premises(wave)
+        self._search_thoroughly()
+        self._audit([index for index in steps if self.evidence[index].is_open])
+        results = tuple(map(self._result, range(len(self.document.steps))))
+        errors = tuple(self.contradictions[line] for line in sorted(self.contradictions))
+        return FileReport(self.document.path, self.document, results, errors)
+
+    def _run(self, activity: str, jobs: Sequence[tuple[int, Job[Found]]]) -> Iterator[tuple[int, Found]]:
+        """The outcome of each job, by its position. One that fails costs its own step only."""
+        outcomes = self.workers.run(activity, [job for _, job in jobs], self.cache)
+        for position, ((index, _), outcome) in enumerate(zip(jobs, outcomes, strict=True)):
+            if isinstance(outcome, Failure):
+                self.evidence[index].obstacle = outcome.cause
+            else:
+                yield position, outcome
+
+    def _prove(self, activity: str, goals: Sequence[tuple[int, tuple[Lemma, ...]]], full: bool) -> None:
+        jobs = [(index, Prove(self.evidence[index].standing, premises, full)) for index, premises in goals]
+        for position, proved in self._run(activity, jobs):
+            self.evidence[goals[position][0]].proved = proved
+
+    def _search(self, activity: str, goals: Sequence[tuple[int, Reading]], thorough: bool) -> None:
+        for position, found in self._run(activity, [(i, Search(reading, thorough)) for i, reading in goals]):
+            index, reading = goals[position]
+            known = self.evidence[index]
+            if found.counterexample or found.instances or reading not in known.searches:
+                known.searches[reading] = found
+            if found.counterexample and known.proved:
+                known.obstacle = "internal error: the step has both a proof and a counterexample"
+
+    def _to_search(self, index: int) -> Sequence[Reading]:
+        known = self.evidence[index]
+        return () if known.obstacle else (known.reading,) if known.proved else known.step.readings
+
+    def _waves(self) -> list[list[int]]:
+        """The open steps, grouped so that each group needs only the groups before it."""
+        depths: dict[int, int] = {}
+        for index, earlier in self.candidates.items():
+            if self.evidence[index].is_open:
+                depths[index] = 1 + max((depths.get(other, -1) for other in earlier), default=-1)
+        waves: dict[int, list[int]] = {}
+        for index, depth in depths.items():
+            waves.setdefault(depth, []).append(index)
+        return list(waves.values())
+
+    def _premises(self, index: int) -> tuple[Lemma, ...]:
+        earlier = (self.evidence[other] for other in self.candidates[index])
+        return tuple(known.proved.lemma for known in earlier if known.proved and not known.obstacle)
+
+    def _prove_from_premises(self, wave: Sequence[int]) -> None:
+        goals = [(index, self._premises(index)) for index in wave]
+        self._prove("proving from earlier lines", [goal for goal in goals if goal[1]], full=False)
+        self._prove("proving harder", [goal for goal in goals if self.evidence[goal[0]].is_open], full=True)
+        self._audit([index for index in wave if self.evidence[index].proved])
+
+    def _search_thoroughly(self) -> None:
+        """One reading that survives is enough to withhold a refutation, so they are tried in turn."""
+        left = [index for index, known in self.evidence.items() if known.is_open]
+        while left:
+            goals = [(index, self.evidence[index].standing[0]) for index in left]
+            self._search("searching harder", goals, True)
+            fallen = (index for index, reading in goals if reading not in self.evidence[index].standing)
+            left = [index for index in fallen if self.evidence[index].is_open]
+
+    def _audit(self, steps: Sequence[int]) -> None:
+        """Withhold the verdict on steps whose hypotheses, or assumed conditions, cannot hold."""
+        suspects = [i for i in steps if not self.evidence[i].obstacle and not self.evidence[i].has_witness]
+        given = {index: self.evidence[index].reading.hypotheses for index in suspects}
+        outer = {index: tuple(h for h in given[index] if h.origin is not Origin.INNER) for index in given}
+        for index, clash in self._clashes(outer).items():
+            self._withhold(index, clash)
+        conditional = {index: given[index] + extra for index in given if (extra := self._conditions(index))}
+        clashes = self._clashes(conditional)
+        argued_by_contradiction = self._clashes({index: given[index] for index in clashes})
+        for index, clash in clashes.items():
+            if index not in argued_by_contradiction:
+                self._withhold(index, clash)
+
+    def _conditions(self, index: int) -> tuple[Hypothesis, ...]:
+        known = self.evidence[index]
+        if known.obstacle or not known.proved:
+            return ()
+        return tuple(Hypothesis(claim, known.step.span) for claim in known.proved.lemma.proof.conditions)
+
+    def _clashes(self, groups: dict[int, tuple[Hypothesis, ...]]) -> dict[int, tuple[Hypothesis, ...]]:
+        jobs = [(index, Contradict(hypotheses)) for index, hypotheses in groups.items()]
+        return {
+            jobs[position][0]: clash for position, clash in self._run("comparing hypotheses", jobs) if clash
+        }
+
+    def _withhold(self, index: int, clash: Sequence[Hypothesis]) -> None:
+        known = self.evidence[index]
+        listed = ", ".join(f"{latex(given.claim)} ({place(given.span, known.step.span)})" for given in clash)
+        known.obstacle = f"these cannot all hold: {listed}"
+        # An assumption that occheck supplied itself is no error of the author's.
+        if all(given.origin in (Origin.STATED, Origin.INNER) for given in clash):
+            for given in clash:
+                error = Doubt(f"contradictory hypotheses: {listed}", given.span)
+                self.contradictions.setdefault((given.span.path, given.span.line), error)
+
+    def _result(self, index: int) -> Result:
+        if index not in self.evidence:
+            return unread(self.document.steps[index])
+        earlier = (self.evidence[other] for other in self.candidates[index])
+        places = {known.proved.lemma.name: known.step.span for known in earlier if known.proved}
+        return self.evidence[index].result(places)

@@ -1,0 +1,50 @@
+"""The `occheck` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from occheck import __version__
+from occheck.cli import check
+from occheck.cli.console import complain
+from occheck.errors import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(check.check)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"occheck {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _occheck(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check derivations in online convex optimization, as written in LaTeX or Markdown."""
+
+
+def main() -> None:
+    # The arrays are small and the cores go to processes, so more threads would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="occheck")
+    except (InputError, OSError) as error:
+        complain(str(error))
+        sys.exit(2)
+    except Exception as error:
+        from occheck.checker.workers import Failure
+
+        complain(Failure.of(error).cause)
+        sys.exit(2)

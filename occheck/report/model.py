@@ -1,0 +1,80 @@
+"""The outcome of a run, before it takes any format."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from occheck.checker.results import KNOWN, SKIPPED, Exit, FileReport, Requirement, Result, Verdict
+from occheck.terms import Doubt, Span
+
+
+@dataclass
+class Page:
+    """What was found in one file. A document that inputs others has a page for each."""
+
+    path: str
+    results: list[Result] = field(default_factory=list)
+    errors: list[Doubt] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    files: tuple[FileReport, ...]
+    require: Requirement = Requirement.TESTED
+    allow_empty: bool = False
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for file in self.files for result in file.results]
+
+    @property
+    def failures(self) -> list[Result]:
+        """The steps that fall short of what is required."""
+        return [result for result in self.results if not result.meets(self.require)]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        found = Counter(result.verdict for result in self.results)
+        return {verdict.value: found[verdict] for verdict in Verdict}
+
+    @property
+    def exit_status(self) -> Exit:
+        failures = self.failures
+        if any(file.refusal for file in self.files):
+            return Exit.BAD_INPUT
+        if any(f.contradictions for f in self.files) or any(r.verdict is Verdict.REFUTED for r in failures):
+            return Exit.REFUTED
+        return Exit.SHORT if failures or not (self.results or self.allow_empty) else Exit.PASSED
+
+    @property
+    def passed(self) -> bool:
+        return self.exit_status is Exit.PASSED
+
+    @property
+    def summary(self) -> str:
+        results = self.results
+        parts = [f"{count} {verdict}" for verdict, count in self.counts.items() if count]
+        text = f"{counted(len(results), 'step')}: {', '.join(parts)}" if results else "no step was found"
+        for note, words in ((SKIPPED, "skipped"), (KNOWN, "in the baseline")):
+            if count := sum(note in result.notes for result in results):
+                text += f"; {count} {words}"
+        if errors := sum(len(page.errors) for page in self.pages()):
+            text += f"; {counted(errors, 'error')}"
+        return text
+
+    def pages(self) -> list[Page]:
+        pages: dict[str, Page] = {}
+        for file in self.files:
+            pages.setdefault(file.path, Page(file.path))
+            refusals = [Doubt(file.refusal, Span(file.path, 1))] if file.refusal else []
+            for error in (*refusals, *file.errors):
+                pages.setdefault(error.span.path, Page(error.span.path)).errors.append(error)
+            for result in file.results:
+                path = result.step.span.path
+                pages.setdefault(path, Page(path)).results.append(result)
+        return list(pages.values())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,76 @@
+"""The report for a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from occheck.checker.results import Result, Verdict
+from occheck.report.model import Outcome
+from occheck.report.wording import details, headline
+from occheck.terms import Span
+
+WIDTH = 100  # of a quoted line
+_COLOURS = {"proved": 32, "refuted": 31, "error": 31, "tested": 36, "unchecked": 33}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def render(outcome: Outcome, *, colour: bool = False, quiet: bool = False) -> str:
+    """With `quiet`, steps that meet the requirement are counted but not shown."""
+    lines: list[str] = []
+    for page in outcome.pages():
+        source = source_lines(page.path)
+        for error in page.errors:
+            lines += [*_titled("error", error.span, [error.cause], colour), ""]
+        for result in page.results:
+            if not quiet or not result.meets(outcome.require):
+                lines += [*diagnostic(result, source, colour), ""]
+    return "\n".join([*lines, outcome.summary, ""])
+
+
+def diagnostic(result: Result, source: list[str], colour: bool = False) -> list[str]:
+    span = result.step.span
+    remarks = list(details(result))
+    if result.verdict is Verdict.REFUTED and span.line <= len(source):
+        body = [*_quoted(source[span.line - 1], span, headline(result))]
+    else:
+        body = [f"    {result.step.text}", f"    = {headline(result)}"]
+    margin = " " * max(3, len(str(span.line)))
+    body += [f"{margin} = {label + ':':8} {text}" for label, text in remarks]
+    return _titled(result.verdict.value, span, body, colour)
+
+
+def source_lines(path: str) -> list[str]:
+    """The lines to quote from; none for a notebook, whose lines are JSON, or for text that is in no file."""
+    file = Path(path)
+    try:
+        if file.suffix == ".ipynb" or not file.is_file():
+            return []
+        return file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    except OSError:
+        return []
+
+
+def printable(text: str) -> str:
+    """Without the characters that would act on a terminal or start a new line."""
+    return _CONTROLS.sub(" ", text)
+
+
+def _titled(title: str, span: Span, body: Iterable[str], colour: bool) -> list[str]:
+    label = f"\x1b[1;{_COLOURS[title]}m{title}\x1b[0m" if colour else title
+    indented = (f"    = {line}" if title == "error" else line for line in body)
+    return [f"{label}: {printable(span.path)}:{span.line}", *map(printable, indented)]
+
+
+def _quoted(line: str, span: Span, remark: str) -> Iterator[str]:
+    column = min(span.column - 1, len(line))
+    start = max(len(line) - len(line.lstrip()), min(column - WIDTH // 2, len(line) - WIDTH))
+    before = "..." * bool(line[:start].strip())
+    after = "..." * bool(line[start + WIDTH :].strip())
+    number = f"{span.line:>3}"
+    margin = " " * len(number)
+    carets = "^" * max(1, min(span.end_column - span.column, WIDTH // 2))
+    yield f"{margin} |"
+    yield f"{number} | {before}{line[start : start + WIDTH].rstrip()}{after}"
+    yield f"{margin} | {' ' * (len(before) + column - start)}{carets} {remark}"

@@ -1,0 +1,58 @@
+"""What every format says about a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from occheck.checker.results import KNOWN, NO_WITNESS, Result, Verdict
+from occheck.report.model import counted
+
+
+def headline(result: Result) -> str:
+    if example := result.counterexample:
+        return f"the left side is {example.left}, the right side is {example.right}"
+    if result.verdict is Verdict.PROVED:
+        return f"by {', '.join(result.facts) or 'algebra and the definitions'}"
+    if result.verdict is Verdict.TESTED:
+        closest = "" if result.closest is None else f" (closest approach {result.closest:.3g})"
+        return f"no proof, and no counterexample in {counted(result.instances, 'instance')}{closest}"
+    return result.cause
+
+
+def details(result: Result) -> Iterator[tuple[str, str]]:
+    """Labelled remarks, the most useful first."""
+    if result.counterexample:
+        values = ", ".join(f"{name} = {value}" for name, value in result.counterexample.values.items())
+        yield "example", values or "any values"
+    if result.follows is not None:
+        yield "follows", f"from the slip on line {result.follows}"
+    if result.repair:
+        yield "repair", f"{result.repair.edit} makes the step true (proved)"
+    if result.gap:
+        yield "gap", result.gap
+    if result.assumed:
+        yield "assuming", ", ".join(result.assumed)
+    if result.reading and result.reading.remark and result.verdict is not Verdict.UNCHECKED:
+        yield "reading", result.reading.remark
+    if result.cause and result.verdict is not Verdict.UNCHECKED:
+        yield "note", result.cause
+    if result.remedy:
+        yield "remedy", comment(result.remedy, result.step.span.path)
+    if result.tightness:
+        yield "tightness", result.tightness
+    if NO_WITNESS in result.notes:
+        yield NO_WITNESS, "no instance of the hypotheses was found, so the step may hold vacuously"
+    if KNOWN in result.notes:
+        yield KNOWN, "a known problem"
+
+
+def message(result: Result) -> str:
+    """The whole verdict as lines of plain text."""
+    return "\n".join([result.step.text, headline(result), *(f"{k}: {text}" for k, text in details(result))])
+
+
+def comment(sentence: str, path: str) -> str:
+    """The comment that adds the sentence to this file."""
+    is_latex = PurePath(path).suffix.lower() in (".tex", "")
+    return f"% occheck: {sentence}" if is_latex else f"<!-- occheck: {sentence} -->"
