@@ -9,11 +9,23 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from occheck.api import Report, check, check_text
+    from occheck.api import Report, axioms, check, check_text, draft_context, explain, verify
     from occheck.checker.results import Result, Verdict
     from occheck.errors import InputError, LimitError
 
-__all__ = ["InputError", "LimitError", "Report", "Result", "Verdict", "check", "check_text"]
+__all__ = [
+    "InputError",
+    "LimitError",
+    "Report",
+    "Result",
+    "Verdict",
+    "axioms",
+    "check",
+    "check_text",
+    "draft_context",
+    "explain",
+    "verify",
+]
 
 _HOMES = {
     "InputError": "errors",

@@ -6,18 +6,18 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from occheck.checker import documents
+from occheck.checker import documents, project
 from occheck.checker.baseline import Baseline, write_baseline
-from occheck.checker.certificates import certificate_path, write_certificates
-from occheck.checker.project import check_paths
+from occheck.checker.certificates import Verification, certificate_path, verify_document, write_certificates
 from occheck.checker.results import Requirement, Result
 from occheck.checker.settings import Settings, find_settings
 from occheck.checker.verdicts import check_document
 from occheck.checker.workers import Progress
 from occheck.errors import InputError
 from occheck.report import annotations as marks
-from occheck.report import data, text
+from occheck.report import data, explanation, text
 from occheck.report.model import Outcome
+from occheck.terms import Document
 
 PathLike = str | os.PathLike[str]
 
@@ -37,6 +37,10 @@ class Report(Outcome):
                 return text.render(self)
             case "json":
                 return data.render(self)
+            case "html":
+                from occheck.report import page
+
+                return page.render(self)
             case "sarif":
                 return marks.render_sarif(self)
             case "github":
@@ -66,6 +70,11 @@ class Report(Outcome):
     def __repr__(self) -> str:
         return f"<Report: {self.summary}>"
 
+    def _repr_html_(self) -> str:
+        from occheck.report import page
+
+        return page.render(self, standalone=False)
+
 
 def check(
     *paths: PathLike,
@@ -85,9 +94,11 @@ def check(
     requirement = _requirement(require or settings.require)
     if not paths and not settings.files:
         raise InputError("name a file or a folder, or set `files` under [tool.occheck] in pyproject.toml")
-    chosen = [*map(Path, paths)] or settings.documents()
+    named = [*map(Path, paths)]
     files = tuple(
-        check_paths(chosen, settings, context=_path(context), jobs=jobs, cache=cache, progress=progress)
+        project.check_paths(
+            named, settings, context=_path(context), jobs=jobs, cache=cache, progress=progress
+        )
     )
     if files and all(file.refusal for file in files):
         raise InputError("; ".join(file.refusal for file in files))
@@ -99,6 +110,36 @@ def check_text(source: str, *, markdown: bool = False, require: str = "tested") 
     """Check LaTeX or Markdown that is not in a file."""
     requirement = _requirement(require)
     return Report((check_document(documents.read_text(source, markdown=markdown)),), requirement)
+
+
+def explain(
+    path: PathLike, line: int, *, context: PathLike | None = None, root: PathLike | None = None
+) -> str:
+    """How the steps on a line were read."""
+    return explanation.explanation(project.steps_on(_read(path, context, root), line))
+
+
+def draft_context(path: PathLike, *, context: PathLike | None = None, root: PathLike | None = None) -> str:
+    """The text of a side file, with a guess for each thing that the document leaves out."""
+    return explanation.draft_context(_read(path, context, root))
+
+
+def verify(
+    *paths: PathLike, certificates: PathLike, context: PathLike | None = None, root: PathLike | None = None
+) -> list[Verification]:
+    """Replay each document's certificates with the kernel alone."""
+    files = project.chosen([*map(Path, paths)], _settings(root))
+    read = documents.outermost(_read(file, context, root) for file in files)
+    return [verify_document(each, certificate_path(Path(certificates), each.path)) for each in read]
+
+
+def axioms() -> str:
+    """Everything that is trusted."""
+    return explanation.trusted()
+
+
+def _read(path: PathLike, context: PathLike | None, root: PathLike | None) -> Document:
+    return project.read(Path(path), _settings(root), _path(context))
 
 
 def _settings(root: PathLike | None, given: Settings | None = None) -> Settings:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ FORMAT = Format(
 
 @dataclass(frozen=True)
 class Rejection:
+    path: str
     line: int  # where the step stands, or where it stood if it is gone
     claim: str
     cause: str
@@ -37,11 +38,12 @@ class Verification:
     rejected: tuple[Rejection, ...]
     uncertified: tuple[Step, ...]
 
-    @property
-    def exit_status(self) -> Exit:
-        if self.rejected:
-            return Exit.REFUTED
-        return Exit.PASSED if self.verified and not self.uncertified else Exit.SHORT
+
+def exit_status(verifications: Sequence[Verification]) -> Exit:
+    if any(document.rejected for document in verifications):
+        return Exit.REFUTED
+    is_complete = not any(document.uncertified for document in verifications)
+    return Exit.PASSED if is_complete and any(document.verified for document in verifications) else Exit.SHORT
 
 
 def certificate_path(folder: Path, document: str) -> Path:
@@ -83,8 +85,11 @@ def verify_document(document: Document, path: Path) -> Verification:
             lemmas[entry["name"]] = lemma = _replay(step, entry, lemmas)
             verified.append((step, lemma.proof))
         except (kernel.Rejected, RecursionError) as error:
-            rejected.append(Rejection(step.span.line, step.text, str(error)))
-    rejected += [Rejection(e["line"], e["claim"], "the document has no such step") for e in entries.values()]
+            rejected.append(Rejection(step.span.path, step.span.line, step.text, str(error)))
+    for entry in entries.values():
+        rejected.append(
+            Rejection(document.path, entry["line"], entry["claim"], "the step is no longer there")
+        )
     return Verification(document.path, tuple(verified), tuple(rejected), tuple(uncertified))
 
 

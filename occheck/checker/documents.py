@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from occheck import reader
+from occheck.reader.source import SUFFIXES
 from occheck.terms import Document
-
-SUFFIXES = (".tex", ".md", ".qmd", ".txt", ".ipynb")
 
 
 def find(paths: Iterable[Path]) -> list[Path]:

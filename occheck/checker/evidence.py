@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from occheck.checker.jobs import Proved, Searched
-from occheck.checker.results import NO_WITNESS, SKIPPED, Result, Verdict
+from occheck.checker.results import CONTRADICTORY, NO_WITNESS, SKIPPED, Result, Verdict
 from occheck.terms import Hypothesis, Origin, Reading, Span, Step
 from occheck.terms.latex import latex
 
@@ -17,6 +17,7 @@ class Evidence:
     proved: Proved | None = None
     searches: dict[Reading, Searched] = field(default_factory=dict)
     obstacle: str = ""  # an internal error or contradictory hypotheses, after which nothing else counts
+    is_contradictory: bool = False
 
     @property
     def standing(self) -> tuple[Reading, ...]:
@@ -45,7 +46,8 @@ class Evidence:
         """`places` says where each premise stands, by its name."""
         step, reading = self.step, self.reading
         if self.obstacle:
-            return Result(step, Verdict.UNCHECKED, reading, cause=self.obstacle)
+            notes = (CONTRADICTORY,) if self.is_contradictory else ()
+            return Result(step, Verdict.UNCHECKED, reading, cause=self.obstacle, notes=notes)
         search = self.searches[reading]
         base = Result(step, Verdict.UNCHECKED, reading, instances=search.instances, closest=search.closest)
         if self.proved:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -19,7 +19,7 @@ STEPS_PER_WORKER = 4  # with fewer, starting a process costs more than it saves
 
 
 def check_paths(
-    paths: Iterable[Path],
+    paths: Sequence[Path],
     settings: Settings,
     *,
     context: Path | None = None,
@@ -29,7 +29,7 @@ def check_paths(
 ) -> Iterator[FileReport]:
     """A file that cannot be read is reported as refused, and does not stop the others."""
     readable = []
-    for path in settings.without_excluded(documents.find(paths)):
+    for path in chosen(paths, settings):
         try:
             readable.append(read(path, settings, context))
         except InputError as error:
@@ -43,6 +43,11 @@ def check_paths(
             report = check_document(document, workers, findings)
             findings.save()
             yield report
+
+
+def chosen(paths: Sequence[Path], settings: Settings) -> list[Path]:
+    """The documents among the paths, or among the configured ones if there are none."""
+    return settings.without_excluded(documents.find(paths or settings.documents()))
 
 
 def read(path: Path, settings: Settings, context: Path | None = None) -> Document:

@@ -12,7 +12,12 @@ if TYPE_CHECKING:
     from occheck.kernel import Proof
     from occheck.numeric.counterexample import Counterexample
 
-GAP, NO_WITNESS, SKIPPED, KNOWN = "gap", "no-witness", "skipped", "baseline"
+# The notes that a result may carry.
+GAP = "gap"
+NO_WITNESS = "no-witness"
+CONTRADICTORY = "contradictory"
+SKIPPED = "skipped"
+KNOWN = "baseline"
 
 
 class Verdict(str, Enum):
@@ -64,7 +69,7 @@ class Result:
     remedy: str = ""  # the comment that would settle it
     tightness: str = ""  # for a theorem's bound: how near the worst case comes, and any better constant
     gap: str = ""  # why a true step does not follow from what it stands on
-    notes: tuple[str, ...] = ()  # GAP, NO_WITNESS, SKIPPED, KNOWN
+    notes: tuple[str, ...] = ()
 
     @property
     def line(self) -> int:

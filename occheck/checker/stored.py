@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from occheck.errors import InputError, LimitError
+from occheck.errors import InputError
 from occheck.files import write_atomically
+from occheck.limits import Limit
 
-LARGEST_MEGABYTES = 100
+SIZE = Limit("size of a certificate or baseline file", 200_000_000, "bytes")
 
 
 class Format(NamedTuple):
@@ -40,8 +41,7 @@ class Format(NamedTuple):
 
     def _parse(self, path: Path) -> object:
         try:
-            if path.stat().st_size > LARGEST_MEGABYTES * 2**20:
-                raise LimitError(f"{path} is past the limit of {LARGEST_MEGABYTES} MB for a {self.name} file")
+            SIZE.check(path.stat().st_size, path)
             if not path.is_file():
                 raise InputError(f"{path} is not a file")
             return json.loads(path.read_bytes())

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from occheck.checker.advice import Adviser
 from occheck.checker.cache import Cache
 from occheck.checker.evidence import Evidence, place, unread
 from occheck.checker.jobs import Contradict, Prove, Search
@@ -44,9 +45,10 @@ class _Check:
             self._prove_from_premises(wave)
         self._search_thoroughly()
         self._audit([index for index in steps if self.evidence[index].is_open])
-        results = tuple(map(self._result, range(len(self.document.steps))))
+        results = [self._result(index) for index in range(len(self.document.steps))]
+        adviser = Adviser(self.document, results, self.candidates, self._premises, self.workers, self.cache)
         errors = tuple(self.contradictions[line] for line in sorted(self.contradictions))
-        return FileReport(self.document.path, self.document, results, errors)
+        return FileReport(self.document.path, self.document, adviser.advised(), errors)
 
     def _run(self, activity: str, jobs: Sequence[tuple[int, Job[Found]]]) -> Iterator[tuple[int, Found]]:
         """The outcome of each job, by its position. One that fails costs its own step only."""
@@ -137,6 +139,7 @@ class _Check:
         known.obstacle = f"these cannot all hold: {listed}"
         # An assumption that occheck supplied itself is no error of the author's.
         if all(given.origin in (Origin.STATED, Origin.INNER) for given in clash):
+            known.is_contradictory = True
             for given in clash:
                 error = Doubt(f"contradictory hypotheses: {listed}", given.span)
                 self.contradictions.setdefault((given.span.path, given.span.line), error)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from occheck.checker.results import Result, Verdict
+from occheck.errors import InputError
+from occheck.reader.source import files
 from occheck.report.model import Outcome
 from occheck.report.wording import details, headline
 from occheck.terms import Span
@@ -20,9 +23,9 @@ def render(outcome: Outcome, *, colour: bool = False, quiet: bool = False) -> st
     """With `quiet`, steps that meet the requirement are counted but not shown."""
     lines: list[str] = []
     for page in outcome.pages():
-        source = source_lines(page.path)
+        source = source_lines(page.path) if any(result.counterexample for result in page.results) else []
         for error in page.errors:
-            lines += [*_titled("error", error.span, [error.cause], colour), ""]
+            lines += [*_titled("error", error.span, [f"    = {error.cause}"], colour), ""]
         for result in page.results:
             if not quiet or not result.meets(outcome.require):
                 lines += [*diagnostic(result, source, colour), ""]
@@ -43,12 +46,11 @@ def diagnostic(result: Result, source: list[str], colour: bool = False) -> list[
 
 def source_lines(path: str) -> list[str]:
     """The lines to quote from; none for a notebook, whose lines are JSON, or for text that is in no file."""
-    file = Path(path)
     try:
-        if file.suffix == ".ipynb" or not file.is_file():
-            return []
-        return file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
-    except OSError:
+        return (
+            files.read(Path(path)).split("\n") if os.path.isfile(path) and not path.endswith(".ipynb") else []
+        )
+    except InputError:
         return []
 
 
@@ -59,8 +61,7 @@ def printable(text: str) -> str:
 
 def _titled(title: str, span: Span, body: Iterable[str], colour: bool) -> list[str]:
     label = f"\x1b[1;{_COLOURS[title]}m{title}\x1b[0m" if colour else title
-    indented = (f"    = {line}" if title == "error" else line for line in body)
-    return [f"{label}: {printable(span.path)}:{span.line}", *map(printable, indented)]
+    return [f"{label}: {printable(span.path)}:{span.line}", *map(printable, body)]
 
 
 def _quoted(line: str, span: Span, remark: str) -> Iterator[str]:

@@ -1,0 +1,121 @@
+"""What is added once the verdicts stand: `follows`, repairs and gaps. None of it changes a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from occheck.checker import gaps
+from occheck.checker.cache import Cache
+from occheck.checker.evidence import place
+from occheck.checker.jobs import Search
+from occheck.checker.lemmas import Lemma
+from occheck.checker.premises import labelled
+from occheck.checker.results import GAP, Result, Verdict
+from occheck.checker.slips import FindRepair, TraceSlip
+from occheck.checker.workers import Failure, Job, Workers
+from occheck.terms import Document, Reading
+from occheck.terms.latex import latex
+
+Found = TypeVar("Found")
+MOST_SLIPS = 3  # that one step may be traced to
+
+
+@dataclass
+class Adviser:
+    document: Document
+    results: list[Result]
+    candidates: Mapping[int, Sequence[int]]
+    premises: Callable[[int], tuple[Lemma, ...]]
+    workers: Workers
+    cache: Cache
+
+    def advised(self) -> tuple[Result, ...]:
+        self._trace_slips()
+        self._repair()
+        self._note_false_support()
+        self._note_weak_bounds()
+        return tuple(self.results)
+
+    def _run(self, activity: str, jobs: Mapping[int, Job[Found | None]]) -> dict[int, Found]:
+        outcomes = zip(jobs, self.workers.run(activity, list(jobs.values()), self.cache), strict=True)
+        return {
+            index: found for index, found in outcomes if found is not None and not isinstance(found, Failure)
+        }
+
+    def _with(self, verdict: Verdict, among: Sequence[int] | None = None) -> dict[int, Reading]:
+        """The readings of the steps that have this verdict, in checking order."""
+        results = ((index, self.results[index]) for index in (self.candidates if among is None else among))
+        return {index: r.reading for index, r in results if r.verdict is verdict and r.reading}
+
+    def _trace_slips(self) -> None:
+        refuted = self._with(Verdict.REFUTED)
+        slips = {
+            index: [*self._with(Verdict.REFUTED, self.candidates[index])][-MOST_SLIPS:] for index in refuted
+        }
+        jobs = {
+            index: TraceSlip(reading, self.premises(index), tuple(refuted[slip] for slip in slips[index]))
+            for index, reading in refuted.items()
+            if slips[index]
+        }
+        for index, position in self._run("tracing slips", jobs).items():
+            self._follow(index, slips[index][position])
+
+    def _follow(self, index: int, slip: int) -> None:
+        result, source = self.results[index], self.results[slip]
+        if result.step.span.path == source.step.span.path:  # `follows` is a line of the same file
+            self.results[index] = replace(result, follows=source.follows or source.line)
+
+    def _repair(self) -> None:
+        jobs = {
+            index: FindRepair(reading, self.premises(index), example.instance)
+            for index, reading in self._with(Verdict.REFUTED).items()
+            if (example := self.results[index].counterexample) and self.results[index].follows is None
+        }
+        repairs = self._run("looking for repairs", jobs)
+        for index, repair in repairs.items():
+            self.results[index] = replace(self.results[index], repair=repair)
+            before = repairs.get(index - 1)
+            if before and before.edit == repair.edit and self.document.steps[index].continues:
+                self._follow(index, index - 1)  # one slip, in the side that the two links share
+
+    def _note_false_support(self) -> None:
+        steps, labels = self.document.steps, labelled(self.document)
+        refuted = self._with(Verdict.REFUTED)
+        broken_proofs = {steps[index].supports: index for index in reversed(refuted)}
+        for index in self._with(Verdict.PROVED):
+            step = steps[index]
+            cited = [labels[label] for label in step.cites if label in labels]
+            if false := [group[0] for group in cited if all(other in refuted for other in group)]:
+                self._note(index, f"it is true, but it cites {self._place(false[0], index)}, which is false")
+            elif step.states is not None and step.states in broken_proofs:
+                slip = self._place(broken_proofs[step.states], index)
+                self._note(index, f"it is true, but {slip} of its proof is false")
+
+    def _note_weak_bounds(self) -> None:
+        uses: dict[int, gaps.Substitution] = {}
+        for index, reading in self._with(Verdict.PROVED).items():
+            earlier = self._with(Verdict.PROVED, self.candidates[index])
+            recent = [r.claim for other, r in earlier.items() if 0 < index - other <= gaps.RECENT]
+            if use := gaps.substitution(reading, [r.claim for r in earlier.values()], recent):
+                uses[index] = use
+        jobs = {index: Search(use.obligation) for index, use in uses.items()}
+        for index, search in self._run("looking for gaps", jobs).items():
+            if search.counterexample:
+                bounds, obligation = uses[index]
+                signs = {True: "=", False: r"\le"}
+                used = " and ".join(
+                    f"{latex(b.symbol())} {signs[b.is_exact]} {latex(b.value)}" for b in bounds
+                )
+                self._note(
+                    index, f"it is true, but from {used} only {latex(obligation.claim.args[0])} follows"
+                )
+
+    def _place(self, index: int, seen_from: int) -> str:
+        return place(self.document.steps[index].span, self.document.steps[seen_from].span)
+
+    def _note(self, index: int, why: str) -> None:
+        result = self.results[index]
+        if not result.gap:
+            self.results[index] = replace(result, gap=why, notes=(*result.notes, GAP))

@@ -1,0 +1,92 @@
+"""What to say about a refuted step: the earlier slip that it comes from, or the edit that repairs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from occheck import kernel
+from occheck.checker.edits import edits
+from occheck.checker.jobs import as_premises, premise_keys
+from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, replay
+from occheck.checker.results import Repair
+from occheck.terms import Reading
+from occheck.terms.latex import latex
+
+if TYPE_CHECKING:
+    from occheck.numeric.counterexample import Instance
+
+MOST_EDITS = 150
+MOST_SEARCHES = 12
+MOST_PROOFS = 4
+
+
+@dataclass(frozen=True)
+class TraceSlip:
+    """Find which of some false steps would make this one true, if it were believed."""
+
+    reading: Reading
+    premises: tuple[Lemma, ...]
+    slips: tuple[Reading, ...]
+
+    def key(self) -> str:
+        return digest("trace", [*map(fingerprint, (self.reading, *self.slips))], premise_keys(self.premises))
+
+    def work(self) -> Any:
+        from occheck.prover import Effort, Premise, prove
+
+        believed = [Premise(f"slip {k}", slip, None) for k, slip in enumerate(self.slips)]
+        found = prove(self.reading, [*as_premises(self.premises), *believed], effort=Effort.QUICK)
+        return next((k for k, slip in enumerate(believed) if found and slip.name in found.premises), None)
+
+    def accept(self, finding: Any) -> int | None:
+        return None if finding is None else range(len(self.slips))[int(finding)]
+
+
+@dataclass(frozen=True)
+class FindRepair:
+    """Find an edit after which the step is proved."""
+
+    reading: Reading
+    premises: tuple[Lemma, ...]
+    counterexample: Instance
+
+    def key(self) -> str:
+        return digest("repair", fingerprint(self.reading), premise_keys(self.premises))
+
+    def work(self) -> Any:
+        from occheck.prover import Effort, prove
+
+        for position, reading in islice(self._survivors(), MOST_PROOFS):
+            for premises in dict.fromkeys([(), self.premises]):
+                if found := prove(reading, as_premises(premises), effort=Effort.QUICK):
+                    return {"edit": position, "certificate": kernel.dump(found.proof.certificate)}
+        return None
+
+    def accept(self, finding: Any) -> Repair | None:
+        if finding is None:
+            return None
+        edit = next(islice(edits(self.reading.claim), finding["edit"], None))
+        replay(replace(self.reading, claim=edit.claim), finding["certificate"], by_name(self.premises))
+        return Repair(edit.description, latex(edit.claim))
+
+    def _survivors(self) -> Iterator[tuple[int, Reading]]:
+        """The edited steps that no known counterexample breaks, nor the quick search."""
+        from occheck.adversary import attack
+        from occheck.numeric.counterexample import confirm
+
+        known, searches = [self.counterexample], 0
+        for position, edit in enumerate(islice(edits(self.reading.claim), MOST_EDITS)):
+            reading = replace(self.reading, claim=edit.claim)
+            if any(confirm(reading, instance) for instance in known):
+                continue
+            found = attack(reading)
+            if found.counterexample:
+                known.insert(0, found.counterexample.instance)
+            elif found.instances:
+                yield position, reading
+            searches += 1
+            if searches == MOST_SEARCHES:
+                return

@@ -1,0 +1,107 @@
+"""How a step was read, what context is missing, what is trusted, and what a replay showed."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from occheck import kernel
+from occheck.checker.certificates import Verification
+from occheck.checker.evidence import place
+from occheck.report.model import counted
+from occheck.report.text import printable
+from occheck.report.wording import comment
+from occheck.terms import Document, Hypothesis, Origin, Reading, Span, Step, Symbol
+from occheck.terms.latex import latex
+
+_ORIGINS = {Origin.UNSTATED: "unstated", Origin.RANGE: "range", Origin.INNER: "inner scope"}
+
+
+def explanation(steps: Sequence[Step]) -> str:
+    return "\n".join(_joined(_explained(step)) for step in steps)
+
+
+def draft_context(document: Document) -> str:
+    """A side file in which every guess is commented out, since a hypothesis is the author's to give."""
+    own = [step for step in document.steps if step.span.path == document.path and step.skipped is None]
+    wanted: dict[str, tuple[int, str, str]] = {}
+    for step in own:
+        for doubt in step.doubts:
+            line = doubt.span.line if doubt.span.path == document.path else step.span.line
+            wanted.setdefault(doubt.remedy or doubt.cause, (line, doubt.cause, doubt.remedy))
+    lines = [f"% Context for {document.path}, to be passed with --context."]
+    lines.append(
+        "% Remove the % from each `at` line that says what the text means."
+        if wanted
+        else "% None is missing."
+    )
+    for line, cause, remedy in sorted(wanted.values()):
+        lines += ["", f"% Line {line}: {cause}", *[f"% at {line}: {remedy}"] * bool(remedy)]
+    return _joined(lines)
+
+
+def trusted() -> str:
+    lines = []
+    for title, laws in (
+        ("Logic", kernel.LOGIC),
+        ("Definitions", kernel.DEFINITIONS),
+        ("Axioms", kernel.AXIOMS),
+    ):
+        lines += [f"{title} ({len(laws)})", *(f"  {law.name}: {latex(law.statement)}" for law in laws), ""]
+    lines.append(f"Rules ({len(kernel.RULES)})")
+    for name, sentence in kernel.RULES:
+        lines += textwrap.wrap(f"{name}: {sentence}", 100, initial_indent="  ", subsequent_indent="    ")
+    return _joined([*lines, "", "The reader is trusted too: `occheck explain FILE:LINE` shows what it read."])
+
+
+def replayed(verification: Verification) -> str:
+    lines = []
+    for step, proof in verification.verified:
+        if proof.conditions:
+            assumed = ", ".join(map(latex, proof.conditions))
+            lines += [f"verified: {step.span.path}:{step.span.line}", f"    = assuming {assumed}"]
+    for step in verification.uncertified:
+        lines += [f"no certificate: {step.span.path}:{step.span.line}", f"    {step.text}"]
+    for rejection in verification.rejected:
+        lines += [f"rejected: {rejection.path}:{rejection.line}", f"    {rejection.claim}"]
+        lines.append(f"    = {textwrap.shorten(rejection.cause, 300, placeholder='...')}")
+    counts = f"{len(verification.rejected)} rejected, {len(verification.uncertified)} with no certificate"
+    return _joined(
+        [*lines, f"{verification.path}: {counted(len(verification.verified), 'step')} verified, {counts}"]
+    )
+
+
+def _explained(step: Step) -> Iterator[str]:
+    yield f"{step.span.path}:{step.span.line}: {step.text}"
+    if step.skipped is not None:
+        yield f"  skipped: {step.skipped}"
+    for number, reading in enumerate(step.readings, 1):
+        title = f"reading {number} of {len(step.readings)}" if len(step.readings) > 1 else "reading"
+        yield f"  {title}: {reading.remark}".rstrip()
+        yield f"    claim: {latex(reading.claim, bracketed=True)}"
+        yield f"    for all: {', '.join(map(_typed, _free(reading))) or 'no symbols'}"
+        yield from (f"    {_source(given, step.span)}: {latex(given.claim)}" for given in reading.hypotheses)
+    for doubt in step.doubts:
+        yield f"  not understood, {place(doubt.span, step.span)}: {doubt.cause}"
+        if doubt.remedy:
+            yield f"    remedy: {comment(doubt.remedy, step.span.path)}"
+
+
+def _free(reading: Reading) -> list[Symbol]:
+    defined = {given.defines for given in reading.hypotheses}
+    claims = (reading.claim, *(given.claim for given in reading.hypotheses))
+    return [symbol for symbol in dict.fromkeys(s for c in claims for s in c.symbols) if symbol not in defined]
+
+
+def _typed(symbol: Symbol) -> str:
+    parameters = ", ".join(sort.value for sort in symbol.params)
+    return f"{symbol.name} ({f'{parameters} -> ' if parameters else ''}{symbol.sort.value})"
+
+
+def _source(given: Hypothesis, seen_from: Span) -> str:
+    kinds = [_ORIGINS.get(given.origin), given.defines and f"defines {given.defines.name}"]
+    return ", ".join(filter(None, [place(given.span, seen_from), *kinds]))
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(f"{printable(line)}\n" for line in lines)
