@@ -35,10 +35,7 @@ def load(
     confines = files.Root(root or files.default_root(path))
     definitions = _definitions_from(macros_from)
     if macros_from is None:
-        for parent in _parents(path, text, confines):
-            _expander(parent, _text_of(parent), definitions, confines).take_definitions(
-                stop_at=path.resolve()
-            )
+        _inherit(path, text, definitions, confines)
     prose = Prose(_expander(path, text, definitions, confines))
     events = outline(prose.read())
     if context is None:
@@ -90,11 +87,15 @@ def _parents(path: Path, text: str, root: files.Root) -> list[Path]:
     return [file for file in reversed(candidates) if root.holds(file) and file != path.resolve()]
 
 
+def _inherit(path: Path, text: str, definitions: Definitions, root: files.Root) -> None:
+    for parent in _parents(path, text, root):
+        _expander(parent, _text_of(parent), definitions, root).take_definitions(stop_at=path.resolve())
+
+
 def _definitions_from(path: Path | None) -> Definitions:
     definitions = Definitions(dict(USUAL))
     if path is not None:
         text, root = _text_of(path), files.Root(files.default_root(path))
-        for parent in _parents(path, text, root):
-            _expander(parent, _text_of(parent), definitions, root).take_definitions(stop_at=path.resolve())
+        _inherit(path, text, definitions, root)
         _expander(path, text, definitions, root).take_definitions()
     return definitions

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import NamedTuple
 
-from occheck import limits
 from occheck.reader.source.events import Kind, Token
 from occheck.reader.source.spellings import RELATIONS
 
 _BEFORE_OPERANDS = RELATIONS | {"+", "-", "(", "[", "{", ",", "/", "\\cdot", "&", "\\\\"}
-_READINGS_KEPT = 16
+_DEEPEST = 3  # pairs of bars within each other
 _LONGEST_RUN = 6
 
 _Widths = tuple[int, ...]
-_Trail: TypeAlias = "tuple[int, _Widths, _Trail] | None"  # a run, its cut, and the choices before it
+
+
+class _Reading(NamedTuple):
+    """The choices made so far, last first."""
+
+    bars: int
+    position: int = 0
+    cut: _Widths = ()
+    earlier: _Reading | None = None
 
 
 def resolve_bars(tokens: list[Token]) -> list[Token]:
@@ -39,22 +46,28 @@ def _is_run(token: Token) -> bool:
 
 
 def _balanced(tokens: list[Token]) -> dict[int, _Widths]:
-    """How to cut each run so that all bars pair up, with doubles preferred; empty if there is no way."""
-    readings: dict[_Widths, _Trail] = {(): None}  # by the bars left open
-    for index, token in enumerate(tokens):
+    """How to cut each run into the fewest bars that all pair up; empty if there is no way."""
+    readings: dict[_Widths, _Reading] = {(): _Reading(0)}  # by the bars left open
+    for position, token in enumerate(tokens):
         if not _is_run(token):
             continue
-        may_close = index > 0 and tokens[index - 1].text not in _BEFORE_OPERANDS and token.side != "left"
-        extended: dict[_Widths, _Trail] = {}
-        for unclosed, trail in list(readings.items())[:_READINGS_KEPT]:
-            if len(token.text) <= _LONGEST_RUN and len(unclosed) <= limits.NESTING.most:
-                for still_open, cut in _cuts(len(token.text), unclosed, may_close, token.side != "right"):
-                    extended.setdefault(still_open, (index, cut, trail))
-        readings = extended
+        if len(token.text) > _LONGEST_RUN:
+            return {}
+        may_close = (
+            position > 0 and tokens[position - 1].text not in _BEFORE_OPERANDS and token.side != "left"
+        )
+        extended = [
+            (still_open, _Reading(reading.bars + len(cut), position, cut, reading))
+            for unclosed, reading in readings.items()
+            for still_open, cut in _cuts(len(token.text), unclosed, may_close, token.side != "right")
+            if len(still_open) <= _DEEPEST
+        ]
+        readings = dict(sorted(extended, key=lambda pair: -pair[1].bars))  # the best for each key comes last
     widths = {}
-    trail = readings.get(())
-    while trail:
-        index, widths[index], trail = trail
+    chosen = readings.get(())
+    while chosen and chosen.earlier:
+        widths[chosen.position] = chosen.cut
+        chosen = chosen.earlier
     return widths
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,16 +10,25 @@ from pathlib import Path
 
 from occheck import limits
 from occheck.reader.source import files
-from occheck.reader.source.lexer import COMMENT, Lexeme, Stream, Text, Unclosed, place
+from occheck.reader.source.conditionals import decide, decide_test, is_conditional, skip_branch
+from occheck.reader.source.lexer import (
+    COMMENT,
+    END_OF_FILE,
+    END_OF_MATHS,
+    INLINE,
+    Lexeme,
+    Stream,
+    Text,
+    Unclosed,
+    place,
+)
 from occheck.reader.source.macros import DEFINERS, Definitions, Macro
 from occheck.terms import Span
 
 UNREAD = "%unread:"  # starts the lexeme left by an \input that was not followed
-_END_OF_FILE = "\\%end"
-_NOT_CONDITIONALS = re.compile(r"\\if(f|thenelse|toggle|bool|strempty|strequal|blank|def|undef|csdef)$")
-_COMPARISON = re.compile(r"(-?[0-9]{1,9}) ?([<=>]) ?(-?[0-9]{1,9})")
-_COMPARE = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
-_MAY_DEFINE = re.compile(r"\\(?:(?:re)?new|provide|Declare|New|[gex]?def|let|input|include|usepackage)")
+_MAY_DEFINE = re.compile(
+    r"\\(?:(?:re)?new|provide|Declare|New|[gex]?def|let|input|include|sub[fi]|import|usepackage)"
+)
 _INNER_PRODUCTS = ("\\ip", "\\inner", "\\innerprod", "\\iprod", "\\inprod", "\\dotp")
 
 
@@ -39,7 +47,7 @@ class Expander(Stream):
 
     def open(self, path: Path, lexemes: list[Lexeme]) -> None:
         self._open_files.append(path)
-        self.push([*lexemes, Lexeme(_END_OF_FILE, Span(str(path), 1))])
+        self.push([*lexemes, Lexeme(END_OF_FILE, Span(str(path), 1))])
 
     def take_definitions(self, *, stop_at: Path | None = None) -> None:
         """Read on for the definitions alone, as far as the place where `stop_at` is input."""
@@ -65,15 +73,19 @@ class Expander(Stream):
                 text, span = lexeme = Lexeme(f"{text}{{{self.name()}}}", span)
             if (macro := macros.get(text)) is not None:
                 self._expand(macro, span)
-                if macro.primitive:
-                    return pending.pop()
-            elif text in DEFINERS:
+                if not macro.primitive:
+                    continue
+                text, span = lexeme = pending.pop()
+            if text in DEFINERS:
                 DEFINERS[text](self, self.definitions)
             elif text in _ACTIONS:
                 _ACTIONS[text](self, lexeme)
-            elif _is_conditional(text):
-                if not self._holds(text):
-                    self._skip_branch(lexeme)
+            elif is_conditional(text):
+                holds = decide(text, self, self.definitions, in_maths=self.in_maths)
+                if holds is False:
+                    skip_branch(self, lexeme)
+                elif holds is None:
+                    return lexeme  # the first branch follows, and a formula is marked by this unknown command
             else:
                 return lexeme
         return None
@@ -90,6 +102,16 @@ class Expander(Stream):
     def expanded(self, lexemes: list[Lexeme]) -> list[Lexeme]:
         with self.reading(lexemes):
             return list(iter(self.next, None))
+
+    def next_in_maths(self) -> Lexeme | None:
+        """A macro whose argument never ends leaves a lone brace, which spoils its own formula only."""
+        start = self.pending[-1].span if self.pending else Span("", 1)
+        try:
+            return self.next()
+        except Unclosed:
+            self._expanded += len(self.pending)  # all of it was searched
+            self._charge(0, start)
+            return Lexeme("{", start)
 
     def skip_environment(self, name: str, span: Span) -> None:
         depth = 1
@@ -115,67 +137,20 @@ class Expander(Stream):
         self._charge(len(self.pending) - before + sum(map(len, arguments)) + 1, span)
 
     def _charge(self, tokens: int, span: Span) -> None:
-        # A macro's output carries the span of its use, so a macro that calls itself runs up one bill.
+        """A macro's output carries the span of its use, so a macro that calls itself runs up one bill."""
         self._expanded_at[span] += tokens
         self._expanded += tokens
         limits.MACRO_EXPANSION.check(self._expanded_at[span], place(span))
         limits.TOTAL_EXPANSION.check(self._expanded, place(span))
 
-    def _holds(self, conditional: str) -> bool:
-        """A test that cannot be made here takes its first branch."""
-        macros = self.definitions.macros
-        match conditional:
-            case "\\iffalse":
-                return False
-            case "\\ifmmode":
-                return self.in_maths
-            case "\\ifdefined":
-                return self.definitions.defines(self.name())
-            case "\\ifx":
-                first, second = self.name(), self.name()
-                undefined = not any(
-                    name[:1] != "\\" or self.definitions.defines(name) for name in (first, second)
-                )
-                return undefined or macros.get(first, first) == macros.get(second, second)
-            case "\\ifnum":
-                return self._compares([self._operand(), self._operand(), self._operand()])
-        return self.definitions.switches.get(conditional.removeprefix("\\if"), True)
-
-    def _operand(self) -> str:
-        self.skip_spaces()
-        return self._value(self.pending.pop().text) if self.pending else ""
-
-    def _value(self, text: str) -> str:
-        macro = self.definitions.macros.get(text)
-        return "".join(macro.body) if macro else text
-
-    def _compares(self, texts: list[str]) -> bool:
-        comparison = _COMPARISON.fullmatch("".join(texts).strip())
-        return not comparison or _COMPARE[comparison[2]](int(comparison[1]), int(comparison[3]))
-
-    def _skip_branch(self, start: Lexeme) -> None:
-        depth = 0
-        while self.peek() not in ("", _END_OF_FILE):
-            text = self.pending.pop().text
-            if text == "\\newif":
-                self.name()
-            elif depth == 0 and text in ("\\else", "\\fi"):
-                return
-            depth += _is_conditional(text) - (text == "\\fi")
-        raise Unclosed(f"{place(start.span)}: {start.text} has no \\fi")
-
-    def _if_then_else(self, _: Lexeme) -> None:
-        test, first, second = Stream(self.argument()), self.argument(), self.argument()
-        negated = test.accept("\\not")
-        if test.accept("\\boolean"):
-            holds = self.definitions.switches.get(test.name(), False)
-        elif test.accept("\\equal"):
-            holds = self._value(test.name()) == self._value(test.name())
-        elif test.accept("\\isempty"):
-            holds = not test.name()
-        else:
-            holds = self._compares([self._value(lexeme.text) for lexeme in reversed(test.pending)])
-        self._resume(first if holds != negated else second)
+    def _if_then_else(self, start: Lexeme) -> None:
+        holds, first, second = (
+            decide_test(self.argument(), self.definitions),
+            self.argument(),
+            self.argument(),
+        )
+        undecided = [Lexeme("\\if", start.span)] if holds is None else []
+        self._resume(undecided + (second if holds is False else first))
 
     def _resume(self, lexemes: list[Lexeme]) -> None:
         if lexemes:
@@ -184,7 +159,9 @@ class Expander(Stream):
 
     def _ensure_maths(self, start: Lexeme) -> None:
         body = self.argument()
-        self._resume(body if self.in_maths else [Lexeme("\\(", start.span), *body, Lexeme("\\)", start.span)])
+        self._resume(
+            body if self.in_maths else [Lexeme(INLINE, start.span), *body, Lexeme(END_OF_MATHS, start.span)]
+        )
 
     def _inner_product(self, start: Lexeme) -> None:
         """Undefined, it may be written with one argument or two."""
@@ -199,7 +176,7 @@ class Expander(Stream):
         written = self.argument() if self.peek() == "{" else self._word()
         if start.text.endswith("import"):
             written += [Lexeme("/", start.span), *self.argument()]
-        name = "".join(self._value(lexeme.text) for lexeme in written)
+        name = "".join(self.definitions.value(lexeme.text) for lexeme in written)
         path = self._find(name, ".tex")
         if path is None:
             self.pending.append(Lexeme(UNREAD + name, start.span))
@@ -247,22 +224,18 @@ class Expander(Stream):
         del self._open_files[-1:]
 
     def _end_input(self, _: Lexeme) -> None:
-        while self.peek() not in ("", _END_OF_FILE):
+        while self.peek() not in ("", END_OF_FILE):
             self.pending.pop()
 
 
-def _is_conditional(text: str) -> bool:
-    return text.startswith("\\if") and not _NOT_CONDITIONALS.match(text)
-
-
 _ACTIONS: dict[str, Callable[[Expander, Lexeme], None]] = {
-    "\\else": Expander._skip_branch,
+    "\\else": skip_branch,
     "\\fi": lambda *_: None,
     "\\ifthenelse": Expander._if_then_else,
     "\\ensuremath": Expander._ensure_maths,
     "\\endinput": Expander._end_input,
     "\\end{document}": Expander._end_input,
-    _END_OF_FILE: Expander._leave,
+    END_OF_FILE: Expander._leave,
     **dict.fromkeys(_INNER_PRODUCTS, Expander._inner_product),
     **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import", "\\subimport"), Expander._input),
     **dict.fromkeys(("\\usepackage", "\\RequirePackage", "\\documentclass"), Expander._use_package),

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from occheck import limits
 from occheck.errors import InputError
 
-_NOT_TEXT = re.compile(r"\A\s*%PDF-|\A\{\\rtf|[\x00-\x08]")
+_NOT_TEXT = re.compile(r"\A%PDF-|\A\{\\rtf|\x00")
 _NAMED_PARENT = re.compile(
     r"^%[ \t]*![ \t]*TeX[ \t]+root[ \t]*=(.+)|^[ \t]*\\documentclass\[([^]\n]+)\]\{subfiles\}", re.I | re.M
 )
@@ -26,16 +26,19 @@ _CANDIDATES_PER_FOLDER = 100
 
 
 def read(path: Path, limit: limits.Limit = limits.FILE_SIZE) -> str:
+    not_text = InputError(f"{path}: not a text file; occheck reads LaTeX or Markdown source, saved as UTF-8")
     try:
         with path.open("rb") as file:
             data = file.read(limit.most + 1)
+        limit.check(len(data), path)
+        text, _ = guess_bytes(data)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    limit.check(len(data), path)
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if decoded is None or _NOT_TEXT.search(str(decoded)):
-        raise InputError(f"{path}: not a text file; occheck reads LaTeX or Markdown source, saved as UTF-8")
-    return with_plain_newlines(str(decoded))
+    except UnicodeError as error:
+        raise not_text from error
+    if _NOT_TEXT.search(text):
+        raise not_text
+    return with_plain_newlines(text)
 
 
 def with_plain_newlines(text: str) -> str:
@@ -98,9 +101,12 @@ class Root:
 
     def _inputs(self, candidate: Path, path: Path) -> bool:
         try:
-            text = _TEX_COMMENT.sub("", read(candidate))
+            text = read(candidate)
         except InputError:
             return False  # a neighbour's trouble is not this document's
+        if path.stem not in text:
+            return False
+        text = _TEX_COMMENT.sub("", text)
         names = (plain or f"{folder}/{file}" for plain, folder, file in _INPUT.findall(text))
         folders = list(self.folders_above(candidate))
         found = (self.find(name, ".tex", folders) for name in names if path.stem in name)

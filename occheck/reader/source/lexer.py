@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from occheck import limits
 from occheck.errors import InputError
 from occheck.terms import Span
 
@@ -15,19 +16,29 @@ SPACE = " "
 PARAGRAPH = "\n\n"
 COMMENT = "%occheck:"  # starts the lexeme of a comment addressed to occheck
 
+# Commands that no document can spell or redefine, for structure that was found before expansion.
+END_OF_FILE = "\\%end"
+INLINE = "\\%inline"
+DISPLAY = "\\%display"
+END_OF_MATHS = "\\%maths"
+HEADING = "\\%heading"  # followed by the level
+END_OF_HEADING = "\\%title"
+BREAK = "\\%break"  # followed by the depth in lists
+
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
 _ACCENTS |= {"H": "\u030b", "c": "\u0327", "v": "\u030c"}
 _ACCENT = r"""\\(?:["'`^~](?:[a-zA-Z]|\{[a-zA-Z]\})|[Hcv]\{[a-zA-Z]\})"""
 _ACCENTED = re.compile(rf"\{{{_ACCENT}\}}|{_ACCENT}")
-_LETTERS = rf"(?:[^\W\d_]+|[\u0300-\u036f]|{_ACCENTED.pattern})"
+_LETTERS = rf"(?:[^\W\d_]{{1,100}}|[\u0300-\u036f]|{_ACCENTED.pattern})"
+_DIGITS = f"[0-9]{{1,{limits.NUMBER_SIZE.most + 1}}}"
 _LEXEME = re.compile(
-    rf"""(?P<word>{_LETTERS}+(?:['’](?:s|t|ll|re|ve|m|d)\b)?)
+    rf"""(?P<word>{_LETTERS}{{1,20}}(?:['’](?:s|t|ll|re|ve|m|d)\b)?)
     |(?P<blank>[\s\u200b\ufeff]+)
     |(?P<comment>%[^\n]*(?:\n[ \t]*(?=\S))?)
     |(?P<verbatim>\\verb\*?(?P<mark>[^a-zA-Z\s])[^\n]{{0,500}}?(?P=mark)
         |\\begin\{{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|alltt)\}}.*?(?:\\end\{{(?P=name)\}}|\Z))
     |(?P<address>\\(?:url|href)\{{[^{{}}\n]*\}})
-    |(?P<plain>\\[a-zA-Z@]+|\\\S|[0-9]+(?:\.[0-9]+)*|\#[1-9\#]|\.\.\.|.)""",
+    |(?P<plain>\\[a-zA-Z@]+|\\\S|{_DIGITS}(?:\.{_DIGITS}){{0,9}}|\#[1-9\#]|\.\.\.|.)""",
     re.VERBOSE | re.DOTALL,
 )
 _ADDRESSED = re.compile(r"%\s*occheck\s*:[ \t]*", re.IGNORECASE)
@@ -40,6 +51,14 @@ class Lexeme(NamedTuple):
 
 def place(span: Span) -> str:
     return f"{span.path}:{span.line}"
+
+
+def part(lexeme: Lexeme, start: int, end: int) -> Span:
+    """The place of some characters of a lexeme, unless a macro made it."""
+    text, span = lexeme
+    if span.end_column - span.column != len(text):
+        return span
+    return Span(span.path, span.line, span.column + start, span.column + end)
 
 
 def spelled(lexemes: Iterable[Lexeme]) -> str:
@@ -121,32 +140,33 @@ class Stream:
 
     def single(self) -> Lexeme:
         """One token as TeX counts them: a command, or the first character of a word or number."""
-        text, span = lexeme = self.pending.pop()
+        lexeme = self.pending.pop()
+        text = lexeme.text
         if len(text) == 1 or not text[0].isalnum():
             return lexeme
-        middle = min(span.column + 1, span.end_column)
-        self.pending.append(Lexeme(text[1:], span._replace(column=middle)))
-        return Lexeme(text[0], span._replace(end_column=middle))
+        self.pending.append(Lexeme(text[1:], part(lexeme, 1, len(text))))
+        return Lexeme(text[0], part(lexeme, 0, 1))
 
     def until(self, closer: str) -> list[Lexeme]:
-        """What comes before the next `closer` outside braces. The closer is taken too."""
-        taken = []
+        """What comes before the next `closer` outside braces. Takes the closer too, or else nothing."""
+        pending = self.pending
         depth = 0
-        while self.pending:
-            lexeme = self.pending.pop()
-            if lexeme.text == closer and depth <= 0:
+        for index in range(len(pending) - 1, -1, -1):
+            text = pending[index].text
+            if text == closer and depth <= 0:
+                taken = pending[:index:-1]
+                del pending[index:]
                 return taken
-            depth += (lexeme.text == "{") - (lexeme.text == "}")
-            taken.append(lexeme)
-        if not taken:
-            return taken
-        raise Unclosed(f"{place(taken[0].span)}: the {closer} that should end this never comes")
+            depth += (text == "{") - (text == "}")
+        if not pending:
+            return []
+        raise Unclosed(f"{place(pending[-1].span)}: the {closer} that should end this never comes")
 
     def argument(self) -> list[Lexeme]:
         self.skip_spaces()
         if self.accept("{"):
             return self.until("}")
-        return [] if self.peek() in ("", "}", "$", PARAGRAPH) else [self.single()]
+        return [] if self.peek() in ("", "}", "$", PARAGRAPH, END_OF_MATHS, END_OF_FILE) else [self.single()]
 
     def optional(self) -> list[Lexeme] | None:
         return self.until("]") if self.accept("[") else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,6 +13,8 @@ from occheck.reader.source.lexer import Lexeme, Stream, Text, spelled
 from occheck.reader.source.spellings import STANDARD
 from occheck.reader.source.vocabulary import STRUCTURAL, block_named
 from occheck.terms import Span
+
+_INTERNAL = re.compile(r"\\(?:[a-zA-Z]+@|@.)")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Macro:
             stream.optional()
         if self.opener:
             stream.accept(self.opener)
-        taken = []
+        taken: list[list[Lexeme]] = []
         for delimiter in self.delimiters:
             if self.default is not None and not taken:
                 given = stream.optional()
@@ -50,7 +53,9 @@ class Definitions:
     _shadowed: list[dict[str, Macro | None]] = field(default_factory=list)
 
     def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
-        if not name.startswith("\\") or name in STRUCTURAL:
+        """A definition made of TeX's internals is passed over: the earlier meaning is nearer the truth."""
+        internal = any(_INTERNAL.match(text) for text in (name, *macro.body))
+        if internal or not name.startswith("\\") or name in STRUCTURAL:
             return
         if self._shadowed and not everywhere:
             self._shadowed[-1].setdefault(name, self.macros.get(name))
@@ -58,6 +63,11 @@ class Definitions:
 
     def defines(self, name: str) -> bool:
         return name in self.macros and not self.macros[name].assumed
+
+    def value(self, text: str) -> str:
+        """The text of a macro that stands for a number or a name; any other text as it is."""
+        macro = self.macros.get(text)
+        return "".join(macro.body) if macro else text
 
     def open_group(self) -> None:
         self._shadowed.append({})
@@ -114,7 +124,9 @@ def _document_command(stream: Stream, definitions: Definitions) -> None:
         definitions.define(name, Macro(_texts(body), ("",) * count, default=default))
 
 
-def _def(stream: Stream, definitions: Definitions, *, everywhere: bool = False) -> None:
+def _def(
+    stream: Stream, definitions: Definitions, *, everywhere: bool = False, at_once: bool = False
+) -> None:
     name = stream.name()
     marks = [""]  # the opener, then each argument's delimiter
     for text in _texts(stream.until("{")):
@@ -123,7 +135,8 @@ def _def(stream: Stream, definitions: Definitions, *, everywhere: bool = False) 
         elif text.strip():
             marks[-1] = text
     macro = Macro(_texts(stream.until("}")), tuple(marks[1:]), marks[0])
-    definitions.define(name, macro, everywhere=everywhere)
+    if not (at_once and name in macro.body):  # \edef\list{\list,a} does not call itself
+        definitions.define(name, macro, everywhere=everywhere)
 
 
 def _global(stream: Stream, definitions: Definitions) -> None:
@@ -138,7 +151,7 @@ def _let(stream: Stream, definitions: Definitions) -> None:
     meaning = stream.name()
     if meaning in ("\\relax", "\\undefined", "\\@undefined"):
         definitions.macros.pop(name, None)
-    elif meaning:
+    elif meaning in definitions.macros or meaning[:1] == "\\" or len(meaning) == 1:
         definitions.define(name, definitions.macros.get(meaning) or Macro((meaning,), primitive=True))
 
 
@@ -176,7 +189,10 @@ def _new_theorem(stream: Stream, definitions: Definitions) -> None:
     caption = " ".join(text for text in _texts(stream.argument()) if text.isalpha())
     stream.optional()
     kinds = (block_named(word) for word in (*reversed(caption.split()), name))
-    definitions.theorems[name] = next((kind for kind in kinds if kind), Block.THEOREM), caption
+    definitions.theorems[name] = (
+        next((kind for kind in kinds if kind), Block.THEOREM),
+        caption or name.title(),
+    )
 
 
 def _new_switch(stream: Stream, definitions: Definitions) -> None:
@@ -200,9 +216,9 @@ DEFINERS: dict[str, Callable[[Stream, Definitions], None]] = {
     "\\RenewDocumentCommand": _document_command,
     "\\DeclareDocumentCommand": _document_command,
     "\\def": _def,
-    "\\edef": _def,
+    "\\edef": partial(_def, at_once=True),
     "\\gdef": partial(_def, everywhere=True),
-    "\\xdef": partial(_def, everywhere=True),
+    "\\xdef": partial(_def, everywhere=True, at_once=True),
     "\\global": _global,
     "\\let": _let,
     "\\DeclareMathOperator": _math_operator,

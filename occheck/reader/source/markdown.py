@@ -8,43 +8,70 @@ import re
 from markdown_it import MarkdownIt
 
 from occheck import limits
-from occheck.reader.source.lexer import COMMENT, PARAGRAPH, SPACE, Lexeme, Text
-from occheck.reader.source.prose import BREAK, HEADING
+from occheck.reader.source.lexer import (
+    BREAK,
+    COMMENT,
+    DISPLAY,
+    END_OF_HEADING,
+    END_OF_MATHS,
+    HEADING,
+    INLINE,
+    PARAGRAPH,
+    SPACE,
+    Lexeme,
+    Text,
+)
 from occheck.reader.source.spellings import LAYOUTS
+from occheck.reader.source.vocabulary import block_named
 from occheck.terms import Span
 
 _WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*\n))"
+_PROSE_AHEAD = (
+    r"\n[ \t>]*\n[ \t>]*(?:\#+[ ]|[A-Za-z][a-z]+,?[ ][a-z]{2,}[ ])"  # a display cannot run into this
+)
+_LENGTH = r"-?[0-9.]+(?:pt|em|ex|mm|cm)\]"  # as in \\[2pt], which opens no display
+_TEXT = r"text\{[^{}]*\}"
 # What Markdown's own rules must not see. Whichever starts first wins.
 _ISLAND = re.compile(
-    rf"""(?P<hidden>\A\s*(?P<rule>---|\+\+\+)[ \t]*\n(?=[\w\#"'-]+[^\n]*[:=]).*?\n(?:(?P=rule)|\.\.\.)[ \t]*$
+    rf"""(?P<hidden>\A\s*(?P<rule>---|\+\+\+)[ \t]*\n(?=[\w\#"'-][^\n]*[:=]).*?\n(?:(?P=rule)|\.\.\.)[ \t]*$
         |<(?P<tag>script|style|pre|code)\b.*?(?:</(?P=tag)>|\Z))
-    |(?P<fenced>(?P<fence>```+|~~~+)[ \t]*(?P<language>[^`\n]*)\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)[`~]*|\Z))
+    |(?<![^\s>])(?P<fence>```+(?!`)|~~~+(?!~))(?P<language>[^`\n]{{0,200}})\n
+        (?P<code>.*?)(?:^[ \t>]*(?P=fence)[`~]*|\Z)
     |<!--(?P<comment>.*?)(?:-->|\Z)
     |(?P<addressed>%[ \t]*occheck[ \t]*:[^\n]*)
     |\$`(?P<quoted>[^`]+)`\$
     |(?P<span>(?<!`)(?P<ticks>`{{1,2}})[^`\n]+(?P=ticks))
-    |\$\$(?P<dollars>(?:[^$]|\$(?!\$))+)\$\$
-    |\$(?P<inline>(?:\\text\{{[^{{}}]*\}}|\\.|(?![$\\]){_WITHIN_PARAGRAPH})+)\$(?![0-9])
-    |\\\\?\[(?P<brackets>(?:(?!(?<!\\)\\\[).)*?)\\\\?\]
+    |\$\$(?P<dollars>(?:(?!\$\$|{_PROSE_AHEAD}).)+)\$\$
+    |\$\$(?P<unclosed>(?:(?!\$\$){_WITHIN_PARAGRAPH})*)
+    |\$(?P<inline>(?:\\{_TEXT}|\\(?!{_TEXT}).|(?![$\\]){_WITHIN_PARAGRAPH})+)\$(?![0-9])
+    |\\\\?\[(?!{_LENGTH})(?P<brackets>(?:(?!\\\[(?!{_LENGTH})).)*?)\\\\?\]
     |\\\\?\((?P<parentheses>(?:(?!\\\(){_WITHIN_PARAGRAPH})*?)\\\\?\)
     |(?P<environment>\\begin\{{(?P<name>(?:{"|".join(LAYOUTS)})\*?)\}}.*?(?:\\end\{{(?P=name)\}}|\Z))
     |\\[$`]""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_MATHS = ("quoted", "dollars", "inline", "brackets", "parentheses", "environment")
+_MATHS = ("quoted", "dollars", "unclosed", "inline", "brackets", "parentheses", "environment")
 _MARKUP = re.compile(
-    r"""^[ \t>]*(?:(?:[-+*]|[0-9]{1,3}[.)])[ \t]+)+|^[ \t>]+|^:::.*|^\[[^]\n]+\]:[ \t]*\S+$
+    r"""^[ \t>]*(?:(?:[-+*]|[0-9]{1,3}[.)])[ \t]+)+|^[ \t>]+|^\[[^]\n]+\]:[ \t]*\S+$
     |!\[[^][\n]*\]\([^()\n]*\)|\[(?=[^][]*\]\([^()\n]*\))|\]\([^()\n]*\)|\^?\[\^[^][\n]*\]|\^\[[0-9]+\]
     |</?[a-zA-Z][a-zA-Z0-9]*(?:\s+[a-zA-Z-]+=[^<>]*)?\s*/?>|<?https?://[^\s>)]*>?|\{%[^{}\n]*%\}|\{[\#.:][^{}\n]*\}""",
     re.VERBOSE | re.MULTILINE,
 )
-_UNDERSCORES = re.compile(r"(?<![^\s(])_+(?=\w)|(?<=[\w.:)])_+(?![\w{\\])")
+_UNDERSCORES = re.compile(r"(?<![^\s(])_{1,3}(?=\w)|(?<=[\w.:)])_{1,3}(?![\w{\\])")
 _ENTITY = re.compile(r"&(?:[a-z]+|#[0-9]{1,6});")
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _ESCAPED = re.compile(r"\\[_*]")
 _DOUBLED = re.compile(r"\\\\(?=[^\s\\])|\\\\\\\\")
-_NUMBERED_HEADING = re.compile(r"[0-9]+((?:\.[0-9]+)+)\.?[ \t]+[^\W\d_a-z][^\n]{0,100}(?<![.,:;])")
+_NUMBERED_HEADING = re.compile(r"[0-9]+((?:\.[0-9]+)+)\.?[ \t]+[^\W\d_a-z][^\n\0]{0,100}(?<![.,:;])")
 _ADDRESSED = re.compile(r"\s*occheck\s*:\s*", re.IGNORECASE)
+_DIVISION = re.compile(
+    r"[ \t]*:::+(?:[ \t]*\{?[ \t]*[#.]?([a-zA-Z]+).*|[ \t]*(\{.*)?)"
+)  # Quarto's ::: {#thm-a}
+_IN_MATHS = ("&lt;", "&gt;", "&amp;")
+_MARGIN = 80  # how many characters beside a formula are looked at
+# Signs that are ordinary in Markdown hide from TeX's lexer as private-use characters.
+_ORDINARY = {ord("%"): "\ue000", ord("$"): "\ue001"}
+_RESTORED = {"\ue000": "\\%", "\ue001": "\\$"}
 _FILLER = "\0"  # stands for an island while the structure is found
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": limits.NESTING.most * 2 + 4})
 _BLOCKS.enable("table").disable(["code", "fence", "html_block", "reference", "inline"])
@@ -64,18 +91,15 @@ def lex_markdown(characters: str, name: str) -> list[Lexeme]:
         ]
         position = island.end()
     masked = "".join(pieces) + characters[position:]
-    lines, structure, tables = _structure(masked, name)
+    lines = masked.split("\n")
+    divisions = _divisions(lines, name)
+    structure, tables = _blocks(lines, name)
     prose = _MARKUP.sub(lambda markup: _blanked(markup.group()), "\n".join(lines))
     prose = _UNDERSCORES.sub(lambda marks: "*" * len(marks.group()), prose)
     prose = _ENTITY.sub(_character, prose).replace(_FILLER, " ").translate(_ORDINARY)
     words = [_restored(lexeme) for lexeme in Text(prose, text.start).lex() if lexeme.text != PARAGRAPH]
-    merged = sorted([*structure, *lexemes, *words], key=lambda lexeme: lexeme.span[1:3])
+    merged = sorted([*divisions, *structure, *lexemes, *words], key=lambda lexeme: lexeme.span[1:3])
     return [lexeme for lexeme in merged if lexeme.span.line not in tables]
-
-
-# Signs that are ordinary in Markdown hide from TeX's lexer as private-use characters.
-_ORDINARY = {ord("%"): "\ue000", ord("$"): "\ue001"}
-_RESTORED = {"\ue000": "\\%", "\ue001": "\\$"}
 
 
 def _restored(lexeme: Lexeme) -> Lexeme:
@@ -87,7 +111,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _blanked(characters: str, filler: str = " ") -> str:
-    return "\n".join(filler * len(line) for line in characters.split("\n"))
+    return "\n".join(filler * (len(line) or 1) for line in characters.split("\n"))
 
 
 def _island(text: Text, island: re.Match[str]) -> list[Lexeme]:
@@ -97,12 +121,14 @@ def _island(text: Text, island: re.Match[str]) -> list[Lexeme]:
         return [Lexeme(COMMENT + body, text.span(start, start + len(body)))]
     if island["addressed"]:
         return text.lex(*island.span())
-    if island["fenced"] and island["language"].strip("{} \t") == "math":
+    if island["fence"] and island["language"].strip("{} \t") == "math":
         return _maths(text, island, "code", display=True)
     kind = next((kind for kind in _MATHS if island[kind]), None)
     if kind is None:
         return []
-    display = kind in ("brackets", "environment") or (kind == "dollars" and _stands_alone(text, island))
+    display = kind in ("brackets", "environment", "unclosed") or (
+        kind == "dollars" and _stands_alone(text, island)
+    )
     return _maths(text, island, kind, display=display)
 
 
@@ -113,9 +139,6 @@ def _stands_alone(text: Text, island: re.Match[str]) -> bool:
     after = text.characters[island.end() : island.end() + _MARGIN].partition("\n")[0]
     alone = not before.strip(" \t>") and not re.sub("(%|<|{#).*", "", after).strip(" \t.,;")
     return alone or "\n" in island.group() or "\\begin" in island.group()
-
-
-_MARGIN = 80  # characters
 
 
 def _maths(text: Text, island: re.Match[str], group: str, *, display: bool) -> list[Lexeme]:
@@ -139,40 +162,61 @@ def _maths(text: Text, island: re.Match[str], group: str, *, display: bool) -> l
     )
     inside = Text(body, text.span(island.start(group), island.start(group))).lex()
     inside = [Lexeme(SPACE, lexeme.span) if lexeme.text == PARAGRAPH else lexeme for lexeme in inside]
-    opener, closer = ("\\[", "\\]") if display else ("\\(", "\\)")
-    return [Lexeme(opener, opening), *inside, Lexeme(closer, closing)]
+    closer = [] if group == "unclosed" else [Lexeme(END_OF_MATHS, closing)]
+    return [Lexeme(DISPLAY if display else INLINE, opening), *inside, *closer]
 
 
-_IN_MATHS = ("&lt;", "&gt;", "&amp;")
+def _divisions(lines: list[str], name: str) -> list[Lexeme]:
+    """Quarto's fenced divisions as environments. Their lines are blanked."""
+    lexemes: list[Lexeme] = []
+    unclosed: list[str] = []
+    for index, line in enumerate(lines):
+        if division := _DIVISION.fullmatch(line):
+            lines[index] = ""
+            span = Span(name, index + 1)
+            if line.strip(": \t"):
+                unclosed.append(division[1] if block_named(division[1] or "") else "division")
+                lexemes.append(Lexeme(f"\\begin{{{unclosed[-1]}}}", span))
+            elif unclosed:
+                lexemes.append(Lexeme(f"\\end{{{unclosed.pop()}}}", span))
+    return lexemes
 
 
-def _structure(masked: str, name: str) -> tuple[list[str], list[Lexeme], set[int]]:
-    """The lines without their block markup, the lexemes that stand for it, and the lines of tables."""
-    lines = masked.split("\n")
-    marks: list[Lexeme] = []
+def _blocks(lines: list[str], name: str) -> tuple[list[Lexeme], set[int]]:
+    """The lexemes for headings, paragraphs and items, and the lines of tables. The markup is blanked."""
+    lexemes: list[Lexeme] = []
     tables: set[int] = set()
     depth = 0
-    for token in _BLOCKS.parse(masked):
+    for token in _BLOCKS.parse("\n".join(lines)):
         depth += token.nesting * token.type.startswith("list_item")
-        limits.NESTING.check(depth + token.level // 3, name)
-        if token.map is None:
-            continue
-        first, last = token.map[0], token.map[1] - 1
+        limits.NESTING.check(token.level // 2, name)
+        first, end = token.map or (0, 0)
         start = Span(name, first + 1)
-        level = int(token.tag[1]) if token.type == "heading_open" else 0
-        if token.type == "paragraph_open" and first == last:
-            numbered = _NUMBERED_HEADING.fullmatch(lines[first].strip())
-            level = numbered[1].count(".") + 1 if numbered else 0
-        if level:
+        if token.type in ("heading_open", "paragraph_open"):
             if token.markup in ("=", "-"):
-                lines[last], last = "", last - 1
-            lines[first] = re.sub(r"#+(?=\s|$)", lambda hashes: _blanked(hashes.group()), lines[first])
-            end = Span(name, last + 1, len(lines[last]) + 1, len(lines[last]) + 1)
-            marks += [Lexeme(f"{HEADING}{level}", start), Lexeme(HEADING, end)]
-        elif token.type == "paragraph_open":
-            marks.append(Lexeme(f"{BREAK}{depth}", start))
+                lines[end - 1], end = "", end - 1
+            if level := _heading_level(token.markup, lines[first:end]):
+                lines[first] = re.sub(
+                    r"#{1,6}(?=\s|$)", lambda hashes: _blanked(hashes.group()), lines[first]
+                )
+                after = Span(name, first + 1, len(lines[first]) + 1)
+                lexemes += [Lexeme(f"{HEADING}{level}", start), Lexeme(END_OF_HEADING, after)]
+            else:
+                lexemes.append(Lexeme(f"{BREAK}{depth}", start))
         elif token.type == "hr":
             lines[first] = ""
         elif token.type == "table_open":
-            tables.update(range(first + 1, last + 2))
-    return lines, marks, tables
+            tables.update(range(first + 1, end + 1))
+    return lexemes, tables
+
+
+def _heading_level(markup: str, lines: list[str]) -> int:
+    """0 for a paragraph. A rule under a sentence or a formula is not meant to make it a heading."""
+    title = lines[0].strip()
+    if markup.startswith("#"):
+        return len(markup)
+    if len(lines) > 1 or title.endswith((".", _FILLER)):
+        return 0
+    if numbered := _NUMBERED_HEADING.fullmatch(title):
+        return numbered[1].count(".") + 1
+    return {"=": 1, "-": 2}.get(markup, 0)

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 
 from occheck import limits
 from occheck.reader.source import spellings
 from occheck.reader.source.bars import resolve_bars
+from occheck.reader.source.characters import respelled
 from occheck.reader.source.events import Formula, Kind, Token
-from occheck.reader.source.lexer import SPACE, Lexeme, Stream, Text, Unclosed, place, spelled
+from occheck.reader.source.lexer import SPACE, Lexeme, Stream, Unclosed, part, place, spelled
 from occheck.terms import Span
 
 # Within a run of italic letters: a word such as Regret, an operator that lacks its backslash, or a letter.
 _BARE = re.compile(r"^(?:[A-Z]?[a-z]{4,}|[LR]HS|Reg|ln|sup|inf|arg)$|argm(?:in|ax)|log|exp|min|max|.")
-_SCRIPT_CHARACTERS = re.compile("([⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ]+)|([₀-₉₊₋ₜₛₖₙᵢⱼ]+)")
 _LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(?:pt|em|ex|mm|cm|in|\\[a-z]+) ?\]")
 _OPENERS = ("(", "[", "\\{", "\\langle", "{")
 _CLOSERS = (")", "]", "\\}", "\\rangle", "}")
+_MAY_SWALLOW = ("{", "}", "[", "$", "\\(")
 _UNBALANCED = "its braces do not pair up"
 
 
@@ -28,8 +28,7 @@ def formula(lexemes: list[Lexeme], span: Span, *, display: bool, problem: str = 
         tokens = _Converter(lexemes, 0).sequence("")
     except Unclosed:
         problem = problem or _UNBALANCED
-        unbraced = [lexeme for lexeme in lexemes if lexeme.text not in ("{", "}", "[")]
-        tokens = _Converter(unbraced, 0).sequence("")
+        tokens = _Converter([lexeme for lexeme in lexemes if lexeme.text not in _MAY_SWALLOW], 0).sequence("")
     return Formula(without_trailing_space(resolve_bars(tokens)), span, display, problem)
 
 
@@ -71,13 +70,6 @@ def _name(text: str, span: Span) -> Token:
 def _letter(text: str, font: str, span: Span) -> Token:
     plain = font in ("", spellings.UPRIGHT, "\\mathit")
     return Token(Kind.LETTER, text if plain else f"{font}{{{text}}}", span)
-
-
-def _part(span: Span, length: int, start: int, end: int) -> Span:
-    """The place of some characters of a lexeme, unless a macro made it."""
-    if span.end_column - span.column != length:
-        return span
-    return Span(span.path, span.line, span.column + start, span.column + end)
 
 
 def _extend(tokens: list[Token], more: list[Token], *, touching: bool) -> None:
@@ -154,7 +146,10 @@ class _Converter(Stream):
                 return self._environment(lexeme)
             return [_symbol(text, span, spellings.SIDES.get(written, ""))]
         if not text.isascii():
-            return self._unicode(lexeme, font)
+            if (markup := respelled(lexeme, self)) is None:
+                return [Token(Kind.TEXT if text.isalpha() else Kind.SIGN, text, span)]
+            self.push(markup)
+            return self._atom(self.pending.pop(), font)
         if text[0].isdigit():
             limits.NUMBER_SIZE.check(len(text), place(span))
             if text in ("0", "1") and font in ("\\mathbf", "\\mathbb"):
@@ -172,42 +167,12 @@ class _Converter(Stream):
             return [_letter(text, font, span)]
         tokens = []
         for match in _BARE.finditer(text):
-            piece, where = match.group(), _part(span, len(text), *match.span())
+            piece, where = match.group(), part(lexeme, *match.span())
             if len(piece) > 1:
                 tokens.append(_name(piece, where))
             else:
                 tokens.append(_letter(piece, font, where) if piece.isalpha() else _symbol(piece, where))
         return tokens
-
-    def _unicode(self, lexeme: Lexeme, font: str) -> list[Token]:
-        text, span = lexeme
-        if script := _SCRIPT_CHARACTERS.match(text):
-            while len(script.group()) == len(text) and _SCRIPT_CHARACTERS.match(self.peek()):
-                text += self.pending.pop().text
-                script = _SCRIPT_CHARACTERS.match(text) or script
-            plain = Text(unicodedata.normalize("NFKC", script.group()), span).lex()
-            inside = [Lexeme(part.text, span) for part in plain]
-            rest = [Lexeme(text[script.end() :], span)] if script.end() < len(text) else []
-            self.push(
-                [
-                    Lexeme("^" if script[1] else "_", span),
-                    Lexeme("{", span),
-                    *inside,
-                    Lexeme("}", span),
-                    *rest,
-                ]
-            )
-            return []
-        if len(text) > 1:
-            pieces = re.finditer(rf"[a-zA-Z]+|{_SCRIPT_CHARACTERS.pattern}|.", text)
-            self.push([Lexeme(piece.group(), _part(span, len(text), *piece.span())) for piece in pieces])
-            return []
-        plain_letter = unicodedata.normalize("NFKC", text)
-        if plain_letter != text and len(plain_letter) == 1:
-            words = unicodedata.name(text, "").split()
-            styled = next((style for word, style in spellings.UNICODE_FONTS.items() if word in words), font)
-            return self._atom(Lexeme(plain_letter, span), styled)
-        return [Token(Kind.TEXT if text.isalpha() else Kind.SIGN, text, span)]
 
     def _environment(self, lexeme: Lexeme) -> list[Token]:
         command, _, name = lexeme.text[:-1].partition("{")
@@ -225,8 +190,13 @@ class _Converter(Stream):
         )
 
     def _group(self, start: Lexeme, font: str) -> list[Token]:
+        """Braces stay, unless they hold just a style's reach, the whole formula, or the comma of 1{,}000."""
+        styled = self.peek() in _STYLES
         tokens = self._convert(self.until("}"), font, start.span)
-        return _grouped(tokens, start.span)
+        if [token.text for token in tokens] == [","] and self._previous.isdigit() and len(self.peek()) == 3:
+            return [] if self.peek().isdigit() else tokens
+        alone = not self._previous and not self.pending and not self._depth
+        return tokens if alone or (styled and self.peek() not in ("^", "_")) else _grouped(tokens, start.span)
 
     def _stray_brace(self, start: Lexeme, font: str) -> list[Token]:
         raise Unclosed(_UNBALANCED)
@@ -298,7 +268,9 @@ class _Converter(Stream):
         def flush() -> None:
             if text := spelled(words):
                 tokens.append(
-                    _symbol(text, words[0].span) if text in ",.;" else Token(Kind.TEXT, text, words[0].span)
+                    _symbol(text, words[0].span)
+                    if text in (",", ".", ";")
+                    else Token(Kind.TEXT, text, words[0].span)
                 )
             words.clear()
 
@@ -322,24 +294,16 @@ class _Converter(Stream):
         return tokens
 
     def _note(self, span: Span) -> list[Token]:
-        """A remark on the formula: its text as a TAG, then the labels that it cites."""
-        self.skip_spaces()
         inside = self.argument()
         if inside and inside[-1].text in _TEXT_STYLES | spellings.REFERENCES and self.peek() == "{":
             inside += [Lexeme("{", span), *self.argument(), Lexeme("}", span)]
-        stream = Stream(inside)
-        words, references = [], []
-        while stream.pending:
-            lexeme = stream.pending.pop()
-            if lexeme.text in spellings.REFERENCES:
-                references.append(Token(Kind.REFERENCE, stream.name(), lexeme.span))
-            elif lexeme.text == "\\hyperref":
-                stream.optional()
-            elif lexeme.text in (SPACE, "~"):
-                words.append(Lexeme(SPACE, span))
-            elif lexeme.text not in _TEXT_STYLES and lexeme.text not in spellings.INVISIBLE:
-                words.append(lexeme)
-        return [Token(Kind.TAG, spelled(words), span), *references]
+        return self._remark(inside, span)
+
+    def _remark(self, lexemes: list[Lexeme], span: Span) -> list[Token]:
+        """Its text as a TAG, then the labels that it cites."""
+        tokens = self._words(lexemes)
+        text = " ".join(token.text for token in tokens if token.kind is not Kind.REFERENCE)
+        return [Token(Kind.TAG, text, span), *(token for token in tokens if token.kind is Kind.REFERENCE)]
 
     def _tag(self, start: Lexeme, font: str) -> list[Token]:
         self.accept("*")
@@ -349,8 +313,7 @@ class _Converter(Stream):
         mark = self.argument()
         base = self._operand(font, start.span)
         if len(base) == 1 and base[0].text in spellings.RELATIONS:
-            self.push([Lexeme("{", start.span), *mark, Lexeme("}", start.span)])
-            note = self._note(start.span)
+            note = self._remark(mark, start.span)
             if base[0].text == "=" and note[0].text in spellings.DEFINING_NOTES:
                 return [base[0]._replace(text=":=")]
             return base + note
@@ -411,6 +374,7 @@ class _Converter(Stream):
 _WORDS = (Kind.NAME, Kind.TEXT)
 _EMS = {"em": 1, "ex": 0.43, "pt": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2}
 _DELIMITERS = {*"()[]|/", *spellings.commands("{ } | langle rangle lceil rceil lfloor rfloor")}
+_STYLES = {*spellings.FONT_SWITCHES, *spellings.commands("color displaystyle textstyle")}
 _TEXT_STYLES = {"{", "}", *spellings.TEXTS, *spellings.FONTS, *spellings.FONT_SWITCHES}
 _HANDLERS: dict[str, Callable[[_Converter, Lexeme, str], list[Token]]] = {
     "{": _Converter._group,

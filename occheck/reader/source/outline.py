@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from occheck.reader.source.events import (
     Begin,
@@ -23,7 +24,7 @@ from occheck.reader.source.events import (
     Reference,
     Word,
 )
-from occheck.reader.source.vocabulary import CAPTIONS
+from occheck.reader.source.vocabulary import block_captioned
 from occheck.terms import Span
 
 
@@ -62,8 +63,8 @@ _PARAGRAPHS_BEFORE_PROOF = 6
 _LOWEST_SECTION = 4  # a deeper heading is a \paragraph
 # A lead-in is matched on one character for each mark: * stress, n number, r reference, w word, ¶ the end.
 _LEAD_IN = re.compile(
-    r"(?:\*+w[^*¶]*\*+(?:\([^()¶]*\)\**)?[.:]?"  # **Theorem 2 (Name).**
-    r"|w(?:ow?|s)?(?:[nr]|\([nr]\))?(?:\*?\([^()¶]*\)\*?)?(?:[.:]|(?=¶)))"  # Theorem 2 (Name).
+    r"(?:\*+w(?:[^*¶$(]|\([^()*¶]*\))*\*+(?:\([^()¶]*\)\**)?[.:]?"  # **Theorem 2 (Name).**
+    r"|\**w(?:ow?|s)?(?:[nr]|\([nr]\))?(?:\*?\([^()¶]*\)\*?)?(?:[.:]|(?=¶)))"  # Theorem 2 (Name).
     r"(?:\*[^*¶$]*\*(?=[^w$]*¶))?"  # a name in italics that ends the line
 )
 _CONTINUATIONS = frozenset(("where", "then", "here", "moreover", "furthermore", "with", "for", "and"))
@@ -85,6 +86,13 @@ def title_of(marks: Sequence[Mark]) -> str:
 
 def cited(marks: Sequence[Mark]) -> tuple[str, ...]:
     return tuple(mark.key for mark in marks if isinstance(mark, Reference) and not mark.defines)
+
+
+def outliving(title: Sequence[Mark]) -> list[Event]:
+    """What stays in the stream once a title has been turned into text."""
+    return [
+        mark for mark in title if isinstance(mark, Comment) or (isinstance(mark, Reference) and mark.defines)
+    ]
 
 
 def outline(marks: list[Mark]) -> list[Event]:
@@ -112,7 +120,7 @@ def _shape(mark: Mark) -> str:
 
 def _begin(content: Sequence[Mark], span: Span) -> Begin | None:
     words = [mark.text.lower() for mark in content if isinstance(mark, Word)]
-    block = CAPTIONS.get(words[0]) if words else None
+    block = block_captioned(words[0]) if words else None
     # "Problem setting" and "Algorithm design" name a topic, not a statement.
     topical = len(words) > 1 and words[1].isalpha() and len(words[1]) > 1 and block is not Block.PROOF
     return Begin(block, title_of(content), span, cited(content)) if block and not topical else None
@@ -120,51 +128,41 @@ def _begin(content: Sequence[Mark], span: Span) -> Begin | None:
 
 def _with_lead_ins(marks: list[Mark]) -> list[Mark | _LeadIn]:
     found: list[Mark | _LeadIn] = []
-    index, at_start = 0, True
+    index = 0
     while index < len(marks):
         mark = marks[index]
-        index += 1
+        content = _lead_in_at(marks, index) if isinstance(mark, (Stress, Word)) else []
         if isinstance(mark, Title):
             begin = _begin(mark.content, mark.span)
-            found.append(_LeadIn(begin, mark.level, mark.span) if begin else mark)
-            found += [
-                event for event in mark.content if isinstance(event, (Reference, Comment)) and _kept(event)
-            ]
-        elif (isinstance(mark, Stress) or (at_start and isinstance(mark, Word))) and (
-            length := _lead_in_length(marks, index - 1, at_start)
-        ):
-            content = marks[index - 1 : index - 1 + length]
-            begin = _begin(content, mark.span)
-            found += [_LeadIn(begin, None, mark.span)] if begin else content
-            index += length - 1
+            found += [_LeadIn(begin, mark.level, mark.span) if begin else mark, *outliving(mark.content)]
+        elif content and (begin := _begin(content, mark.span)):
+            found += [_LeadIn(begin, None, mark.span), *outliving(content)]
+            index += len(content) - 1
         else:
             found.append(mark)
-        at_start = _shape(mark) == "¶"
+        index += 1
     return found
 
 
-def _kept(event: Reference | Comment) -> bool:
-    return isinstance(event, Comment) or event.defines
-
-
-def _lead_in_length(marks: list[Mark], start: int, at_start: bool) -> int:
+def _lead_in_at(marks: list[Mark], start: int) -> list[Mark]:
+    """A lead-in starts a paragraph, or starts a line after the end of a sentence."""
+    if start and _shape(marks[start - 1]) not in (
+        ("¶", ".", "$", "*") if marks[start - 1].span.line < marks[start].span.line else ("¶",)
+    ):
+        return []
     first = next((mark for mark in marks[start : start + 4] if not isinstance(mark, Stress)), None)
-    if not isinstance(first, Word) or first.text.lower() not in CAPTIONS:
-        return 0
-    if not at_start and marks[start - 1].span.line == first.span.line:
-        return 0
+    if not isinstance(first, Word) or not block_captioned(first.text):
+        return []
+    if first is marks[start] and first.text.islower():
+        return []
     window = marks[start : start + _LONGEST_LEAD_IN]
     match = _LEAD_IN.match("".join(map(_shape, window)) + "¶" * (len(window) < _LONGEST_LEAD_IN))
     if not match:
-        return 0
-    after = marks[start + match.end() : start + match.end() + 1]
-    # "**Lemma 2** gives ..." cites the lemma.
-    cites = (
-        match.group()[-1] == "*"
-        and not {".", ":"} & set(match.group())
-        and CAPTIONS[first.text.lower()] is not Block.PROOF
-    )
-    return 0 if cites and after and isinstance(after[0], Word) and after[0].text.islower() else match.end()
+        return []
+    # "**Lemma 2** gives ..." only cites the lemma.
+    runs_on = any(isinstance(mark, Word) and mark.text.islower() for mark in window[match.end() :][:1])
+    cites = runs_on and not {".", ":"} & set(match.group()) and block_captioned(first.text) is not Block.PROOF
+    return [] if cites else window[: match.end()]
 
 
 class _Outliner:
@@ -180,7 +178,7 @@ class _Outliner:
             elif isinstance(mark, _LeadIn):
                 self._lead_in(mark)
             elif isinstance(mark, Title):
-                self._close_while(lambda block, title=mark: not _holds_heading(block, title), mark.span)
+                self._close_while(partial(_ends_at, mark), mark.span)
                 self._events.append(Heading(mark.level, title_of(mark.content), mark.span))
             elif isinstance(mark, ProofEnd):
                 self._close_one(mark.span)
@@ -261,6 +259,6 @@ class _Outliner:
         return False
 
 
-def _holds_heading(block: _LeadIn, title: Title) -> bool:
+def _ends_at(title: Title, block: _LeadIn) -> bool:
     """A proof may have subheadings, such as "Step 1"."""
-    return block.begin.block is Block.PROOF and title.level > (block.level or _LOWEST_SECTION)
+    return block.begin.block is not Block.PROOF or title.level <= (block.level or _LOWEST_SECTION)

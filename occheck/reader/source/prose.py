@@ -18,16 +18,36 @@ from occheck.reader.source.events import (
     Word,
 )
 from occheck.reader.source.expander import UNREAD, Expander
-from occheck.reader.source.lexer import COMMENT, PARAGRAPH, SPACE, Lexeme, Text, place, spelled
+from occheck.reader.source.lexer import (
+    BREAK,
+    COMMENT,
+    DISPLAY,
+    END_OF_HEADING,
+    END_OF_MATHS,
+    HEADING,
+    INLINE,
+    PARAGRAPH,
+    SPACE,
+    Lexeme,
+    Text,
+    place,
+    spelled,
+)
 from occheck.reader.source.maths import formula, without_trailing_space
-from occheck.reader.source.outline import LineEnd, Mark, ProofEnd, Stress, Title, cited, plain, title_of
+from occheck.reader.source.outline import (
+    LineEnd,
+    Mark,
+    ProofEnd,
+    Stress,
+    Title,
+    cited,
+    outliving,
+    plain,
+    title_of,
+)
 from occheck.terms import Span
 
-# Markdown's structure arrives as these commands, which no document can spell, followed by a number.
-HEADING = "\\%heading"
-BREAK = "\\%break"
-
-_CLOSERS = {"$": "$", "$$": "$", "\\(": "\\)", "\\[": "\\]"}
+_CLOSERS = {"$": "$", "$$": "$", "\\(": "\\)", "\\[": "\\]", INLINE: END_OF_MATHS, DISPLAY: END_OF_MATHS}
 _UNPRINTED = (SPACE, "~", "`", "&")
 
 
@@ -94,8 +114,8 @@ class Prose:
             self._begin(lexeme)
         elif text.startswith("\\end{"):
             self._close(lexeme)
-        elif text.startswith(HEADING) and text != HEADING:
-            self._heading(int(text.removeprefix(HEADING)), self._source.until(HEADING), span)
+        elif text.startswith(HEADING):
+            self._heading(int(text.removeprefix(HEADING)), self._source.until(END_OF_HEADING), span)
         elif text.startswith(BREAK):
             self._item_depth = int(text.removeprefix(BREAK))
             self._break(lexeme)
@@ -126,7 +146,7 @@ class Prose:
 
     def _item(self, lexeme: Lexeme) -> None:
         self._break(lexeme)
-        self._source.push(self._source.optional() or [])
+        self._marks += self._aside(self._source.optional() or [], lexeme.span)
 
     def _open_group(self, group: _Group, span: Span) -> None:
         self._groups.append(group)
@@ -196,7 +216,7 @@ class Prose:
             if not title.lower().startswith(begin.title.lower()):
                 title = f"{begin.title} ({title})"
             self._marks[group.begin_index] = replace(begin, title=title, references=cited(content))
-        self._marks += [mark for mark in content if isinstance(mark, Reference) and mark.defines]
+        self._marks += outliving(content)
 
     def _caption(self, lexeme: Lexeme) -> None:
         self._source.optional()
@@ -208,7 +228,10 @@ class Prose:
     def _section(self, lexeme: Lexeme) -> None:
         self._source.accept("*")
         self._source.optional()
-        self._heading(vocabulary.HEADINGS[lexeme.text], self._source.argument(), lexeme.span)
+        if self._source.accept("{"):
+            self._heading(vocabulary.HEADINGS[lexeme.text], self._source.until("}"), lexeme.span)
+        else:  # an exam's \part is a list item
+            self._break(lexeme)
 
     def _heading(self, level: int, lexemes: list[Lexeme], span: Span) -> None:
         content = plain(self._aside(lexemes, span))
@@ -230,6 +253,12 @@ class Prose:
             self._groups[-1].stressed = True
         self._marks.append(Stress(lexeme.span))
 
+    def _footnote(self, lexeme: Lexeme) -> None:
+        """It may hold a hypothesis, so it is read, as if in parentheses."""
+        self._source.optional()
+        note = self._aside(self._source.argument(), lexeme.span)
+        self._marks += [Word("(", lexeme.span), *plain(note), Word(")", lexeme.span)]
+
     def _bare_proof(self, lexeme: Lexeme) -> None:
         self._break(lexeme)
         self._marks += [Stress(lexeme.span), Word("Proof", lexeme.span), Stress(lexeme.span)]
@@ -246,10 +275,8 @@ class Prose:
             source.pending.pop()
         if opener not in _CLOSERS:
             lexemes.insert(0, start)
-        display = opener not in ("$", "\\(", "\\begin{math}")
-        result = formula(
-            lexemes, start.span, display=display, problem="" if closed else f"{opener} is never closed"
-        )
+        display = opener not in ("$", "\\(", INLINE, "\\begin{math}")
+        result = formula(lexemes, start.span, display=display, problem="" if closed else "it is never closed")
         ends_proof = bool(result.tokens) and result.tokens[-1].text == "\\square"
         if ends_proof:
             result = replace(result, tokens=without_trailing_space(result.tokens[:-1]))
@@ -264,7 +291,7 @@ class Prose:
         lexemes: list[Lexeme] = []
         in_text: list[bool] = []  # for each open brace; a dollar sign in \text starts maths of its own
         environments = 0
-        while lexeme := self._source.next():
+        while lexeme := self._source.next_in_maths():
             text = lexeme.text
             if text == "{":
                 after_text = bool(lexemes) and lexemes[-1].text in _TEXT_OPENERS
@@ -277,7 +304,12 @@ class Prose:
                 environments += 1
             elif text.startswith("\\end{"):
                 environments -= 1
-            if environments < 0 or text in _ENDS_MATHS or (text == PARAGRAPH and closer in ("$", "\\)")):
+            leaves = text in _ENDS_MATHS or text.startswith((BREAK, HEADING))
+            if (
+                leaves
+                or (environments < 0 and closer != END_OF_MATHS)
+                or (text == PARAGRAPH and closer in ("$", "\\)"))
+            ):
                 self._source.push([lexeme])
                 break
             lexemes.append(lexeme)
@@ -285,15 +317,15 @@ class Prose:
 
 
 _TEXT_OPENERS = spellings.TEXTS | {"\\tag", "\\intertext", "\\shortintertext", "\\footnote", "*"}
-_ENDS_MATHS = {"\\item", *vocabulary.HEADINGS}
+_ENDS_MATHS = {"\\item", "\\begin{proof}", END_OF_HEADING, *vocabulary.HEADINGS}
 _HANDLERS: dict[str, Callable[[Prose, Lexeme], object]] = {
     "{": lambda prose, lexeme: prose._open_group(_Group("}"), lexeme.span),
     "}": Prose._close,
-    "\\item": Prose._item,
+    **dict.fromkeys(("\\item", "\\question"), Prose._item),
     "\\caption": Prose._caption,
     "\\proof": Prose._bare_proof,
     "\\hyperref": lambda prose, _: prose._source.optional(),
-    **dict.fromkeys(("$", "\\(", "\\["), Prose._maths),
+    **dict.fromkeys(_CLOSERS, Prose._maths),
     **dict.fromkeys((PARAGRAPH, "\\par"), Prose._break),
     **dict.fromkeys(("\\\\", "\\newline"), Prose._line_end),
     **dict.fromkeys(vocabulary.HEADINGS, Prose._section),
@@ -307,4 +339,5 @@ _HANDLERS: dict[str, Callable[[Prose, Lexeme], object]] = {
         vocabulary.PRINTED,
         lambda prose, lexeme: prose._marks.append(Word(vocabulary.PRINTED[lexeme.text], lexeme.span)),
     ),
+    "\\footnote": Prose._footnote,
 }

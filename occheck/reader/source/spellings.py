@@ -177,7 +177,6 @@ FONTS = _aliases(
 FONT_SWITCHES = _aliases(
     {r"\mathbf": r"\bf", r"\mathcal": r"\cal", r"\mathit": r"\it", UPRIGHT: r"\rm \sf \tt \sc"}
 )
-UNICODE_FONTS = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "BOLD": r"\mathbf"}
 
 ACCENTS = commands("hat tilde bar vec dot ddot check breve underline")
 TEXTS = commands("text mbox hbox textrm textnormal textup textit textbf textsf texttt textsc textmd emph")
@@ -192,10 +191,11 @@ SIZES |= {r"\left": "left", r"\mleft": "left", r"\right": "right", r"\mright": "
 SIDES = {r"\lvert": "left", r"\lVert": "left", r"\rvert": "right", r"\rVert": "right"}
 
 INVISIBLE = {" ", "\n\n", "~", "\\ ", "$"} | commands(
-    ", ; : ! > / - ( ) [ ] space thinspace medspace thickspace enspace enskip negthinspace nobreak allowbreak "
-    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere relax protect "
+    ", ; : ! > / - ( ) [ ] space thinspace medspace thickspace enspace enskip negthinspace nobreak "
+    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere relax "
     "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge boldmath strut mathstrut "
-    "xspace displaybreak allowdisplaybreaks hline delimsize MoveEqLeft begingroup endgroup noindent"
+    "xspace displaybreak allowdisplaybreaks hline delimsize MoveEqLeft begingroup endgroup noindent "
+    "allowbreak protect"
 )
 # How many arguments vanish with the command.
 DISCARDED = dict.fromkeys(
@@ -204,8 +204,8 @@ DISCARDED = dict.fromkeys(
 # How many arguments vanish before the one that stays.
 TRANSPARENT = dict.fromkeys(
     commands(
-        "boxed Aboxed cancel bcancel xcancel smash lefteqn shoveleft shoveright mathop mathrel mathbin mathord "
-        "mathopen mathclose mathinner mathpunct mathclap mathllap mathrlap"
+        "boxed Aboxed cancel bcancel xcancel smash lefteqn shoveleft shoveright mathop mathrel mathbin "
+        "mathord mathopen mathclose mathinner mathpunct mathclap mathllap mathrlap"
     ),
     0,
 ) | dict.fromkeys(commands("textcolor cancelto"), 1)

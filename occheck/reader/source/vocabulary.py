@@ -16,16 +16,18 @@ _CAPTIONS = {
     Block.ALGORITHM: "algorithm алгоритм",
 }
 _ABBREVIATIONS = {
-    Block.THEOREM: "thm theo lem lemm prop propo cor coro corol clm obs prob exer restatable",
+    Block.THEOREM: "thm theo lem lemm prop propo cor coro corol clm prp obs prob exer exr restatable",
     Block.PROOF: "pf prf sol soln proofof ieeeproof",
-    Block.DEFINITION: "def defn defi dfn",
-    Block.ASSUMPTION: "assum assump asm ass",
-    Block.EXAMPLE: "exmp exa eg",
+    Block.DEFINITION: "def defn defi dfn notation",
+    Block.ASSUMPTION: "assum assump asm ass setting",
+    Block.EXAMPLE: "exmp exm exa eg",
     Block.REMARK: "rem rmk note",
     Block.ALGORITHM: "algorithm2e algorithmic algo alg protocol procedure",
 }
-CAPTIONS = {word: block for block, words in _CAPTIONS.items() for word in words.split()}
-_ENVIRONMENTS = CAPTIONS | {word: block for block, words in _ABBREVIATIONS.items() for word in words.split()}
+_CAPTIONS_BY_WORD = {word: block for block, words in _CAPTIONS.items() for word in words.split()}
+_ENVIRONMENTS = _CAPTIONS_BY_WORD | {
+    word: block for block, words in _ABBREVIATIONS.items() for word in words.split()
+}
 
 
 def block_named(name: str) -> Block | None:
@@ -33,9 +35,23 @@ def block_named(name: str) -> Block | None:
     return _ENVIRONMENTS.get(name.lower().rstrip("*").removeprefix("my"))
 
 
+def block_captioned(word: str) -> Block | None:
+    """The kind that the first word of a heading or lead-in announces, even with letters transposed."""
+    return _BY_LETTERS.get(_scrambled(word.lower()))
+
+
+def _scrambled(word: str) -> str:
+    return word[:1] + "".join(sorted(word[1:-1])) + word[-1:]
+
+
+_BY_LETTERS = {_scrambled(word): block for word, block in _CAPTIONS_BY_WORD.items()}
+
+
 HEADINGS = {"\\part": 1, "\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4}
 HEADINGS |= {"\\paragraph": 5, "\\subparagraph": 6}
-LISTS = frozenset(("itemize", "enumerate", "description", "compactitem", "compactenum", "list", "parts"))
+LISTS = frozenset(
+    ("itemize", "enumerate", "description", "compactitem", "compactenum", "list", "parts", "questions")
+)
 DROPPED_ENVIRONMENTS = frozenset(
     [
         "tabular",
@@ -52,7 +68,14 @@ DROPPED_ENVIRONMENTS = frozenset(
 FIGURES = frozenset(("figure", "wrapfigure"))
 BOXES = frozenset(("boxedminipage", "framed", "mdframed", "tcolorbox", "minipage"))
 TAKES_OPTIONS = LISTS | FIGURES | BOXES
-ENVIRONMENT_ARGUMENTS = {"minipage": 1, "boxedminipage": 1, "list": 2, "multicols": 1, "wrapfigure": 2}
+ENVIRONMENT_ARGUMENTS = {
+    "minipage": 1,
+    "boxedminipage": 1,
+    "list": 2,
+    "multicols": 1,
+    "wrapfigure": 2,
+    "restatable": 2,
+}
 
 STRESSES = commands("textbf textit emph textsc underline")
 STRESS_SWITCHES = commands("bf bfseries it itshape em sc scshape")
@@ -68,7 +91,7 @@ SILENT = (
             "marginpar footnotetext textcolor colorbox raisebox parbox scalebox newlength newcounter "
             "linespread pageref url hyperlink graphicspath pagenumbering fancyhead fancyfoot lhead chead "
             "rhead lfoot cfoot rfoot setlist nocite citealp citeauthor parencite textcite newboolean "
-            "Comment COMMENT tcp tcc SetKwComment stepcounter refstepcounter sout"
+            "Comment COMMENT tcp tcc SetKwComment stepcounter refstepcounter sout frametitle texorpdfstring"
         ),
         1,
     )
@@ -83,7 +106,17 @@ SILENT = (
 )
 
 PRINTED = {f"\\{sign}": sign for sign in "%&#$_{}"} | dict.fromkeys(("\\dots", "\\ldots", "…"), "...")
-PRINTED |= {"\\ie": "i.e.", "\\eg": "e.g.", "\\wrt": "w.r.t.", "\\LaTeX": "LaTeX", "\\S": "§", "’": "'"}
+PRINTED |= {
+    "\\ie": "i.e.",
+    "\\eg": "e.g.",
+    "\\wrt": "w.r.t.",
+    "\\LaTeX": "LaTeX",
+    "\\S": "§",
+    "\\KwTo": "to",
+    "\\TO": "to",
+    "\\To": "to",
+    "’": "'",
+}
 
 # Commands that start a line of an algorithm, in lower case, and the words that they print.
 ALGORITHM_LINES = {
@@ -121,7 +154,10 @@ ALGORITHM_LINES = {
 
 # A document's own definition of one of these only changes how it looks.
 STRUCTURAL = (
-    commands("begin end item label proof endproof qed cite caption par left right tag text")
+    commands(
+        "begin end item label proof endproof qed cite caption par left right tag text "
+        "csname expandafter footnote"
+    )
     | REFERENCES
     | set(HEADINGS)
 )

@@ -1,0 +1,101 @@
+import pytest
+
+from occheck.reader.source import load_text
+from tests.source.shown import maths, tex
+
+SPELLINGS = {
+    r"\argmin _ { x \in K } f": [
+        r"\argmin_{x \in K} f",
+        r"\arg\min\limits_{x \in K} f",
+        r"arg\,min_{x \in K} f",
+        r"arg\min_{x \in K} f",
+        r"\text{arg}\min_{x \in K} f",
+        r"\mathop{\text{argmin}}_{x \in K} f",
+        r"\mathop{\rm arg\,min}_{x \in K} f",
+        r"\operatorname*{arg\,min}_{x \in K} f",
+        r"\underset{x \in K}{\text{arg min}} f",
+        r"\arg\underset{x \in K}{\min} f",
+    ],
+    r"a \le b": [r"a \leq b", r"a\leqslant b", "a≤b", "a <= b", r"\boxed{a \le b}", r"{\color{red} a \le b}"],
+    "a := b": [r"a \coloneqq b", r"a \triangleq b", r"a \stackrel{\text{def}}{=} b", r"a \colon= b"],
+    r"\log T": [r"\ln T", "log T", "logT", r"\mathrm{log}\,T"],
+    r"\| x \| _ { 2 } ^ { 2 }": [
+        r"\lVert x\rVert_2^2",
+        "||x||_2^2",
+        r"\left|\left| x \right|\right|_2^2",
+        r"\norm*{x}_2^2",
+        "‖x‖₂²",
+    ],
+    r"\frac { 1 } { 2 } x": [r"\tfrac12x", r"\dfrac 1 2 x", r"\frac{1}2 x", "½x"],
+    r"\frac { a } { b }": [r"{a \over b}", r"a \over b"],
+    r"g ^ { \top } x": [r"g^\top x", r"g^{\mathrm{T}}x", r"g^\intercal x", r"g^\mathsf T x", "gᵀx"],
+    "x ^ { * }": ["x^*", r"x^\star", r"x^{\ast}"],
+    r"\mathcal{D}": [r"{\cal D}", r"\mathcal D", r"\mathscr{D}", "𝒟"],
+    r"\mathbf{x} _ { t }": [r"\bm{x}_t", r"\boldsymbol x_t", r"{\bf x}_t", r"\mathbf{x_t}", "𝐱ₜ"],
+    r"\langle a , b \rangle": [r"\left< a, b \right>", "⟨a,b⟩", r"\ip{a}{b}", r"\inner{a, b}"],
+    r"1 , \dots , T": [r"1,\ldots,T", r"1,\cdots,T", "1,...,T", "1,…,T"],
+    r"x _ { t + 1 } - \eta \hat { g }": [r"x_{t+1} - \eta \widehat g", "xₜ₊₁ − ηĝ"],
+    "name<Regret> _ { T }": [
+        r"\mathrm{Regret}_T",
+        r"\text{Regret}_T",
+        "Regret_T",
+        r"\operatorname{Regret_T}",
+    ],
+    "10000": [r"10\,000", "10{,}000"],
+    "0.5": [".5"],
+}
+
+
+@pytest.mark.parametrize(
+    ("written", "canonical"), [(written, key) for key, ways in SPELLINGS.items() for written in ways]
+)
+def test_each_symbol_has_one_spelling(written, canonical):
+    assert maths(written) == canonical
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("||x|-|y||", "| | x | - | y | |"),
+        ("|a||b|", "| a | | b |"),
+        ("||a||||b||", r"\| a \| \| b \|"),
+        (r"|a|||b|| \le ||c||", r"| a | \| b \| \le \| c \|"),
+        ("| ||x|| - ||y|| |", r"| \| x \| - \| y \| |"),
+        ("|||x||-||y|||", r"| \| x \| - \| y \| |"),
+        ("D(p||q)", r"D ( p \| q )"),
+    ],
+)
+def test_neighbouring_bars_are_paired_before_they_are_joined(written, expected):
+    assert maths(written) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (r"\epsilon \varepsilon", r"\epsilon \varepsilon"),
+        ("x^23", "x ^ { 2 } 3"),
+        (r"\sqrt[3]x", r"\sqrt [ 3 ] { x }"),
+        (r"\underbrace{a+b}_{\text{at most 1}}", "{ a + b } tag<at most 1>"),
+        (r"a \stackrel{\eqref{k}}{\le} b", r"a \le tag<> reference<k> b"),
+        (r"a \quad \text{for all $t$ in } S", r"a \quad text<for all> t text<in> S"),
+        (r"\begin{aligned}[t] a &= b \\[2pt] &< c \nonumber \\ \end{aligned}", r"a & = b \\ & < c"),
+        (r"a \\ [0,1]", r"a \\ [ 0 , 1 ]"),
+        (r"\begin{dcases} 1 & x \end{dcases}", r"\begin{cases} 1 & x \end{cases}"),
+        (r"\left. \cancel{a} \right| \phantom{=} \label{k}", "a | label<k>"),
+        (r"\unknown{a}", r"\unknown a"),
+    ],
+)
+def test_decoration_goes_and_meaning_stays(written, expected):
+    assert maths(written) == expected
+
+
+def test_a_delimiter_keeps_the_side_that_its_author_gave():
+    (formula,) = load_text(r"$\lVert a \bigr\| \left| b \rvert$")
+    assert [token.side for token in formula.tokens] == ["left", "", "right", "left", "", "right"]
+
+
+@pytest.mark.parametrize("broken", [r"$\frac{a}{b$", "$a}$", r"$\norm{a$", "$a\n\n", r"\[ a \item"])
+def test_a_broken_formula_is_marked_and_spares_the_next(broken):
+    first, second = tex(broken + " $x = y$").split("!")
+    assert first.startswith("$")
+    assert second == " $x = y$"
