@@ -124,8 +124,8 @@ def clauses(
 
 def slack(relation: Term) -> Term:
     """The larger side minus the smaller; for an equation, right minus left."""
-    left, right = relation.args
-    return left - right if relation.op in (Op.GE, Op.GT) else right - left
+    smaller, larger = relation.args[::-1] if relation.op in (Op.GE, Op.GT) else relation.args
+    return larger if smaller is as_term(0) else larger - smaller
 
 
 def membership(element: Term, domain: Term) -> Term:

@@ -102,6 +102,7 @@ class Op(_Name):
     CONTINUOUS = "continuous"  # (fn, set)
     DIFFERENTIABLE = "differentiable"  # (fn, point)
     TWICE_DIFFERENTIABLE = "twice differentiable"  # (fn, point)
+    EXISTS = "exists"  # (extremum): a MIN or MAX is attained, an INF or SUP is finite
     MINIMISES = "minimises"  # (point, fn, set)
     SUBGRADIENT = "subgradient"  # (vector, fn, set, point): its tangent stays below fn on the set
 

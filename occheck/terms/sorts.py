@@ -61,6 +61,7 @@ _SIGNATURES: list[tuple[Sequence[Op], tuple[Parameter, ...], Sort]] = [
     ([Op.DIFFERENTIABLE, Op.TWICE_DIFFERENTIABLE], (_LOSS, VECTOR), CLAIM),
     ([Op.DIFFERENTIABLE], ((SCALAR, SCALAR), SCALAR), CLAIM),
     *[([Op.MINIMISES], (sort, (sort, SCALAR), SET), CLAIM) for sort in _ELEMENTS],
+    ([Op.EXISTS], (SCALAR,), CLAIM),
     ([Op.SUBGRADIENT], (VECTOR, _LOSS, SET, VECTOR), CLAIM),
 ]
 _BY_OP = {op: [(params, result) for ops, params, result in _SIGNATURES if op in ops] for op in Op}

@@ -1,0 +1,175 @@
+"""The sign checker: what is plainly nonnegative, given the inequalities that a context knows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from occheck.kernel.constants import enclosure
+from occheck.kernel.polynomial import Monomial, Poly, add, constant, leading, ratio, scale, term_of
+from occheck.kernel.scalars import content
+from occheck.terms import Op, Sort, Term, number
+from occheck.terms.build import DIMENSION, between, forall, le, lt, slack
+
+if TYPE_CHECKING:
+    from occheck.kernel.context import Context
+
+LONGEST_CHAIN = 4  # of known inequalities in one argument
+
+
+class Bound(NamedTuple):
+    """A known relation between a polynomial and zero."""
+
+    poly: Poly
+    op: Op  # LE for 0 <= poly, LT for 0 < poly, NE for 0 != poly
+    source: Term | None = None
+
+
+def bounds_of(context: Context, relation: Term, source: Term | None = None) -> list[Bound]:
+    poly = context.poly(slack(relation))
+    op = {Op.GE: Op.LE, Op.GT: Op.LT, Op.EQ: Op.LE}.get(relation.op, relation.op)
+    if op is Op.LT and slack(relation).sort is Sort.INDEX:
+        poly, op = add(poly, constant(-1)), Op.LE
+    if not poly:
+        return []
+    forms = [poly]
+    primitive = content(context, poly)[1]
+    if primitive.keys() != poly.keys():
+        forms.append(primitive)
+    if relation.op is Op.EQ:
+        forms += [scale(form, -1) for form in forms]
+    return [Bound(form, op, source) for form in forms]
+
+
+class Signs:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._answers: dict[tuple[Term, Op], bool] = {}
+        self._bounds: dict[Term, list[Bound]] = {}
+
+    def positive(self, term: Term) -> bool:
+        return self._ask(term, Op.LT)
+
+    def nonnegative(self, term: Term) -> bool:
+        return self._ask(term, Op.LE)
+
+    def nonzero(self, term: Term) -> bool:
+        return self._ask(term, Op.NE)
+
+    def holds(self, poly: Poly, *, strict: bool = False) -> bool:
+        """Whether `poly` is plainly nonnegative, or positive."""
+        if self._search(poly, strict, LONGEST_CHAIN):
+            return True
+        if len(poly) < 2:
+            return False
+        if not any(atom.symbols for monomial in poly for atom, _ in monomial):
+            interval = enclosure(term_of(poly))
+            if interval:
+                return interval[0] > 0
+        primitive = content(self._context, poly)[1]
+        return primitive.keys() != poly.keys() and self._search(primitive, strict, LONGEST_CHAIN)
+
+    def _ask(self, term: Term, op: Op) -> bool:
+        if term.sort not in (Sort.INDEX, Sort.SCALAR):
+            return False
+        if (outer := self._context.outer_for(term)) is not self._context:
+            return outer.signs._ask(term, op)
+        if (term, op) not in self._answers:
+            self._answers[term, op] = False  # so that no sign is used in its own derivation
+            self._answers[term, op] = self._by_shape(term, op) or self._by_value(term, op)
+        return self._answers[term, op]
+
+    def _by_shape(self, term: Term, op: Op) -> bool:
+        match term.op:
+            case Op.NUMBER:
+                return bool({Op.LE: term.value >= 0, Op.LT: term.value > 0, Op.NE: term.value != 0}[op])
+            case Op.EXP | Op.DIMENSION:
+                return True
+            case Op.NORM:
+                return op is Op.LE
+            case Op.ABS:
+                return op is Op.LE or self.nonzero(term.args[0])
+            case Op.COORD:
+                on_axis = term.args[0].op is Op.BASIS
+                return op is Op.LE and on_axis and self._context.evident(between(1, term.args[1], DIMENSION))
+            case Op.LOG:
+                return op is not Op.NE and self._ask(term.args[0] - 1, op)
+            case Op.MUL:
+                return all(self._ask(arg, op) for arg in term.args)
+            case Op.POW:
+                base, exponent = term.args
+                if op is Op.LE:
+                    even_or_root = exponent.op is Op.NUMBER and exponent.value % 2 != 1
+                    return even_or_root or self.nonnegative(base)
+                return self.positive(base)
+            case Op.SUM if op is not Op.NE:
+                low, high, fn = term.args
+                t, inside = self._context.ranging(low, high, fn)
+                return inside.signs._ask(fn(t), op) and (op is Op.LE or self._context.evident(le(low, high)))
+        return False
+
+    def _by_value(self, term: Term, op: Op) -> bool:
+        poly = self._context.poly(term)
+        if op is Op.LE:
+            return self.holds(poly)
+        if op is Op.LT:
+            return self.holds(poly, strict=True) or (self.nonnegative(term) and self._listed_nonzero(poly))
+        return self.positive(term) or self.holds(scale(poly, -1), strict=True) or self._listed_nonzero(poly)
+
+    def _listed_nonzero(self, poly: Poly) -> bool:
+        if not poly:
+            return False
+        pivot = leading(poly)
+        for bound in self._about(pivot):
+            if bound.op is not Op.NE:
+                continue
+            if len(poly) == len(bound.poly) == len(pivot) == 1:  # a factor of a nonzero product
+                if pivot[0][0] in dict(leading(bound.poly)):
+                    return self._context.uses(bound.source)
+            elif pivot in bound.poly and not add(poly, bound.poly, -ratio(poly[pivot], bound.poly[pivot])):
+                return self._context.uses(bound.source)
+        return False
+
+    def monomial(self, monomial: Monomial, *, strict: bool = False) -> bool:
+        """Whether the monomial is nonnegative, or positive, factor by factor."""
+        for atom, exponent in monomial:
+            if exponent.denominator > 1 or exponent % 2 == 0:
+                if strict and exponent > 0 and not self.nonzero(atom):
+                    return False
+            elif not self._ask(atom, Op.LT if strict and exponent > 0 else Op.LE):
+                return False
+        return True
+
+    def _search(self, poly: Poly, strict: bool, budget: int) -> bool:
+        """Subtract known inequalities until only nonnegative monomials are left."""
+        doubtful = [m for m, coefficient in poly.items() if coefficient < 0 or not self.monomial(m)]
+        if not doubtful and (not strict or any(self.monomial(m, strict=True) for m in poly)):
+            return True
+        for pivot in ([m for m in doubtful if m][:1] or poly) if budget else ():
+            for bound in self._about(pivot):
+                if bound.op is not Op.NE and pivot in bound.poly and bound.poly[pivot] * poly[pivot] > 0:
+                    rest = add(poly, bound.poly, -ratio(poly[pivot], bound.poly[pivot]))
+                    if self._search(rest, strict and bound.op is Op.LE, budget - 1):
+                        return self._context.uses(bound.source)
+        return False
+
+    def _about(self, monomial: Monomial) -> Iterator[Bound]:
+        for atom, _ in monomial:
+            if atom not in self._bounds:
+                self._bounds[atom] = found = []
+                found += self._context.bounds_on(atom)
+                for relation in self._inherent(atom):
+                    found += bounds_of(self._context, relation)
+            yield from self._bounds[atom]
+
+    def _inherent(self, atom: Term) -> list[Term]:
+        if atom is DIMENSION:
+            return [lt(0, atom)]
+        if atom.op is Op.ABS:
+            return [le(atom.args[0], atom), le(-atom.args[0], atom)]
+        if atom.op is Op.SUM and atom.sort is Sort.SCALAR:
+            low, high, fn = atom.args
+            t, _ = self._context.ranging(low, high, fn)
+            if self._context.evident(forall([t], between(low, t, high), le(number(0), fn(t)))):
+                return [le(fn(end), atom) for end in (high, low) if self._context.evident(le(low, high))]
+        return []
