@@ -1,0 +1,94 @@
+"""Claims together with their certificates, and the logical steps that make new ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from occheck.kernel import Certificate
+from occheck.kernel import certificate as rule
+from occheck.kernel.axioms import LAWS
+from occheck.terms import Op, Rational, Term, as_term, lam, make, substitute
+
+Names = tuple[str, ...]
+
+
+class Fact(NamedTuple):
+    claim: Term
+    proof: Certificate
+    names: Names = ()  # of the ideas that it rests on, as users are told them
+
+    def named(self, *names: str) -> Fact:
+        return self._replace(names=tuple(dict.fromkeys((*self.names, *names))))
+
+
+def _names(facts: Iterable[Fact]) -> Names:
+    return tuple({name: None for fact in facts for name in fact.names})
+
+
+def given(claim: Term, *names: str) -> Fact:
+    return Fact(claim, rule.Given(claim), names)
+
+
+def evident(claim: Term) -> Fact:
+    return Fact(claim, rule.Evident(claim))
+
+
+def law(name: str, **terms: Term | Rational) -> Fact:
+    """The law with a term for each of its symbols, named without any backslash."""
+    values = {symbol: as_term(terms[symbol.name.lstrip("\\")]) for symbol in LAWS[name].symbols}
+    return Fact(substitute(LAWS[name], values), rule.Cite(name, tuple(values.items())))
+
+
+def combine(claim: Term, parts: Sequence[tuple[Term | Rational, Sequence[Fact]]]) -> Fact:
+    proofs = tuple((as_term(factor), tuple(fact.proof for fact in facts)) for factor, facts in parts)
+    return Fact(claim, rule.Combine(claim, proofs), _names(fact for _, facts in parts for fact in facts))
+
+
+def restate(claim: Term, fact: Fact) -> Fact:
+    return fact if claim is fact.claim else Fact(claim, rule.Restate(claim, fact.proof), fact.names)
+
+
+def together(*facts: Fact) -> Fact:
+    claim = make(Op.AND, *[fact.claim for fact in facts])
+    return Fact(claim, rule.Both(tuple(fact.proof for fact in facts)), _names(facts))
+
+
+def part(fact: Fact, position: int) -> Fact:
+    return Fact(fact.claim.args[position], rule.Part(fact.proof, position), fact.names)
+
+
+def suppose(condition: Term, fact: Fact) -> Fact:
+    return Fact(make(Op.IMPLIES, condition, fact.claim), rule.Suppose(condition, fact.proof), fact.names)
+
+
+def detach(implication: Fact, condition: Fact) -> Fact:
+    proof = rule.Detach(implication.proof, condition.proof)
+    return Fact(implication.claim.args[1], proof, _names((implication, condition)))
+
+
+def fix(variable: Term, fact: Fact) -> Fact:
+    return Fact(make(Op.FORALL, lam(variable, fact.claim)), rule.Fix(variable, fact.proof), fact.names)
+
+
+def specialise(fact: Fact, value: Term) -> Fact:
+    return Fact(fact.claim.args[0](value), rule.Specialise(fact.proof, value), fact.names)
+
+
+def using(known: Sequence[Fact], rewrites: Sequence[Fact], fact: Fact) -> Fact:
+    if not known and not rewrites:
+        return fact
+    proof = rule.Using(tuple(f.proof for f in known), tuple(f.proof for f in rewrites), fact.proof)
+    return Fact(fact.claim, proof, _names((fact, *known, *rewrites)))
+
+
+def alone(fact: Fact) -> Fact:
+    return fact._replace(proof=rule.Alone(fact.proof))
+
+
+def by_cases(either: Fact, first: Fact, second: Fact) -> Fact:
+    """The claim of `first` and `second`, which each suppose one side of `either`."""
+    p, q = either.claim.args
+    return detach(
+        law("cases", P=p, Q=q, R=first.claim), together(either, suppose(p, first), suppose(q, second))
+    )

@@ -1,0 +1,367 @@
+"""One level of a search: the goal itself, or the inside of a sum at a generic index.
+
+A level keeps the monomials that still need cancelling, and offers multiples of facts that cancel them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from occheck.kernel.polynomial import (
+    Monomial,
+    Poly,
+    accumulate,
+    inverse,
+    leading,
+    merge,
+    monomial_term,
+    ratio,
+)
+from occheck.kernel.scalars import multiply
+from occheck.prover import classical, variants
+from occheck.prover.fact import Fact
+from occheck.prover.pool import Pool, is_parameter
+from occheck.prover.scope import Scope
+from occheck.prover.squares import completions
+from occheck.terms import ORDERS, Op, Sort, Term, fresh, lam, make, number
+from occheck.terms.build import DIMENSION, between, slack
+
+MOST_FACTS = 500
+
+
+class Budget(NamedTuple):
+    rounds: int
+    width: int  # columns added in a round
+    thorough: bool  # whether to try products of facts, shifted ranges and the semidefinite programme
+
+
+class Entry(NamedTuple):
+    """A product of facts, which may be empty, and its slack."""
+
+    facts: tuple[Fact, ...]
+    poly: Poly
+    is_equation: bool
+
+
+@dataclass(eq=False)
+class Candidate:
+    level: Level
+    facts: tuple[Fact, ...]
+    factor: Monomial
+    poly: Poly
+    is_equation: bool
+    generation: int = 0
+
+    @property
+    def cost(self) -> float:
+        return 1.0 + sum(
+            1.0 if name.startswith("step ") else 4.0 for fact in self.facts for name in fact.names
+        )
+
+    def multiplier(self) -> Term:
+        return monomial_term(self.factor)
+
+    def is_strict(self) -> bool:
+        strict_facts = all(fact.claim.op in (Op.LT, Op.GT) for fact in self.facts)
+        positive = self.level.scope.context.signs.monomial(self.factor, strict=True)
+        return self.level.parent is None and strict_facts and positive
+
+
+class Level:
+    range: tuple[Term, Term, Term]  # the index and its two ends; the root has none
+
+    def __init__(
+        self,
+        scope: Scope,
+        budget: Budget,
+        texts: Sequence[Term],
+        *,
+        equations_only: bool = False,
+        parent: Level | None = None,
+    ) -> None:
+        self.scope, self.budget, self.parent = scope, budget, parent
+        self.children: dict[tuple[Term, Term], Level] = {}
+        self.seen: dict[Monomial, None] = {}
+        self.spare: dict[Monomial, None] = {}  # nonnegative, and left over with a plus sign
+        self.pool = Pool(scope.context)
+        for text in texts:
+            self.pool.add_text(text)
+        self._equations_only = equations_only
+        self._demands: dict[tuple[Monomial, bool], None] = {}  # with whether the sign to cancel is plus
+        self._wanted: list[tuple[Monomial, bool]] = []
+        self._entries: list[Entry] = []
+        self._matches: dict[Term | None, list[tuple[Entry, Monomial]]] = {}
+        self._matched: dict[tuple[Monomial, bool], dict[Term | None, int]] = {}
+        self._shapes: set[frozenset[object]] = set()
+        self._waiting: dict[tuple[int, Monomial], Candidate | None] = {}
+        self._lifts: dict[Monomial, Poly] = {}
+        self._nonnegative: dict[Monomial, bool] = {}
+        self._principal: dict[Term, bool] = {}
+        self._vector_equations: list[Fact] = []
+        self._gathered = -1
+        self._round = 0
+        if parent:
+            self._enter(Entry((), {(): 1}, False))
+
+    def family(self) -> Iterator[Level]:
+        yield self
+        for child in list(self.children.values()):
+            yield from child.family()
+
+    def lineage(self) -> Iterator[Level]:
+        yield self
+        yield from self.parent.lineage() if self.parent else ()
+
+    def absorbs(self, monomial: Monomial) -> bool:
+        """Whether a positive multiple of the monomial may be left over."""
+        if monomial not in self._nonnegative:
+            self._nonnegative[monomial] = not self._equations_only and self.scope.context.signs.monomial(
+                monomial
+            )
+        return self._nonnegative[monomial]
+
+    def demand(self, poly: Poly, sign: int = 1, *, everything: bool = False) -> None:
+        """Note that `sign * poly` is part of what is left of the goal."""
+        for monomial, coefficient in poly.items():
+            key = (monomial, sign * coefficient > 0)
+            if key in self._demands:
+                continue
+            self._demands[key] = self.seen[monomial] = None
+            self.pool.add_monomial(monomial)
+            if key[1] and self.absorbs(monomial):
+                self.spare[monomial] = None
+            if everything or not (key[1] and self.absorbs(monomial)):
+                self._wanted.append(key)
+            self._open(*key)
+
+    def offers(self) -> list[tuple[float, Candidate]]:
+        """The candidates not yet taken, each with a rank: the fewer new monomials it brings, the lower."""
+        self._round += 1
+        self._gather()
+        for key in self._wanted:
+            self._match(*key)
+        return [(self._rank(candidate), candidate) for candidate in self._waiting.values() if candidate]
+
+    def take(self, candidate: Candidate) -> Poly:
+        """Adopt the candidate, and return it as a polynomial of the root level."""
+        self._waiting[id(candidate.facts), candidate.factor] = None
+        poly = candidate.poly
+        for level in self.lineage():
+            for sign in (-1, 1)[: 1 + candidate.is_equation]:
+                level.demand(poly, sign)
+            poly = level.lifted(poly)
+        return poly
+
+    def lifted(self, poly: Poly) -> Poly:
+        """Its sum over this level's range."""
+        if self.parent is None:
+            return poly
+        t, low, high = self.range
+        total: Poly = {}
+        for monomial, coefficient in poly.items():
+            if monomial not in self._lifts:
+                whole = make(Op.SUM, low, high, lam(t, monomial_term(monomial)))
+                self._lifts[monomial] = self.parent.scope.context.poly(whole)
+            accumulate(total, self._lifts[monomial], coefficient)
+        return total
+
+    def _rank(self, candidate: Candidate) -> float:
+        novelty = 0.0
+        for monomial, coefficient in candidate.poly.items():
+            if monomial not in self.seen:
+                novelty += (
+                    0.4 if coefficient < 0 and not candidate.is_equation and self.absorbs(monomial) else 1
+                )
+            elif not candidate.is_equation and (monomial, coefficient > 0) not in self._demands:
+                novelty += 0.2
+        size = len(candidate.poly)
+        return (
+            novelty / size + 0.08 * candidate.generation + 0.1 * (len(candidate.facts) > 1) + 0.01 * novelty
+        )
+
+    def _gather(self) -> None:
+        if self._gathered == len(self.pool):
+            return
+        self._gathered = len(self.pool)
+        scope = self.scope
+        for rule in scope.rules:
+            if rule.conclusion.op in (*ORDERS, Op.EQ) and scope.allows(*rule.names):
+                for values in self.pool.instances(scope, rule):
+                    if len(self._entries) < MOST_FACTS and (fact := rule.at(scope, values)):
+                        self.add(fact)
+        for fact in classical.facts(scope, self.pool):
+            self.add(fact)
+        for equation in self._vector_equations:
+            for direction in list(self.pool.directions):
+                if self.pool.first_time(equation.claim, direction):
+                    self.add(variants.along(equation, direction))
+
+    def add(self, fact: Fact) -> None:
+        sort, is_equation = fact.claim.args[0].sort, fact.claim.op is Op.EQ
+        if sort in (Sort.SET, Sort.NORM) or not self.scope.allows(*fact.names):
+            return
+        if self._equations_only and not is_equation:
+            return
+        entry = Entry((fact,), self.scope.context.poly(slack(fact.claim)), is_equation)
+        if not self._enter(entry):
+            return
+        if sort is Sort.VECTOR:
+            self._vector_equations.append(fact)
+            for monomial in entry.poly:
+                self.pool.directions.update({atom: None for atom, _ in monomial if atom.sort is Sort.VECTOR})
+        for variant in variants.of(self.scope, self.pool, fact, entry.poly):
+            self.add(variant)
+        if self.budget.thorough and not is_equation:
+            self._add_products(entry)
+
+    def _add_products(self, new: Entry) -> None:
+        for old in list(self._entries):
+            if len(old.facts) == 1 and not old.is_equation and (self._is_factor(old) or self._is_factor(new)):
+                if len(self._entries) < 2 * MOST_FACTS:
+                    product = multiply(self.scope.context, old.poly, new.poly)
+                    self._enter(Entry((*old.facts, *new.facts), product, False))
+
+    def _is_factor(self, entry: Entry) -> bool:
+        """Whether the fact is a comparison of parameters, such as one step size with the next."""
+        return len(entry.poly) == 2 and not any(self._principal_atoms(monomial) for monomial in entry.poly)
+
+    def _enter(self, entry: Entry) -> bool:
+        if not entry.poly:
+            return False
+        unit = entry.poly[leading(entry.poly)]
+        unit = unit if entry.is_equation or unit > 0 else -unit
+        kind = entry.is_equation, all(fact.claim.op in (Op.LT, Op.GT) for fact in entry.facts)
+        shape = frozenset([kind, *[(m, ratio(c, unit)) for m, c in entry.poly.items()]])
+        if shape in self._shapes:
+            return False
+        self._shapes.add(shape)
+        if (
+            entry.facts
+            and kind == (False, False)
+            and all(c > 0 and self.absorbs(m) for m, c in entry.poly.items())
+        ):
+            return False
+        self._entries.append(entry)
+        for monomial in entry.poly:
+            principal = self._principal_atoms(monomial)
+            for key in principal[:1] or [atom for atom, _ in monomial] or [None]:
+                self._matches.setdefault(key, []).append((entry, monomial))
+        return True
+
+    def _principal_atoms(self, monomial: Monomial) -> list[Term]:
+        for atom, _ in monomial:
+            if atom not in self._principal:
+                self._principal[atom] = not is_parameter(atom)
+        return [atom for atom, _ in monomial if self._principal[atom]]
+
+    def _match(self, wanted: Monomial, positive: bool) -> None:
+        done = self._matched.setdefault((wanted, positive), {})
+        principal = self._principal_atoms(wanted)
+        for key in (*[atom for atom, _ in wanted], None):
+            pairs = self._matches.get(key, ())
+            for entry, monomial in pairs[done.get(key, 0) :]:
+                if entry.is_equation or (entry.poly[monomial] > 0) == positive:
+                    foreign = (key is None or not self._principal[key]) and any(
+                        map(self._principal_atoms, entry.poly)
+                    )
+                    if not (foreign and (principal or key is None)):
+                        self._offer(entry, merge(wanted, inverse(monomial)), sparing=key is None or foreign)
+            done[key] = len(pairs)
+        if not self._equations_only:
+            for square in completions(self, wanted, positive):
+                self.add(square)
+
+    def _offer(self, entry: Entry, factor: Monomial, *, sparing: bool) -> None:
+        key = (id(entry.facts), factor)
+        if key in self._waiting:
+            return
+        self._waiting[key] = None
+        context = self.scope.context
+        for atom, exponent in factor:
+            if atom.sort is Sort.VECTOR or (exponent < 0 and not context.signs.nonzero(atom)):
+                return
+            if exponent.denominator > 1 and not context.signs.nonnegative(atom):
+                return
+        if not entry.is_equation and not context.signs.monomial(factor):
+            return
+        expanded = multiply(context, {factor: 1}, {(): 1})
+        poly = multiply(context, expanded, entry.poly) if factor else entry.poly
+        generation = self._round + 3 * sparing
+        if poly:
+            self._waiting[key] = Candidate(self, entry.facts, factor, poly, entry.is_equation, generation)
+
+    def _open(self, monomial: Monomial, positive: bool) -> None:
+        """Pass the monomial on to the levels inside the sums that it contains."""
+        if self._equations_only:
+            return
+        for whole, _ in _sums_in(monomial):
+            for ends in self._ranges(whole):
+                if ends not in self.children:
+                    self.children[ends] = self._child(*ends)
+                    for earlier in list(self._demands):
+                        self.children[ends]._receive(*earlier)
+        for child in self.children.values():
+            child._receive(monomial, positive)
+
+    def _receive(self, monomial: Monomial, positive: bool) -> None:
+        t, low, high = self.range
+        context, sign = self.scope.context, 1 if positive else -1
+        ends = [atom for atom, _ in leading(context.poly(high) or {(): 1})]
+        for whole, summand in _sums_in(monomial):
+            if [atom for atom, _ in leading(context.poly(whole.args[1]) or {(): 1})] == ends:
+                for shift in (0,) if high is DIMENSION else (0, 1):
+                    self.demand(context.poly(summand(t + shift)), sign)
+        if len(ends) == 1 and dict(monomial).get(ends[0], 0) >= 1:
+            self.demand({merge(monomial, ((ends[0], -1),)): 1}, sign)
+
+    def _ranges(self, whole: Term) -> list[tuple[Term, Term]]:
+        context = self.scope.context
+        low, high = whole.args[:2]
+        if self.parent and (self.parent.parent or not (self.budget.thorough or high is DIMENSION)):
+            return []
+        ranges = [(low, high)]
+        if high is not DIMENSION:
+            for text in self.pool.texts:
+                if text.op is Op.SUM and context.poly(text.args[1] - high).keys() <= {()}:
+                    ranges.append((text.args[0], context.canonical(text.args[1])))
+            if any(start is number(0) for start, _ in ranges) or self.scope.starts_at_zero:
+                ranges.append((number(0), context.canonical(high - 1)))
+            if self.budget.thorough and not self.parent:
+                ranges.append((ranges[-1][0], context.canonical(ranges[-1][1] - 1)))
+        return ranges[:4]
+
+    def _child(self, low: Term, high: Term) -> Level:
+        t = self.scope.variable(Sort.INDEX, *self.pool.texts)
+        texts = [
+            text.args[2](t)
+            for text in self.pool.texts
+            if text.op is Op.SUM and self.scope.context.poly(text.args[1] - high).keys() <= {()}
+        ]
+        child = Level(self.scope.supposing(between(low, t, high)), self.budget, texts, parent=self)
+        child.range = (t, low, high)
+        child.pool.indices[t] = None
+        child.pool.points.update(
+            {point: None for point in self.pool.points if not point.args or point.op is Op.ARGMIN}
+        )
+        for atom in self.pool.of(Op.LOG):
+            child.pool.add(atom)
+        return child
+
+
+def _sums_in(monomial: Monomial) -> Iterator[tuple[Term, Term]]:
+    """Each sum in which the monomial is linear, and the function of the index that adds up to the monomial."""
+    for atom, exponent in monomial:
+        places = [atom] if atom.op is Op.SUM else atom.args if atom.op in (Op.INNER, Op.COORD) else []
+        for whole in places if exponent == 1 else ():
+            if whole.op is Op.SUM:
+                others = monomial_term(merge(monomial, ((atom, -1),)))
+                t = fresh(Sort.INDEX, atom, others)
+                summand = whole.args[2](t)
+                inside = (
+                    summand
+                    if atom is whole
+                    else atom.with_args(summand if a is whole else a for a in atom.args)
+                )
+                yield whole, lam(t, others * inside)

@@ -1,0 +1,100 @@
+"""Facts with variables, which are instantiated at the terms that a problem mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from occheck.kernel.context import Context
+from occheck.kernel.normal import meaning
+from occheck.prover.fact import Fact, Names, law, part, restate, specialise
+from occheck.terms import Op, Symbol, Term, fresh, substitute
+from occheck.terms.build import conjuncts
+
+if TYPE_CHECKING:
+    from occheck.prover.scope import Scope
+
+Values = Mapping[Symbol, Term]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    variables: tuple[Symbol, ...]
+    conditions: tuple[Term, ...]
+    conclusion: Term
+    build: Callable[[Scope, Values], Fact | None]
+    names: Names = ()
+    anchor: Term | None = None  # a term of this shape must occur; other variables then range freely
+
+    @classmethod
+    def of(cls, fact: Fact) -> Rule:
+        return cls((), (), fact.claim, lambda _scope, _values: fact, fact.names)
+
+    def at(self, scope: Scope, values: Values) -> Fact | None:
+        fact = self.build(scope, values)
+        return fact and fact.named(*self.names)
+
+    def then(self, conclusion: Term, step: Callable[[Scope, Values, Fact], Fact | None]) -> Rule:
+        """The rule whose instances come from this one's by a further step."""
+
+        def build(scope: Scope, values: Values) -> Fact | None:
+            fact = self.build(scope, values)
+            return fact and step(scope, values, fact)
+
+        return replace(self, conclusion=conclusion, build=build)
+
+    def variable(self, like: Term, name: str) -> Term:
+        return fresh(like.sort, dict.fromkeys(self.variables), self.conclusion, name=f"?{name}")
+
+    def by_law(self, name: str, variables: tuple[Term, ...] = (), **terms: Term) -> Rule:
+        """The law, one of whose conditions is this rule's conclusion, for all values of more variables."""
+        condition, conclusion = law(name, **terms).claim.args
+
+        def step(scope: Scope, values: Values, fact: Fact) -> Fact | None:
+            instance = law(name, **{key: substitute(term, values) for key, term in terms.items()})
+            return scope.apply(instance, fact)
+
+        others = tuple(c for c in conjuncts(condition) if c is not self.conclusion)
+        return replace(
+            self.then(conclusion, step),
+            variables=(*self.variables, *(variable.value for variable in variables)),
+            conditions=(*self.conditions, *others),
+        )
+
+    def by_definition(self, name: str, **terms: Term) -> Rule:
+        """What this rule's conclusion means, by a law of the form 'if and only if'."""
+
+        def step(scope: Scope, values: Values, fact: Fact) -> Fact | None:
+            instance = law(name, **{key: substitute(term, values) for key, term in terms.items()})
+            return scope.apply(part(instance, 0), fact)
+
+        return self.then(law(name, **terms).claim.args[0].args[1], step)
+
+    def called(self, name: str, anchor: Term | None = None) -> Rule:
+        return replace(self, names=(name,), anchor=anchor or self.anchor)
+
+
+def split(rule: Rule, context: Context) -> Iterator[Rule]:
+    """The rule as rules whose conclusions have no outer connective."""
+    claim = rule.conclusion
+    if claim.op is Op.AND:
+        for position, conjunct in enumerate(claim.args):
+            yield from split(rule.then(conjunct, _taking(position)), context)
+    elif claim.op is Op.IMPLIES:
+        inner = rule.then(claim.args[1], lambda scope, _, fact: scope.apply(fact))
+        yield from split(replace(inner, conditions=(*rule.conditions, *conjuncts(claim.args[0]))), context)
+    elif claim.op is Op.FORALL:
+        x = fresh(claim.args[0].value, claim, dict.fromkeys(rule.variables), name="?")
+        inner = rule.then(claim.args[0](x), lambda _, values, fact: specialise(fact, values[x.value]))
+        yield from split(replace(inner, variables=(*rule.variables, x.value)), context)
+    else:
+        yield rule
+        if claim.op is not Op.MINIMISES and (meant := meaning(context, claim)).op is not claim.op:
+            spelled_out = rule.then(meant, lambda _, values, fact: restate(substitute(meant, values), fact))
+            anchor = claim.args[0] if claim.op is Op.EXISTS else rule.anchor
+            yield from split(replace(spelled_out, anchor=anchor), context)
+
+
+def _taking(position: int) -> Callable[[Scope, Values, Fact], Fact]:
+    return lambda _scope, _values, fact: part(fact, position)

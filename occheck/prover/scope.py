@@ -1,0 +1,95 @@
+"""The prover's view of one point in a proof: the kernel's context, and the facts at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from occheck.kernel.context import Context
+from occheck.kernel.matching import match
+from occheck.prover import mixtures
+from occheck.prover.fact import Fact, detach, evident, given, restate, together
+from occheck.prover.properties import consequences
+from occheck.prover.rules import Rule, split
+from occheck.terms import RELATIONS, Op, Sort, Term, fresh
+
+_NEVER_LOOKED_UP = (*RELATIONS, Op.AND, Op.IMPLIES, Op.FORALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    context: Context
+    rules: tuple[Rule, ...] = ()
+    facts: Mapping[Term, Fact] = field(default_factory=dict)  # whole, as they were given
+    only: Collection[str] | None = None  # the names of the facts that may be used
+    hints: tuple[Term, ...] = ()  # terms to treat as if the goal mentioned them
+    reserved: tuple[Term, ...] = ()  # variables that an enclosing step has fixed
+    starts_at_zero: bool = False  # whether some round is numbered 0
+    has_coordinates: bool = False  # whether some hypothesis is about the coordinates of a vector
+    patterns: dict[Rule, list[Term]] = field(default_factory=dict)  # shared by the scopes of one setting
+
+    def allows(self, *names: str) -> bool:
+        return self.only is None or all(name in self.only for name in names)
+
+    def with_facts(self, facts: Iterable[Fact]) -> Scope:
+        new = {fact.claim: fact for fact in facts}
+        return replace(self.with_rules(map(Rule.of, new.values())), facts={**self.facts, **new})
+
+    def with_rules(self, rules: Iterable[Rule]) -> Scope:
+        parts = [part for rule in rules for part in split(rule, self.context)]
+        derived = [part for rule in parts for part in consequences(rule, self.context)]
+        return replace(self, rules=(*self.rules, *parts, *derived))
+
+    def supposing(self, claim: Term) -> Scope:
+        return replace(self, context=self.context.assuming([claim])).with_facts([given(claim)])
+
+    def rewriting(self, equation: Fact) -> Scope:
+        return replace(self, context=self.context.assuming([], [equation.claim]), patterns={})
+
+    def hinting(self, *terms: Term) -> Scope:
+        return replace(self, hints=(*self.hints, *terms))
+
+    def reserving(self, variable: Term) -> Scope:
+        return replace(self, reserved=(*self.reserved, variable))
+
+    def variable(self, sort: Sort, *avoid: Term) -> Term:
+        return fresh(sort, self.context.symbols, *avoid, *self.reserved, name="@")
+
+    def apply(self, implication: Fact, *at_hand: Fact) -> Fact | None:
+        """The implication's conclusion, if its condition can be met without a search."""
+        condition = self.establish(implication.claim.args[0], *at_hand)
+        return condition and detach(implication, condition)
+
+    def establish(self, claim: Term, *at_hand: Fact) -> Fact | None:
+        """A proof that needs no search."""
+        for fact in at_hand:
+            if fact.claim is claim:
+                return fact
+        if claim.op is Op.AND:
+            parts = []
+            for conjunct in claim.args:
+                if (part := self.establish(conjunct, *at_hand)) is None:
+                    return None
+                parts.append(part)
+            return together(*parts)
+        if claim in self.facts and self.allows(*self.facts[claim].names):
+            return self.facts[claim]
+        if self.context.evident(claim):
+            return evident(claim)
+        if claim.op in _NEVER_LOOKED_UP:
+            return None
+        found = next(self._instances(claim), None)
+        return found or (mixtures.membership(self, claim) if claim.op is Op.IN else None)
+
+    def _instances(self, claim: Term) -> Iterator[Fact]:
+        canonical = self.context.canonical
+        target = claim.with_args(map(canonical, claim.args))
+        for rule in self.rules:
+            if rule.conclusion.op is claim.op and self.allows(*rule.names):
+                values = match(rule.conclusion, target, rule.variables, canonical)
+                if (
+                    values is not None
+                    and len(values) == len(rule.variables)
+                    and (fact := rule.at(self, values))
+                ):
+                    yield restate(claim, fact)

@@ -1,0 +1,96 @@
+"""The search for multipliers: goal = sum of monomial multiples of facts, and sums of such over indices."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from occheck.kernel.polynomial import Monomial, Poly, accumulate, term_of
+from occheck.prover import linear, semidefinite
+from occheck.prover.fact import Fact, combine, detach, fix, law, suppose
+from occheck.prover.level import Budget, Candidate, Level
+from occheck.prover.scope import Scope
+from occheck.terms import Op, Rational, Term, lam, number
+from occheck.terms.build import le, slack
+
+_MARGIN: Monomial = ((number(-1), 0),)  # a row that only strict facts fill; no real monomial looks like it
+_LEAST_MARGIN = Fraction(1, 1024)
+
+
+@dataclass(frozen=True)
+class _Chosen:
+    candidate: Candidate
+    column: linear.Column
+
+
+def inequality(scope: Scope, claim: Term, budget: Budget) -> Fact | None:
+    """A proof of a relation that is an inequality, or an equation that follows from other equations."""
+    return _Search(scope, claim, budget).run()
+
+
+class _Search:
+    def __init__(self, scope: Scope, claim: Term, budget: Budget) -> None:
+        self._claim, self._budget = claim, budget
+        self._strict = claim.op in (Op.LT, Op.GT)
+        self._goal = scope.context.poly(slack(claim))
+        self._root = Level(scope, budget, [claim, *scope.hints], equations_only=claim.op is Op.EQ)
+        self._root.demand(self._goal, everything=self._strict)
+        self._chosen: list[_Chosen] = []
+
+    def run(self) -> Fact | None:
+        for _ in range(self._budget.rounds):
+            offers = [offer for level in self._root.family() for offer in level.offers()]
+            offers.sort(key=lambda offer: offer[0])
+            if not offers:
+                break
+            for _, candidate in offers[: self._budget.width]:
+                self._choose(candidate)
+            if fact := self._solve():
+                return fact
+        if self._budget.thorough and self._claim.op in (Op.LE, Op.GE):
+            columns = [chosen.column for chosen in self._chosen]
+            for candidate in semidefinite.squares(self._root, self._goal, columns):
+                self._choose(candidate)
+            return self._solve()
+        return None
+
+    def _choose(self, candidate: Candidate) -> None:
+        poly = candidate.level.take(candidate)
+        if self._strict and candidate.is_strict():
+            poly = {**poly, _MARGIN: -1}
+        self._chosen.append(_Chosen(candidate, linear.Column(poly, candidate.is_equation, candidate.cost)))
+
+    def _solve(self) -> Fact | None:
+        goal, columns = self._goal, [chosen.column for chosen in self._chosen]
+        if self._strict:
+            signs = self._root.scope.context.signs
+            goal = {**goal, _MARGIN: -_LEAST_MARGIN}
+            positive = [m for m in self._root.seen if signs.monomial(m, strict=True)]
+            columns += [linear.Column({m: 1, _MARGIN: -1}, False, 1.0) for m in positive]
+        weights = linear.solve(goal, columns, lambda m: m is _MARGIN or self._root.absorbs(m))
+        if weights is None:
+            return None
+        used = [(self._chosen[k].candidate, weight) for k, weight in weights.items() if k < len(self._chosen)]
+        return combine(self._claim, _parts(self._root, used)[0])
+
+
+def _parts(
+    level: Level, used: list[tuple[Candidate, Rational]]
+) -> tuple[list[tuple[Term, list[Fact]]], Poly]:
+    """The parts of a combination at this level, and their total."""
+    parts, total = [], {}
+    for candidate, weight in used:
+        if candidate.level is level:
+            parts.append((weight * candidate.multiplier(), list(candidate.facts)))
+            accumulate(total, candidate.poly, weight)
+    for child in level.children.values():
+        inner_parts, inner_total = _parts(child, used)
+        if inner_total:
+            t, low, high = child.range
+            summand = term_of(inner_total)
+            summed = law("sum of inequalities", m=low, n=high, u=lam(t, summand))
+            in_range = summed.claim.args[0].args[0](t).args[0]
+            each = fix(t, suppose(in_range, combine(le(0, summand), inner_parts)))
+            parts.append((number(1), [detach(summed, each)]))
+            accumulate(total, child.lifted(inner_total))
+    return parts, total

@@ -1,0 +1,199 @@
+"""A list of hypotheses, sorted into what the kernel's context should know and what the search may use."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import NamedTuple
+
+from occheck.kernel import Proof, check
+from occheck.kernel.context import Context
+from occheck.prover.fact import Fact, alone, given, using
+from occheck.prover.pool import is_parameter
+from occheck.prover.properties import joint_consequences
+from occheck.prover.rules import Rule
+from occheck.prover.scope import Scope
+from occheck.terms import EXTREMA, RELATIONS, Hypothesis, Op, Sort, Symbol, Term, number
+from occheck.terms.build import clauses
+
+_SIDE_CONDITIONS = (
+    Op.IN,
+    Op.CONVEX_SET,
+    Op.CLOSED,
+    Op.NONEMPTY,
+    Op.DIFFERENTIABLE,
+    Op.TWICE_DIFFERENTIABLE,
+)
+
+
+class Mode(Enum):
+    """What becomes of a recurrence such as w_{t+1} = w_t - eta g_t."""
+
+    UNFOLDED = "rewritten one round back, which suits a step about one round"
+    FOLDED = "kept as a fact, so that sums over the rounds telescope"
+    SOLVED = "rewritten to its closed form"
+
+
+class Definition(NamedTuple):
+    fact: Fact
+    symbol: Symbol
+    variables: tuple[Term, ...]
+    conditions: tuple[Term, ...]
+    left: Term
+    right: Term
+
+
+@dataclass(eq=False)
+class Setting:
+    hypotheses: tuple[Term, ...]
+    known: list[Fact] = field(default_factory=list)  # signs and side conditions
+    facts: list[Fact] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)  # always rewritten
+    recurrences: list[Definition] = field(default_factory=list)
+    closed_forms: dict[Symbol, Fact] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, hypotheses: Sequence[Hypothesis]) -> Setting:
+        setting = cls(tuple(hypothesis.claim for hypothesis in hypotheses))
+        definitions: list[Definition] = []
+        for hypothesis in hypotheses:
+            if (definition := _definition(hypothesis)) and not _overlaps(definition, definitions):
+                definitions.append(definition)
+            else:
+                free = is_parameter(hypothesis.claim) or hypothesis.defines is not None
+                names = () if free or not _is_bound(hypothesis.claim) else (f"line {hypothesis.span.line}",)
+                setting.learn(given(hypothesis.claim, *names))
+        recurrent = _recurrent(definitions)
+        for definition in definitions:
+            (setting.recurrences if definition in recurrent else setting.definitions).append(definition)
+        return setting
+
+    def learn(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        if is_side_condition(fact.claim):
+            self.known.append(fact._replace(names=()))
+            self.known.sort(key=lambda known: _complexity(known.claim))
+
+    def rewrites(self, mode: Mode) -> list[Fact]:
+        unfolded = [d.fact for d in self.recurrences if mode is Mode.UNFOLDED and d.conditions]
+        solved = self.closed_forms if mode is Mode.SOLVED else {}
+        return [*[d.fact for d in self.definitions], *unfolded, *solved.values()]
+
+    def scope(self, mode: Mode) -> Scope:
+        rewrites = self.rewrites(mode)
+        context = Context().assuming([fact.claim for fact in self.known], [fact.claim for fact in rewrites])
+        kept = [
+            d.fact for d in self.recurrences if d.fact not in rewrites and d.right.op is not Op.PROJECTION
+        ]
+        scope = Scope(
+            context,
+            starts_at_zero=any(
+                d.conditions and d.conditions[0].args[:1] == (number(0),) for d in self.recurrences
+            ),
+            has_coordinates=any(
+                part.op in (Op.COORD, Op.SIMPLEX, Op.BOX, Op.VECTOR)
+                for claim in self.hypotheses
+                for part in claim.subterms()
+            ),
+            reserved=self.hypotheses,
+        )
+        scope = scope.with_facts([*self.facts, *kept]).with_rules(self.rules)
+        scope = replace(scope, facts={**{claim: given(claim) for claim in self.hypotheses}, **scope.facts})
+        return scope.with_rules(joint_consequences(scope.rules, context))
+
+    def closed(
+        self,
+        mode: Mode,
+        fact: Fact,
+        extra: Sequence[Fact] = (),
+        lemmas: Mapping[str, Proof] | None = None,
+        trusted: Sequence[Term] = (),
+    ) -> Fact:
+        """The fact, proved in this setting's scope, with just the context that its proof needs around it."""
+        known, rewrites = list(self.known), self.rewrites(mode)
+
+        def wrapped(known: Sequence[Fact], rewrites: Sequence[Fact], extra: Sequence[Fact]) -> Fact:
+            return using(known, rewrites, using(extra, [], fact))
+
+        trial = wrapped(*[[given(f.claim) for f in facts] for facts in (known, rewrites, extra)])
+        allowed = (*self.hypotheses, *trusted, *[f.claim for f in (*known, *rewrites, *extra)])
+        used: dict[Term | None, None] = {}
+        check(fact.claim, allowed, trial.proof, lemmas or {}, used=used)
+        return alone(wrapped(*[[f for f in facts if f.claim in used] for facts in (known, rewrites, extra)]))
+
+
+def is_side_condition(claim: Term) -> bool:
+    """Whether the claim gives a sign, a range or a membership, which the kernel then applies by itself."""
+
+    def simple(conclusion: Term) -> bool:
+        if conclusion.op not in RELATIONS:
+            return conclusion.op in _SIDE_CONDITIONS
+        if not Sort.SCALAR.accepts(conclusion.args[0].sort):
+            return False
+        return is_parameter(conclusion) or any(
+            _is_plain(a) and b.op is Op.NUMBER for a, b in (conclusion.args, conclusion.args[::-1])
+        )
+
+    return all(simple(conclusion) for _, _, conclusion in clauses(claim))
+
+
+def _is_plain(term: Term) -> bool:
+    return term.op in (Op.SYMBOL, Op.COORD, Op.NORM, Op.SUM, Op.ABS)
+
+
+def _is_bound(claim: Term) -> bool:
+    """Whether using the hypothesis counts as using a fact; properties count by what is derived from them."""
+    return any(conclusion.op in RELATIONS for _, _, conclusion in clauses(claim))
+
+
+def _complexity(claim: Term) -> tuple[bool, int]:
+    """Plain signs come first, since the normal forms of the other claims depend on them."""
+    is_sign = claim.op in RELATIONS and any(arg.op is Op.NUMBER for arg in claim.args)
+    return not is_sign, sum(1 for _ in claim.subterms())
+
+
+def _definition(hypothesis: Hypothesis) -> Definition | None:
+    parts = list(clauses(hypothesis.claim))
+    if len(parts) != 1 or parts[0][2].op is not Op.EQ:
+        return None
+    variables, conditions, equation = parts[0]
+    left, right = equation.args
+    if hypothesis.defines is None:
+        return None
+    if (right.op in EXTREMA and not left.args) or not left.sort.accepts(right.sort):
+        return None
+    if any(v.value not in left.symbols for v in variables):
+        return None
+    return Definition(given(hypothesis.claim), hypothesis.defines, variables, conditions, left, right)
+
+
+def _overlaps(new: Definition, earlier: Sequence[Definition]) -> bool:
+    """A second formula for the same thing is a fact about the first."""
+    return any(old.left is new.left and old.conditions == new.conditions for old in earlier)
+
+
+def _recurrent(definitions: Sequence[Definition]) -> list[Definition]:
+    """Definitions to keep folded so that the others have no cycle: projections first, then any on a cycle."""
+    chosen = [
+        d
+        for d in definitions
+        if d.right.op is Op.PROJECTION and all(v.sort is Sort.INDEX for v in d.variables)
+    ]
+
+    def reaches_itself(start: Definition) -> bool:
+        seen = dict(start.right.symbols)
+        for _ in definitions:
+            for d in definitions:
+                if d.symbol in seen and d not in chosen:
+                    seen.update(d.right.symbols)
+        return start.symbol in seen
+
+    def shifts(definition: Definition) -> bool:
+        return any(part.op is Op.ADD for part in definition.left.subterms())
+
+    for definition in sorted(definitions, key=lambda d: (d.symbol not in d.right.symbols, not shifts(d))):
+        if definition not in chosen and reaches_itself(definition):
+            chosen.append(definition)
+    return chosen
