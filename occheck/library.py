@@ -1,0 +1,31 @@
+"""The files of `theorems/`: results with their proofs, and the settings that `occheck: use` names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel holds the folder inside the package, and a checkout holds it alongside.
+FOLDER = _PACKAGE / "theorems" if (_PACKAGE / "theorems").is_dir() else _PACKAGE.parent / "theorems"
+
+
+def theorem_files() -> dict[str, Path]:
+    return _files(FOLDER)
+
+
+def setting_files() -> dict[str, Path]:
+    return _files(FOLDER / "settings")
+
+
+def names() -> list[str]:
+    """Every name that `occheck: use` takes."""
+    return [*setting_files(), *theorem_files()]
+
+
+def setting_path(name: str) -> Path | None:
+    """The file for `occheck: use NAME`. The setting of a theorem file is its text before the first result."""
+    return (theorem_files() | setting_files()).get(name)
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.tex"), key=lambda path: path.stem)}
