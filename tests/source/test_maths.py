@@ -82,6 +82,7 @@ def test_neighbouring_bars_are_paired_before_they_are_joined(written, expected):
         (r"a \\ [0,1]", r"a \\ [ 0 , 1 ]"),
         (r"\begin{dcases} 1 & x \end{dcases}", r"\begin{cases} 1 & x \end{cases}"),
         (r"\left. \cancel{a} \right| \phantom{=} \label{k}", "a | label<k>"),
+        (r"\underset{\text{small}}{\underbrace{a}} \eqno(1)", "a tag<small> tag<(1)>"),
         (r"\unknown{a}", r"\unknown a"),
     ],
 )

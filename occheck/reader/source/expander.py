@@ -105,7 +105,11 @@ class Expander(Stream):
 
     def next_in_maths(self) -> Lexeme | None:
         """A macro whose argument never ends leaves a lone brace, which spoils its own formula only."""
-        start = self.pending[-1].span if self.pending else Span("", 1)
+        if not self.pending:
+            return None
+        text, start = self.pending[-1]
+        if text[0] not in "\\%":
+            return self.pending.pop()
         try:
             return self.next()
         except Unclosed:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -32,7 +33,8 @@ _ACCENTED = re.compile(rf"\{{{_ACCENT}\}}|{_ACCENT}")
 _LETTERS = rf"(?:[^\W\d_]{{1,100}}|[\u0300-\u036f]|{_ACCENTED.pattern})"
 _DIGITS = f"[0-9]{{1,{limits.NUMBER_SIZE.most + 1}}}"
 _LEXEME = re.compile(
-    rf"""(?P<word>{_LETTERS}{{1,20}}(?:['’](?:s|t|ll|re|ve|m|d)\b)?)
+    rf"""(?P<sign>[-+=(),^_}}$|&])
+    |(?P<word>{_LETTERS}{{1,20}}(?:['’](?:s|t|ll|re|ve|m|d)\b)?)
     |(?P<blank>[\s\u200b\ufeff]+)
     |(?P<comment>%[^\n]*(?:\n[ \t]*(?=\S))?)
     |(?P<verbatim>\\verb\*?(?P<mark>[^a-zA-Z\s])[^\n]{{0,500}}?(?P=mark)
@@ -78,29 +80,31 @@ class Text:
         column = start - self.line_starts[row] + (1 if row else self.start.column)
         return Span(self.start.path, self.start.line + row, column, column + end - start)
 
-    def lex(self, start: int = 0, end: int | None = None) -> list[Lexeme]:
+    def lex(self) -> list[Lexeme]:
         lexemes = []
-        for match in _LEXEME.finditer(self.characters, start, len(self.characters) if end is None else end):
+        path, line, column, _ = self.start
+        line_starts = iter(self.line_starts[1:])
+        origin, next_line = -column, next(line_starts, sys.maxsize)
+        for match in _LEXEME.finditer(self.characters):
             kind, text = match.lastgroup, match.group()
             start, end = match.span()
             if kind == "blank":
-                text, end = SPACE, start + 1
-                if match.group().count("\n") > 1:
-                    text = PARAGRAPH
-            elif kind == "comment":
-                addressed = _ADDRESSED.match(text)
-                if not addressed:
-                    continue
+                text, end = PARAGRAPH if text.count("\n") > 1 else SPACE, start + 1
+            elif kind == "word" and not (text.isascii() and text.isalpha()):
+                text = unicodedata.normalize("NFC", _ACCENTED.sub(_accented, text)).replace("’", "'")
+            elif kind == "comment" and (addressed := _ADDRESSED.match(text)):
                 body = text[addressed.end() :].rstrip()
                 text, start = COMMENT + body, start + addressed.end()
                 end = start + len(body)
-            elif kind == "word" and "\\" in text:
-                text = unicodedata.normalize("NFC", _ACCENTED.sub(_accented, text))
-            elif kind in ("verbatim", "address"):
+            elif kind in ("comment", "verbatim", "address"):
                 continue
             elif text == "\\":  # before a space or the end of a line
                 text = "\\ "
-            lexemes.append(Lexeme(text, self.span(start, end)))
+            while start >= next_line:
+                line, origin, next_line = line + 1, next_line - 1, next(line_starts, sys.maxsize)
+            # Twice as fast as the constructors, in the loop where most of a file's time goes.
+            span = tuple.__new__(Span, (path, line, start - origin, end - origin))
+            lexemes.append(tuple.__new__(Lexeme, (text, span)))
         return lexemes
 
 
@@ -161,6 +165,11 @@ class Stream:
         if not pending:
             return []
         raise Unclosed(f"{place(pending[-1].span)}: the {closer} that should end this never comes")
+
+    def rest(self) -> list[Lexeme]:
+        taken = self.pending[::-1]
+        self.pending.clear()
+        return taken
 
     def argument(self) -> list[Lexeme]:
         self.skip_spaces()

@@ -231,7 +231,7 @@ DEFINERS: dict[str, Callable[[Stream, Definitions], None]] = {
     "\\setboolean": _set_switch,
 }
 
-_SETS = {"R": "R RR reals Reals Real Rbb bbR", "N": "N NN naturals", "Z": "Z ZZ", "E": "E EE"}
+_SETS = {"R": "R RR Re reals Reals Real Rbb bbR", "N": "N NN naturals", "Z": "Z ZZ", "E": "E EE"}
 _FENCES = {
     r"\lVert #1\rVert": "norm Norm",
     r"\lvert #1\rvert": "abs Abs",
@@ -244,13 +244,19 @@ _FENCES = {
 _SHORTHANDS = {"Rd": r"\mathbb{R}^d", "Rn": r"\mathbb{R}^n", "eps": r"\epsilon", "grad": r"\nabla"}
 _SHORTHANDS |= {"defeq": ":=", "half": r"\frac12", "trans": r"\top", "transpose": r"\top"}
 _SHORTHANDS |= {
-    name: rf"\mathrm{{{name}}}" for name in ("Regret", "regret", "Reg", "KL", "dom", "diag", "sign")
+    name: rf"\mathrm{{{name}}}" for name in ("Regret", "regret", "Reg", "KL", "dom", "diag", "sign", "Proj")
 }
 _SHORTHANDS |= {name: rf"\mathbb{{{letter}}}" for letter, names in _SETS.items() for name in names.split()}
 _SHORTHANDS |= {
     name: rf"\mathcal{{{letter}}}"
     for letter in ascii_uppercase
     for name in (f"c{letter}", f"cal{letter}", f"{letter}cal")
+}
+_SHORTHANDS |= {letter: rf"\mathcal{{{letter}}}" for letter in "KXW"}
+_SHORTHANDS |= {
+    name: rf"\mathbf{{{letter}}}"
+    for letter in "guwxyz"
+    for name in (f"b{letter}", f"v{letter}", f"{letter}b")
 }
 
 # Meanings for macros that documents often use and define in a file that we do not have.

@@ -33,7 +33,7 @@ _LENGTH = r"-?[0-9.]+(?:pt|em|ex|mm|cm)\]"  # as in \\[2pt], which opens no disp
 _TEXT = r"text\{[^{}]*\}"
 # What Markdown's own rules must not see. Whichever starts first wins.
 _ISLAND = re.compile(
-    rf"""(?P<hidden>\A\s*(?P<rule>---|\+\+\+)[ \t]*\n(?=[\w\#"'-][^\n]*[:=]).*?\n(?:(?P=rule)|\.\.\.)[ \t]*$
+    rf"""(?:\A\s*(?P<rule>---|\+\+\+)[ \t]*\n(?=[\w\#"'-][^\n]*[:=]).*?\n(?:(?P=rule)|\.\.\.)[ \t]*$
         |<(?P<tag>script|style|pre|code)\b.*?(?:</(?P=tag)>|\Z))
     |(?<![^\s>])(?P<fence>```+(?!`)|~~~+(?!~))(?P<language>[^`\n]{{0,200}})\n
         (?P<code>.*?)(?:^[ \t>]*(?P=fence)[`~]*|\Z)
@@ -62,6 +62,7 @@ _ENTITY = re.compile(r"&(?:[a-z]+|#[0-9]{1,6});")
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _ESCAPED = re.compile(r"\\[_*]")
 _DOUBLED = re.compile(r"\\\\(?=[^\s\\])|\\\\\\\\")
+_DOUBLED_FENCE = re.compile(r"\\\\[|}]")
 _NUMBERED_HEADING = re.compile(r"[0-9]+((?:\.[0-9]+)+)\.?[ \t]+[^\W\d_a-z][^\n\0]{0,100}(?<![.,:;])")
 _ADDRESSED = re.compile(r"\s*occheck\s*:\s*", re.IGNORECASE)
 _DIVISION = re.compile(
@@ -72,6 +73,7 @@ _MARGIN = 80  # how many characters beside a formula are looked at
 # Signs that are ordinary in Markdown hide from TeX's lexer as private-use characters.
 _ORDINARY = {ord("%"): "\ue000", ord("$"): "\ue001"}
 _RESTORED = {"\ue000": "\\%", "\ue001": "\\$"}
+_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\b.*\}")
 _FILLER = "\0"  # stands for an island while the structure is found
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": limits.NESTING.most * 2 + 4})
 _BLOCKS.enable("table").disable(["code", "fence", "html_block", "reference", "inline"])
@@ -84,7 +86,7 @@ def lex_markdown(characters: str, name: str) -> list[Lexeme]:
     for island in _ISLAND.finditer(characters):
         found = _island(text, island)
         lexemes += found
-        visible = any(not lexeme.text.startswith(COMMENT) for lexeme in found)
+        visible = bool(found) and found[0].text in (INLINE, DISPLAY)
         pieces += [
             characters[position : island.start()],
             _blanked(island.group(), _FILLER if visible else " "),
@@ -120,7 +122,10 @@ def _island(text: Text, island: re.Match[str]) -> list[Lexeme]:
         body = island["comment"][addressed.end() :].rstrip()
         return [Lexeme(COMMENT + body, text.span(start, start + len(body)))]
     if island["addressed"]:
-        return text.lex(*island.span())
+        return _lexed(text, island.group(), island.start())
+    if island["rule"]:  # front matter, where Pandoc's users define their macros
+        found = _DEFINITION.finditer(island.group())
+        return [lexeme for line in found for lexeme in _lexed(text, line.group(), line.start())]
     if island["fence"] and island["language"].strip("{} \t") == "math":
         return _maths(text, island, "code", display=True)
     kind = next((kind for kind in _MATHS if island[kind]), None)
@@ -130,6 +135,10 @@ def _island(text: Text, island: re.Match[str]) -> list[Lexeme]:
         kind == "dollars" and _stands_alone(text, island)
     )
     return _maths(text, island, kind, display=display)
+
+
+def _lexed(text: Text, characters: str, start: int) -> list[Lexeme]:
+    return Text(characters, text.span(start, start)).lex()
 
 
 def _stands_alone(text: Text, island: re.Match[str]) -> bool:
@@ -152,15 +161,13 @@ def _maths(text: Text, island: re.Match[str], group: str, *, display: bool) -> l
     if margin.lstrip().startswith(">") and "\n" in body:
         first, _, rest = body.partition("\n")
         body = first + "\n" + _QUOTE_MARKS.sub(lambda marks: _blanked(marks.group()), rest)
-    if island.group().startswith("\\\\"):
-        body = _DOUBLED.sub(
-            lambda slashes: slashes.group()[len(slashes.group()) // 2 :].rjust(len(slashes.group())), body
-        )
+    if island.group().startswith("\\\\") or ("\\begin" not in body and _DOUBLED_FENCE.search(body)):
+        body = _DOUBLED.sub(lambda slashes: slashes[0][len(slashes[0]) // 2 :].rjust(len(slashes[0])), body)
     body = _ESCAPED.sub(lambda escape: " " + escape.group()[1], body)
     body = _ENTITY.sub(
         lambda entity: _character(entity) if entity.group() in _IN_MATHS else entity.group(), body
     )
-    inside = Text(body, text.span(island.start(group), island.start(group))).lex()
+    inside = _lexed(text, body, island.start(group))
     inside = [Lexeme(SPACE, lexeme.span) if lexeme.text == PARAGRAPH else lexeme for lexeme in inside]
     closer = [] if group == "unclosed" else [Lexeme(END_OF_MATHS, closing)]
     return [Lexeme(DISPLAY if display else INLINE, opening), *inside, *closer]

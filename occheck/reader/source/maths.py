@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from string import ascii_letters
 
 from occheck import limits
 from occheck.reader.source import spellings
@@ -14,7 +15,9 @@ from occheck.reader.source.lexer import SPACE, Lexeme, Stream, Unclosed, part, p
 from occheck.terms import Span
 
 # Within a run of italic letters: a word such as Regret, an operator that lacks its backslash, or a letter.
-_BARE = re.compile(r"^(?:[A-Z]?[a-z]{4,}|[LR]HS|Reg|ln|sup|inf|arg)$|argm(?:in|ax)|log|exp|min|max|.")
+_BARE = re.compile(
+    r"^(?:[A-Z]?[a-z]{4,}|[LR]HS|Reg|ln|sup|inf|arg)$|argm(?:in|ax)|ln(?=[A-Z])|log|exp|min|max|."
+)
 _LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(?:pt|em|ex|mm|cm|in|\\[a-z]+) ?\]")
 _OPENERS = ("(", "[", "\\{", "\\langle", "{")
 _CLOSERS = (")", "]", "\\}", "\\rangle", "}")
@@ -108,10 +111,10 @@ class _Converter(Stream):
                 font = spellings.FONT_SWITCHES[lexeme.text]
             elif lexeme.text in ("\\over", "\\choose"):
                 command = _symbol("\\frac" if lexeme.text == "\\over" else "\\binom", lexeme.span)
-                below = self._convert(self.pending[::-1], font, lexeme.span)
+                below = self._convert(self.rest(), font, lexeme.span)
                 return [command, *_braced(tokens, lexeme.span), *_braced(below, lexeme.span)]
             else:
-                self._previous = tokens[-1].text if tokens else ""
+                self._previous = tokens[-1].text if tokens and tokens[-1].kind is not Kind.LABEL else ""
                 _extend(tokens, self._atom(lexeme, font), touching=touching)
                 touching = True
         return tokens
@@ -139,7 +142,7 @@ class _Converter(Stream):
         text = spellings.CANONICAL.get(written, written)
         if text in _HANDLERS:
             return _HANDLERS[text](self, Lexeme(text, span), font)
-        if text in spellings.LETTERS:
+        if text in spellings.LETTERS or (text in _LATIN and font != spellings.UPRIGHT):
             return [_letter(text, font, span)]
         if text[0] == "\\":
             if text.startswith(("\\begin{", "\\end{")):
@@ -163,8 +166,6 @@ class _Converter(Stream):
         text, span = lexeme
         if font == spellings.UPRIGHT or (len(text) > 2 and font in ("\\mathbf", "\\mathit")):
             return [Token(Kind.TEXT, text, span) if text in spellings.CONNECTIVES else _name(text, span)]
-        if len(text) == 1:
-            return [_letter(text, font, span)]
         tokens = []
         for match in _BARE.finditer(text):
             piece, where = match.group(), part(lexeme, *match.span())
@@ -311,7 +312,10 @@ class _Converter(Stream):
 
     def _stacked(self, start: Lexeme, font: str) -> list[Token]:
         mark = self.argument()
+        braced = any(ahead.text in _BRACES for ahead in self.pending[-2:])  # as LyX writes an \underbrace
         base = self._operand(font, start.span)
+        if braced:
+            return base + self._remark(mark, start.span)
         if len(base) == 1 and base[0].text in spellings.RELATIONS:
             note = self._remark(mark, start.span)
             if base[0].text == "=" and note[0].text in spellings.DEFINING_NOTES:
@@ -371,16 +375,26 @@ class _Converter(Stream):
         return self._operand(font, start.span)
 
 
+_BRACES = spellings.commands("underbrace overbrace underbracket overbracket")
+_LATIN = frozenset(ascii_letters)
 _WORDS = (Kind.NAME, Kind.TEXT)
 _EMS = {"em": 1, "ex": 0.43, "pt": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2}
 _DELIMITERS = {*"()[]|/", *spellings.commands("{ } | langle rangle lceil rceil lfloor rfloor")}
 _STYLES = {*spellings.FONT_SWITCHES, *spellings.commands("color displaystyle textstyle")}
-_TEXT_STYLES = {"{", "}", *spellings.TEXTS, *spellings.FONTS, *spellings.FONT_SWITCHES}
+_TEXT_STYLES = {
+    "{",
+    "}",
+    *spellings.TEXTS,
+    *spellings.FONTS,
+    *spellings.FONT_SWITCHES,
+    *spellings.TRANSPARENT,
+}
 _HANDLERS: dict[str, Callable[[_Converter, Lexeme, str], list[Token]]] = {
     "{": _Converter._group,
     "}": _Converter._stray_brace,
     ".": _Converter._point,
     "&": lambda _, start, font: [Token(Kind.ALIGN, *start)],
+    "\\eqno": lambda converter, start, font: converter._remark(converter.rest(), start.span),
     "\\tag": _Converter._tag,
     "\\substack": _Converter._substack,
     **dict.fromkeys("^_", _Converter._script),
@@ -388,7 +402,7 @@ _HANDLERS: dict[str, Callable[[_Converter, Lexeme, str], list[Token]]] = {
     **dict.fromkeys(("\\intertext", "\\shortintertext"), _Converter._intertext),
     **dict.fromkeys(("\\frac", "\\binom", "\\sqrt", *spellings.ACCENTS), _Converter._with_arguments),
     **dict.fromkeys(("\\stackrel", "\\overset", "\\underset"), _Converter._stacked),
-    **dict.fromkeys(("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket"), _Converter._brace),
+    **dict.fromkeys(_BRACES, _Converter._brace),
     **dict.fromkeys(("\\label", *spellings.REFERENCES), _Converter._key),
     **dict.fromkeys(("\\hspace", *spellings.WIDE_SPACES), _Converter._space),
     **dict.fromkeys(spellings.FONTS, _Converter._font),

@@ -7,6 +7,7 @@ import re
 
 from occheck import limits
 from occheck.errors import InputError
+from occheck.reader.source.files import with_plain_newlines
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _SOURCE = re.compile(rf'(?<!\\)"source"\s*:\s*(\[(?:\s*{_STRING}\s*,?)*\s*\]|{_STRING})')
@@ -32,5 +33,5 @@ def markdown_of(text: str, name: str) -> str:
                 line, position = line + text.count("\n", position, start), start
                 break
         lines += [""] * max(line - len(lines), bool(lines))
-        lines += source.replace("\r\n", "\n").split("\n")
-    return "\n".join(lines)
+        lines += with_plain_newlines(source).split("\n")
+    return "\n".join(lines).encode(errors="replace").decode()  # JSON can spell half a character

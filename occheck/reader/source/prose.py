@@ -293,6 +293,9 @@ class Prose:
         environments = 0
         while lexeme := self._source.next_in_maths():
             text = lexeme.text
+            if text[0] not in "\\{}$\n":
+                lexemes.append(lexeme)
+                continue
             if text == "{":
                 after_text = bool(lexemes) and lexemes[-1].text in _TEXT_OPENERS
                 in_text.append(after_text or in_text[-1:] == [True])

@@ -179,7 +179,9 @@ FONT_SWITCHES = _aliases(
 )
 
 ACCENTS = commands("hat tilde bar vec dot ddot check breve underline")
-TEXTS = commands("text mbox hbox textrm textnormal textup textit textbf textsf texttt textsc textmd emph")
+TEXTS = commands(
+    "text mbox hbox fbox textrm textnormal textup textit textbf textsf texttt textsc textmd emph"
+)
 REFERENCES = commands("ref eqref cref Cref autoref vref")
 WIDE_SPACES = commands("quad qquad hfill")
 
@@ -195,12 +197,16 @@ INVISIBLE = {" ", "\n\n", "~", "\\ ", "$"} | commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere relax "
     "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge boldmath strut mathstrut "
     "xspace displaybreak allowdisplaybreaks hline delimsize MoveEqLeft begingroup endgroup noindent "
-    "allowbreak protect"
+    "allowbreak protect normalfont qty"
 )
 # How many arguments vanish with the command.
 DISCARDED = dict.fromkeys(
-    commands("color phantom hphantom vphantom vspace footnote cite citep citet noalign require"), 1
-) | {r"\rule": 2, r"\setlength": 2}
+    commands(
+        "color phantom hphantom vphantom vspace footnote cite citep citet noalign require "
+        "mspace stepcounter refstepcounter"
+    ),
+    1,
+) | {r"\rule": 2, r"\setlength": 2, r"\addtocounter": 2}
 # How many arguments vanish before the one that stays.
 TRANSPARENT = dict.fromkeys(
     commands(

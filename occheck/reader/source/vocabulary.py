@@ -91,13 +91,13 @@ SILENT = (
             "marginpar footnotetext textcolor colorbox raisebox parbox scalebox newlength newcounter "
             "linespread pageref url hyperlink graphicspath pagenumbering fancyhead fancyfoot lhead chead "
             "rhead lfoot cfoot rfoot setlist nocite citealp citeauthor parencite textcite newboolean "
-            "Comment COMMENT tcp tcc SetKwComment stepcounter refstepcounter sout frametitle texorpdfstring"
+            "Comment COMMENT tcp tcc SetKwComment sout frametitle texorpdfstring"
         ),
         1,
     )
     | dict.fromkeys(
         commands(
-            "setcounter addtocounter addtolength floatname numberwithin fontsize resizebox markboth "
+            "setcounter addtolength floatname numberwithin fontsize resizebox markboth "
             "SetKwInOut SetKwInput SetKw captionof crefname Crefname algrenewcommand algnewcommand"
         ),
         2,
@@ -116,6 +116,9 @@ PRINTED |= {
     "\\TO": "to",
     "\\To": "to",
     "’": "'",
+    "–": "-",
+    "“": '"',
+    "”": '"',
 }
 
 # Commands that start a line of an algorithm, in lower case, and the words that they print.
