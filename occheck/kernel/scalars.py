@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 LARGEST_PRODUCT = 40_000  # pairs of monomials
 LARGEST_EXPONENT = 64
+_COMPOUND = (Op.ADD, Op.MUL, Op.VECTOR)
 _EXPANDING = frozenset([Op.NUMBER, Op.ADD, Op.MUL, Op.ABS, Op.NORM])
 
 
@@ -62,10 +63,8 @@ def _expand(context: Context, monomial: Monomial) -> Poly:
             taken, value = 1, context.poly(atom)
         elif atom.op is Op.ABS and exponent >= 2:
             taken, value = 2, context.poly(atom.args[0] ** 2)
-        elif atom.op is Op.NORM and exponent >= 2 and atom.args[0] is L2:
+        elif atom.op is Op.NORM and exponent >= 2 and atom.args[0] is L2 and atom.args[1].op in _COMPOUND:
             taken, value = 2, context.poly(make(Op.INNER, atom.args[1], atom.args[1]))
-            if value == {((atom, 2),): 1}:
-                continue
         else:
             continue
         return multiply(context, value, {merge(monomial, ((atom, -taken),)): 1})

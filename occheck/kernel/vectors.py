@@ -18,7 +18,7 @@ from occheck.kernel.polynomial import (
     scale,
     term_of,
 )
-from occheck.kernel.scalars import absolute, content, multiply, power
+from occheck.kernel.scalars import absolute, content, multiply
 from occheck.terms import Op, Sort, Term, fresh, lam, make
 from occheck.terms.build import DIMENSION, L2, between, coord, total
 
@@ -49,7 +49,7 @@ def _gram(context: Context, a: Term, b: Term) -> Poly:
         i = fresh(Sort.INDEX, a, b)
         return context.poly(total(i, 1, DIMENSION, coord(a, i) * coord(b, i)))
     if a is b:
-        return power(context, context.atom(make(Op.NORM, L2, a)), 2)
+        return {((make(Op.NORM, L2, a), 2),): 1}
     return context.atom(make(Op.INNER, *sorted((a, b), key=lambda atom: atom.key)))
 
 
