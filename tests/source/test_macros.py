@@ -76,9 +76,10 @@ def test_what_tex_skips_is_skipped(hidden):
     assert tex(f"one {hidden} two") == "one two"
 
 
-def test_a_conditional_that_would_hide_the_rest_is_an_error():
+@pytest.mark.parametrize("text", ["a\n\\iffalse b", "a\n$\\iffalse b$ c"])
+def test_a_conditional_that_would_hide_the_rest_is_an_error(text):
     with pytest.raises(InputError, match=r":2: \\iffalse has no \\fi"):
-        load_text("a\n\\iffalse b")
+        load_text(text)
 
 
 @pytest.mark.parametrize(

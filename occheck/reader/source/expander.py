@@ -113,6 +113,8 @@ class Expander(Stream):
         try:
             return self.next()
         except Unclosed:
+            if self.peek() in ("", END_OF_FILE):
+                raise  # a conditional took the rest of the file with it
             self._expanded += len(self.pending)  # all of it was searched
             self._charge(0, start)
             return Lexeme("{", start)
