@@ -63,7 +63,7 @@ def _hoelder(scope: Scope, pool: Pool) -> Found:
     ]
     kinds = dict.fromkeys(which for atom in norms for which in (atom.args[0], dual(atom.args[0])))
     products = [text for text in pool.texts if text.op is Op.INNER] + pool.of(Op.INNER)[:MOST_OF_A_KIND]
-    triples += [(*product.args, which) for product in products for which in kinds]
+    triples += [(product.args[0], product.args[1], which) for product in products for which in kinds]
     for x, y, which in triples:
         if which is L2 and not pool.unsquared:  # between squared lengths, completing the square does better
             continue

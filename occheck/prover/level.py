@@ -15,6 +15,7 @@ from occheck.kernel.polynomial import (
     accumulate,
     inverse,
     leading,
+    magnitude,
     merge,
     monomial_term,
     ratio,
@@ -29,6 +30,8 @@ from occheck.terms import ORDERS, Op, Sort, Term, fresh, lam, make, number
 from occheck.terms.build import DIMENSION, between, slack
 
 MOST_FACTS = 500
+MOST_FACTORS = 8
+OFFERS_PER_COLUMN = 12
 
 
 class Budget(NamedTuple):
@@ -37,34 +40,37 @@ class Budget(NamedTuple):
     thorough: bool  # whether to try products of facts, shifted ranges and the semidefinite programme
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Entry:
     """A product of facts, which may be empty, and its slack."""
 
     facts: tuple[Fact, ...]
     poly: Poly
     is_equation: bool
+    is_about_parameters: bool
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Candidate:
+    """A multiple of an entry."""
+
     level: Level
-    facts: tuple[Fact, ...]
+    entry: Entry
     factor: Monomial
     poly: Poly
-    is_equation: bool
     generation: int = 0
 
     @property
     def cost(self) -> float:
         return 1.0 + sum(
-            1.0 if name.startswith("step ") else 4.0 for fact in self.facts for name in fact.names
+            1.0 if name.startswith("step ") else 4.0 for fact in self.entry.facts for name in fact.names
         )
 
     def multiplier(self) -> Term:
         return monomial_term(self.factor)
 
     def is_strict(self) -> bool:
-        strict_facts = all(fact.claim.op in (Op.LT, Op.GT) for fact in self.facts)
+        strict_facts = all(fact.claim.op in (Op.LT, Op.GT) for fact in self.entry.facts)
         positive = self.level.scope.context.signs.monomial(self.factor, strict=True)
         return self.level.parent is None and strict_facts and positive
 
@@ -95,15 +101,15 @@ class Level:
         self._matches: dict[Term | None, list[tuple[Entry, Monomial]]] = {}
         self._matched: dict[tuple[Monomial, bool], dict[Term | None, int]] = {}
         self._shapes: set[frozenset[object]] = set()
-        self._waiting: dict[tuple[int, Monomial], Candidate | None] = {}
+        self._waiting: dict[tuple[Entry, Monomial], Candidate | None] = {}
         self._lifts: dict[Monomial, Poly] = {}
         self._nonnegative: dict[Monomial, bool] = {}
         self._principal: dict[Term, bool] = {}
         self._vector_equations: list[Fact] = []
         self._gathered = -1
         self._round = 0
-        if parent:
-            self._enter(Entry((), {(): 1}, False))
+        if parent:  # so that any nonnegative monomial can be summed
+            self._enter((), {(): 1}, is_equation=False)
 
     def family(self) -> Iterator[Level]:
         yield self
@@ -140,16 +146,26 @@ class Level:
         """The candidates not yet taken, each with a rank: the fewer new monomials it brings, the lower."""
         self._round += 1
         self._gather()
+        enough = len(self._waiting) + OFFERS_PER_COLUMN * self.budget.width
         for key in self._wanted:
-            self._match(*key)
+            if len(self._waiting) < enough:
+                self._match(*key)
         return [(self._rank(candidate), candidate) for candidate in self._waiting.values() if candidate]
 
     def take(self, candidate: Candidate) -> Poly:
         """Adopt the candidate, and return it as a polynomial of the root level."""
-        self._waiting[id(candidate.facts), candidate.factor] = None
+        entry = candidate.entry
+        self._waiting[entry, candidate.factor] = None
+        if (
+            self.budget.thorough
+            and len(entry.facts) == 1
+            and not entry.is_equation
+            and self.pool.first_time(entry)
+        ):
+            self._add_products(entry)
         poly = candidate.poly
         for level in self.lineage():
-            for sign in (-1, 1)[: 1 + candidate.is_equation]:
+            for sign in (-1, 1)[: 1 + candidate.entry.is_equation]:
                 level.demand(poly, sign)
             poly = level.lifted(poly)
         return poly
@@ -172,13 +188,18 @@ class Level:
         for monomial, coefficient in candidate.poly.items():
             if monomial not in self.seen:
                 novelty += (
-                    0.4 if coefficient < 0 and not candidate.is_equation and self.absorbs(monomial) else 1
+                    0.4
+                    if coefficient < 0 and not candidate.entry.is_equation and self.absorbs(monomial)
+                    else 1
                 )
-            elif not candidate.is_equation and (monomial, coefficient > 0) not in self._demands:
+            elif not candidate.entry.is_equation and (monomial, coefficient > 0) not in self._demands:
                 novelty += 0.2
         size = len(candidate.poly)
         return (
-            novelty / size + 0.08 * candidate.generation + 0.1 * (len(candidate.facts) > 1) + 0.01 * novelty
+            novelty / size
+            + 0.08 * candidate.generation
+            + 0.1 * (len(candidate.entry.facts) > 1)
+            + 0.01 * novelty
         )
 
     def _gather(self) -> None:
@@ -204,49 +225,44 @@ class Level:
             return
         if self._equations_only and not is_equation:
             return
-        entry = Entry((fact,), self.scope.context.poly(slack(fact.claim)), is_equation)
-        if not self._enter(entry):
+        poly = self.scope.context.poly(slack(fact.claim))
+        if not self._enter((fact,), poly, is_equation=is_equation):
             return
         if sort is Sort.VECTOR:
             self._vector_equations.append(fact)
-            for monomial in entry.poly:
+            for monomial in poly:
                 self.pool.directions.update({atom: None for atom, _ in monomial if atom.sort is Sort.VECTOR})
-        for variant in variants.of(self.scope, self.pool, fact, entry.poly):
+        for variant in variants.of(self.scope, self.pool, fact, poly):
             self.add(variant)
-        if self.budget.thorough and not is_equation:
-            self._add_products(entry)
 
-    def _add_products(self, new: Entry) -> None:
-        for old in list(self._entries):
-            if len(old.facts) == 1 and not old.is_equation and (self._is_factor(old) or self._is_factor(new)):
-                if len(self._entries) < 2 * MOST_FACTS:
-                    product = multiply(self.scope.context, old.poly, new.poly)
-                    self._enter(Entry((*old.facts, *new.facts), product, False))
+    def _add_products(self, taken: Entry) -> None:
+        """Multiply a fact that was of use by each comparison of parameters, such as one step size with the next."""
+        factors = [
+            e for e in self._entries if len(e.facts) == 1 and len(e.poly) == 2 and e.is_about_parameters
+        ]
+        for factor in [entry for entry in factors if not entry.is_equation][:MOST_FACTORS]:
+            product = multiply(self.scope.context, factor.poly, taken.poly)
+            self._enter((*factor.facts, *taken.facts), product, is_equation=False)
 
-    def _is_factor(self, entry: Entry) -> bool:
-        """Whether the fact is a comparison of parameters, such as one step size with the next."""
-        return len(entry.poly) == 2 and not any(self._principal_atoms(monomial) for monomial in entry.poly)
-
-    def _enter(self, entry: Entry) -> bool:
-        if not entry.poly:
+    def _enter(self, facts: tuple[Fact, ...], poly: Poly, *, is_equation: bool) -> bool:
+        """File a product of facts under the atoms that it can cancel, unless it says nothing new."""
+        if not poly:
             return False
-        unit = entry.poly[leading(entry.poly)]
-        unit = unit if entry.is_equation or unit > 0 else -unit
-        kind = entry.is_equation, all(fact.claim.op in (Op.LT, Op.GT) for fact in entry.facts)
-        shape = frozenset([kind, *[(m, ratio(c, unit)) for m, c in entry.poly.items()]])
+        strict = all(fact.claim.op in (Op.LT, Op.GT) for fact in facts)
+        unit = poly[leading(poly)] if is_equation else magnitude(poly[leading(poly)])
+        shape = frozenset([(is_equation, strict), *[(m, ratio(c, unit)) for m, c in poly.items()]])
         if shape in self._shapes:
             return False
         self._shapes.add(shape)
-        if (
-            entry.facts
-            and kind == (False, False)
-            and all(c > 0 and self.absorbs(m) for m, c in entry.poly.items())
-        ):
+        if not (is_equation or strict) and all(c > 0 and self.absorbs(m) for m, c in poly.items()):
             return False
+        entry = Entry(facts, poly, is_equation, not any(map(self._principal_atoms, poly)))
         self._entries.append(entry)
-        for monomial in entry.poly:
-            principal = self._principal_atoms(monomial)
-            for key in principal[:1] or [atom for atom, _ in monomial] or [None]:
+        signs = self.scope.context.signs
+        for monomial in poly:
+            indivisible = [atom for atom, _ in monomial if not signs.positive(atom)]
+            keys = (self._principal_atoms(monomial) or indivisible)[:1] or [atom for atom, _ in monomial]
+            for key in keys or (None,):
                 self._matches.setdefault(key, []).append((entry, monomial))
         return True
 
@@ -258,23 +274,24 @@ class Level:
 
     def _match(self, wanted: Monomial, positive: bool) -> None:
         done = self._matched.setdefault((wanted, positive), {})
-        principal = self._principal_atoms(wanted)
-        for key in (*[atom for atom, _ in wanted], None):
-            pairs = self._matches.get(key, ())
-            for entry, monomial in pairs[done.get(key, 0) :]:
-                if entry.is_equation or (entry.poly[monomial] > 0) == positive:
-                    foreign = (key is None or not self._principal[key]) and any(
-                        map(self._principal_atoms, entry.poly)
-                    )
-                    if not (foreign and (principal or key is None)):
-                        self._offer(entry, merge(wanted, inverse(monomial)), sparing=key is None or foreign)
-            done[key] = len(pairs)
+        about_parameters = not self._principal_atoms(wanted)
         if not self._equations_only:
             for square in completions(self, wanted, positive):
                 self.add(square)
+        for key in (*[atom for atom, _ in wanted], None):
+            pairs = self._matches.get(key, ())
+            by_parameter = key is None or not self._principal[key]
+            for entry, monomial in pairs[done.get(key, 0) :]:
+                if not entry.is_equation and (entry.poly[monomial] > 0) != positive:
+                    continue
+                if not by_parameter or (entry.is_about_parameters and (key or len(entry.poly) <= 3)):
+                    self._offer(entry, merge(wanted, inverse(monomial)), sparing=key is None)
+                elif about_parameters and monomial == wanted:
+                    self._offer(entry, (), sparing=True)
+            done[key] = len(pairs)
 
     def _offer(self, entry: Entry, factor: Monomial, *, sparing: bool) -> None:
-        key = (id(entry.facts), factor)
+        key = (entry, factor)
         if key in self._waiting:
             return
         self._waiting[key] = None
@@ -284,13 +301,14 @@ class Level:
                 return
             if exponent.denominator > 1 and not context.signs.nonnegative(atom):
                 return
-        if not entry.is_equation and not context.signs.monomial(factor):
-            return
-        expanded = multiply(context, {factor: 1}, {(): 1})
-        poly = multiply(context, expanded, entry.poly) if factor else entry.poly
-        generation = self._round + 3 * sparing
-        if poly:
-            self._waiting[key] = Candidate(self, entry.facts, factor, poly, entry.is_equation, generation)
+        if entry.is_equation or context.signs.monomial(factor):
+            poly = (
+                multiply(context, multiply(context, {factor: 1}, {(): 1}), entry.poly)
+                if factor
+                else entry.poly
+            )
+            if poly and (not sparing or not factor or all(m in self.seen for m in poly)):
+                self._waiting[key] = Candidate(self, entry, factor, poly, self._round + 3 * sparing)
 
     def _open(self, monomial: Monomial, positive: bool) -> None:
         """Pass the monomial on to the levels inside the sums that it contains."""

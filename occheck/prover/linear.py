@@ -24,8 +24,8 @@ def solve(
 ) -> dict[int, Rational] | None:
     """Multipliers by position, after which only nonnegative monomials are left of the goal."""
     signed = [(k, sign) for k, column in enumerate(columns) for sign in (1, -1)[: 1 + column.is_equation]]
-    signed = _useful(goal, columns, signed, nonnegative)
-    if signed is None or (floats := _highs(goal, columns, signed, nonnegative)) is None:
+    useful = _useful(goal, columns, signed, nonnegative)
+    if useful is None or (floats := _highs(goal, columns, useful, nonnegative)) is None:
         return None
     rounded = {
         k: tidy(Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)) for k, value in floats.items()

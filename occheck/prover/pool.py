@@ -124,9 +124,9 @@ class Pool:
         partial: list[Values] = []
         for pattern in _patterns(scope, rule):
             for term in self.of(head(pattern)):
-                values = match(pattern, term, rule.variables, self._context.canonical)
-                if values is not None and values not in partial:
-                    partial.append(values)
+                found = match(pattern, term, rule.variables, self._context.canonical)
+                if found is not None and found not in partial:
+                    partial.append(found)
         starts: list[Values] = partial if rule.anchor and not self._is_explicit(scope, rule) else [{}]
         count = 0
         for start in starts:

@@ -58,7 +58,9 @@ class _Search:
         poly = candidate.level.take(candidate)
         if self._strict and candidate.is_strict():
             poly = {**poly, _MARGIN: -1}
-        self._chosen.append(_Chosen(candidate, linear.Column(poly, candidate.is_equation, candidate.cost)))
+        self._chosen.append(
+            _Chosen(candidate, linear.Column(poly, candidate.entry.is_equation, candidate.cost))
+        )
 
     def _solve(self) -> Fact | None:
         goal, columns = self._goal, [chosen.column for chosen in self._chosen]
@@ -78,10 +80,11 @@ def _parts(
     level: Level, used: list[tuple[Candidate, Rational]]
 ) -> tuple[list[tuple[Term, list[Fact]]], Poly]:
     """The parts of a combination at this level, and their total."""
-    parts, total = [], {}
+    parts = []
+    total: Poly = {}
     for candidate, weight in used:
         if candidate.level is level:
-            parts.append((weight * candidate.multiplier(), list(candidate.facts)))
+            parts.append((weight * candidate.multiplier(), list(candidate.entry.facts)))
             accumulate(total, candidate.poly, weight)
     for child in level.children.values():
         inner_parts, inner_total = _parts(child, used)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from occheck.kernel.polynomial import Monomial, Poly
-from occheck.prover.level import Candidate, Level
+from occheck.prover.level import Candidate, Entry, Level
 from occheck.prover.linear import Column
 from occheck.prover.squares import Root, nonnegative_square, roots
 from occheck.terms import Op, Term, make
@@ -36,7 +36,8 @@ def squares(root: Level, goal: Poly, columns: Sequence[Column]) -> Iterator[Cand
             fact = nonnegative_square(
                 make(Op.ADD, *[w * r.term() for w, r in zip(weights, basis, strict=True) if w])
             )
-            yield Candidate(level, (fact,), (), level.scope.context.poly(slack(fact.claim)), False)
+            poly = level.scope.context.poly(slack(fact.claim))
+            yield Candidate(level, Entry((fact,), poly, False, False), (), poly)
 
 
 def _product(level: Level, a: Root, b: Root) -> Poly:
