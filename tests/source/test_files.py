@@ -3,7 +3,7 @@ import json
 import pytest
 
 from occheck.errors import InputError, LimitError
-from occheck.reader.source import load
+from occheck.reader.source import files_read, load
 from tests.source.shown import shown
 
 WHOLE = "\\documentclass{article}\n%s\n\\begin{document}\n%s\n\\end{document}\n"
@@ -67,6 +67,14 @@ def test_a_fragment_takes_the_macros_in_force_where_it_is_input(write):
 def test_a_fragment_may_name_its_parent(write, text):
     write("top/main.tex", WHOLE % (r"\def\f{a}", ""))
     assert shown(load(write("parts/one.tex", text))) == "$a$"
+
+
+def test_the_files_needed_for_a_fragment_are_listed(write):
+    style = write("style.sty", r"\def\f{a}")
+    main = write("main.tex", WHOLE % (r"\usepackage{style}", r"\input{one}"))
+    one, two = write("one.tex", r"\input{two}"), write("two.tex", "text")
+    write("unrelated.tex", "% \\input{one}")
+    assert files_read(one) == [one, main, style, two]
 
 
 def test_markdown_takes_the_macros_of_its_site(write):

@@ -20,7 +20,7 @@ from occheck.reader.source.prose import Prose
 from occheck.reader.source.side_file import read_side_file, with_comments
 from occheck.terms import Span
 
-__all__ = ["SUFFIXES", "load", "load_text"]
+__all__ = ["SUFFIXES", "files_read", "load", "load_text"]
 
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb")
 SUFFIXES = (".tex", *_MARKDOWN)
@@ -51,6 +51,15 @@ def load_text(
     source = Expander(_definitions_from(macros_from))
     source.push(_lex(files.with_plain_newlines(text), name, markdown=markdown))
     return outline(Prose(source).read())
+
+
+def files_read(path: Path, *, root: Path | None = None) -> list[Path]:
+    """The files needed to load `path` elsewhere: itself first, then its parents, packages and inputs."""
+    text, confines = _text_of(path), files.Root(root or files.default_root(path))
+    definitions = Definitions()
+    _inherit(path, text, definitions, confines)
+    Prose(_expander(path, text, definitions, confines)).read()
+    return list(dict.fromkeys(file.resolve() for file in (path, *confines.used)))
 
 
 def _text_of(path: Path) -> str:

@@ -47,6 +47,8 @@ class Expander(Stream):
 
     def open(self, path: Path, lexemes: list[Lexeme]) -> None:
         self._open_files.append(path)
+        if self._root:
+            self._root.used.append(path)
         self.push([*lexemes, Lexeme(END_OF_FILE, Span(str(path), 1))])
 
     def take_definitions(self, *, stop_at: Path | None = None) -> None:

@@ -49,6 +49,12 @@ def is_whole(text: str) -> bool:
     return bool(_WHOLE_DOCUMENT.search(text))
 
 
+def input_names(text: str) -> list[str]:
+    """The names of the files that `text` inputs, as written."""
+    found = _INPUT.findall(_TEX_COMMENT.sub("", text))
+    return [plain.strip() or f"{folder}/{file}" for plain, folder, file in found]
+
+
 def default_root(path: Path) -> Path:
     """The git repository that holds `path`, or else the folder above its own."""
     folder = path.resolve().parent
@@ -60,6 +66,7 @@ class Root:
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
+        self.used: list[Path] = []  # the files that were read for a document
 
     def holds(self, path: Path) -> bool:
         return os.path.isfile(path) and path.resolve().is_relative_to(self.path)
@@ -81,6 +88,7 @@ class Root:
             if parent is None or parent.resolve() in chain:
                 break
             chain.append(parent.resolve())
+            self.used.append(parent)
             text = read(parent)
         return chain[-1] if len(chain) > 1 else None
 
@@ -106,10 +114,8 @@ class Root:
             return False  # a neighbour's trouble is not this document's
         if path.stem not in text:
             return False
-        text = _TEX_COMMENT.sub("", text)
-        names = (plain or f"{folder}/{file}" for plain, folder, file in _INPUT.findall(text))
         folders = list(self.folders_above(candidate))
-        found = (self.find(name, ".tex", folders) for name in names if path.stem in name)
+        found = (self.find(name, ".tex", folders) for name in input_names(text) if path.stem in name)
         return any(file and file.resolve() == path for file in found)
 
 
