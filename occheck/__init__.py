@@ -12,18 +12,22 @@ if TYPE_CHECKING:
     from occheck.api import Report, axioms, check, check_text, draft_context, explain, verify
     from occheck.checker.results import Result, Verdict
     from occheck.errors import InputError, LimitError
+    from occheck.statements import Statement, theorem, theorems
 
 __all__ = [
     "InputError",
     "LimitError",
     "Report",
     "Result",
+    "Statement",
     "Verdict",
     "axioms",
     "check",
     "check_text",
     "draft_context",
     "explain",
+    "theorem",
+    "theorems",
     "verify",
 ]
 
@@ -32,6 +36,9 @@ _HOMES = {
     "LimitError": "errors",
     "Result": "checker.results",
     "Verdict": "checker.results",
+    "Statement": "statements",
+    "theorem": "statements",
+    "theorems": "statements",
 }
 
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from occheck import reader
+from occheck import library, reader
 from occheck.reader.source import SUFFIXES
 from occheck.terms import Document
 
@@ -21,11 +21,11 @@ def find(paths: Iterable[Path]) -> list[Path]:
 
 
 def read(path: Path, *, root: Path | None = None, context: Path | None = None) -> Document:
-    return reader.read(path, root=root, context=context)
+    return reader.read(path, root=root, context=context, settings=library.setting_path)
 
 
 def read_text(text: str, *, markdown: bool = False) -> Document:
-    return reader.read_text(text, markdown=markdown)
+    return reader.read_text(text, markdown=markdown, settings=library.setting_path)
 
 
 def outermost(documents: Iterable[Document]) -> list[Document]:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from occheck.terms import Document, Sort, Step, Symbol
 
 # These bound the work on one step, so that the time for a book grows only with its length.
+MOST = 16
 NEAREST = 6
 RELATED = 4
 STATEMENTS = 3
-PROOF_LINES = 16
 WINDOW = 40
 
 
@@ -50,14 +50,14 @@ def candidates(document: Document) -> dict[int, list[int]]:
         cited = [
             other for label in step.cites for other in labels.get(label, ()) if rank.get(other, place) < place
         ]
-        helpers = [
-            *window[-NEAREST:],
-            *_most_related(index, window[:-NEAREST], symbols, RELATED),
+        best_first = [
+            *cited,
+            *reversed(window[-NEAREST:]),
             *_most_related(index, statements[-WINDOW:], symbols, STATEMENTS),
-            *proofs.get(step.states, ())[-PROOF_LINES:],
-            *cited[-PROOF_LINES:],
+            *reversed(proofs.get(step.states, [])[-MOST:]),
+            *_most_related(index, window[:-NEAREST], symbols, RELATED),
         ]
-        chosen[index] = sorted(dict.fromkeys(helpers), key=rank.__getitem__)
+        chosen[index] = sorted(list(dict.fromkeys(best_first))[:MOST], key=rank.__getitem__)
         if step.states is not None:
             statements.append(index)
         if step.supports is not None:

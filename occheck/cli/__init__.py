@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from occheck import __version__
-from occheck.cli import audit, check
+from occheck.cli import audit, check, theorems, theorems
 from occheck.cli.console import complain
 from occheck.errors import InputError
 
@@ -20,6 +20,8 @@ app.command()(audit.explain)
 app.command()(audit.context)
 app.command()(audit.verify)
 app.command()(audit.axioms)
+app.command()(theorems.theorems)
+app.command()(theorems.theorems)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,0 +1,88 @@
+import gzip
+import json
+
+import pytest
+
+import occheck
+from occheck import adversary, prover
+from occheck.checker import cache
+from tests.checker.documents import DESCENT, SLIP
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """The claims that the prover or the adversary is asked about."""
+    claims = []
+
+    def watch(module, name):
+        search = getattr(module, name)
+
+        def watched(reading, *args, **options):
+            claims.append(reading.claim)
+            return search(reading, *args, **options)
+
+        monkeypatch.setattr(module, name, watched)
+
+    watch(prover, "prove")
+    watch(adversary, "attack")
+    return claims
+
+
+def checked(path, **options):
+    return occheck.check(path, **options).render("json")
+
+
+def stored():
+    (path,) = cache.default_folder().iterdir()
+    return path
+
+
+def test_a_second_run_searches_for_nothing_even_after_lines_move(project, searched):
+    occheck.check(project("n.tex", DESCENT + SLIP))
+    searched.clear()
+    moved = checked(project("n.tex", "\n\n" + DESCENT + "\n" + SLIP))
+    assert searched == []
+    assert moved == checked("n.tex", cache=False)
+
+
+def test_an_edit_redoes_only_its_own_step(project, searched):
+    occheck.check(project("n.tex", DESCENT + SLIP))
+    searched.clear()
+    report = occheck.check(project("n.tex", DESCENT + SLIP.replace("+ b.", "+ b^2.")))
+    assert report.passed
+    assert set(searched) == {report.results[-1].reading.claim}
+
+
+def test_an_edit_to_a_hypothesis_reaches_the_steps_under_it(project):
+    assert occheck.check(project("n.tex", r"Let $a \ge 1$. Then \[ a \le a^2. \]")).passed
+    assert occheck.check(project("n.tex", r"Let $a \ge 0$. Then \[ a \le a^2. \]")).counts["refuted"] == 1
+
+
+@pytest.mark.parametrize("content", [b"", b"\x1f\x8b junk", gzip.compress(b"[1]"), gzip.compress(b"\xff")])
+def test_a_damaged_cache_is_harmless(project, content):
+    expected = checked(project("n.tex", SLIP))
+    stored().write_bytes(content)
+    assert checked("n.tex") == expected
+
+
+@pytest.mark.parametrize("field", ["certificate", "instance"])
+def test_a_planted_proof_or_counterexample_is_not_believed(project, field):
+    expected = checked(project("n.tex", SLIP))
+    content = json.loads(gzip.decompress(stored().read_bytes()))
+    planted = next(text for text in content["findings"].values() if (json.loads(text) or {}).get(field))
+    content["findings"] = dict.fromkeys(content["findings"], planted)
+    stored().write_bytes(gzip.compress(json.dumps(content).encode()))
+    assert checked("n.tex") == expected
+
+
+def test_another_version_of_the_program_starts_afresh(project, searched, monkeypatch):
+    occheck.check(project("n.tex", SLIP))
+    searched.clear()
+    monkeypatch.setattr(cache, "_build", lambda: "another")
+    occheck.check("n.tex")
+    assert searched
+
+
+def test_a_cache_that_cannot_be_written_costs_nothing_but_time(project, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", project("a-file", ""))
+    assert occheck.check(project("n.tex", DESCENT)).passed

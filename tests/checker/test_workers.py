@@ -1,0 +1,60 @@
+import os
+import pickle
+from contextlib import closing
+from dataclasses import dataclass
+
+import pytest
+
+import occheck
+from occheck import kernel
+from occheck.checker.cache import Cache
+from occheck.checker.jobs import Prove
+from occheck.checker.lemmas import Lemma
+from occheck.checker.workers import Failure, Workers
+from occheck.terms import Reading
+from tests.checker.documents import DESCENT, SLIP
+from tests.checker.test_verdicts import FALSE, TRUE
+
+
+@dataclass(frozen=True)
+class Square:
+    number: int
+
+    def key(self):
+        return str(self.number)
+
+    def work(self):
+        if self.number < 0:
+            os._exit(1)
+        return self.number**2
+
+    def accept(self, finding):
+        return finding
+
+
+def test_verdicts_do_not_depend_on_the_number_of_processes(project):
+    path = project("n.tex", DESCENT + SLIP + SLIP.replace("2ab", "3ab") + SLIP.replace("b^2", "2b^2"))
+    alone, together = (occheck.check(path, jobs=jobs, cache=False) for jobs in (1, 2))
+    assert len(alone.results) >= 8
+    assert alone.render("json") == together.render("json")
+
+
+def test_a_worker_that_dies_costs_only_its_own_job():
+    with closing(Workers(2)) as workers:
+        outcomes = workers.run("squaring", [*map(Square, (1, 2, -1, 3))], Cache())
+    assert isinstance(outcomes.pop(2), Failure)
+    assert outcomes == [1, 4, 9]
+
+
+def test_progress_counts_up_to_the_number_of_jobs():
+    seen = []
+    Workers(1, lambda *state: seen.append(state)).run("squaring", [Square(1), Square(2)], Cache())
+    assert seen == [("squaring", done, 2) for done in (0, 1, 2)]
+
+
+def test_a_proof_is_checked_again_when_it_crosses_processes():
+    job = Prove((Reading(TRUE),))
+    lemma = job.accept(job.work()).lemma
+    assert pickle.loads(pickle.dumps(lemma)).proof.claim is TRUE
+    with pytest.raises(kernel.Rejected):
+        pickle.loads(pickle.dumps(Lemma(Reading(FALSE), lemma.proof, ())))
