@@ -27,5 +27,11 @@ def setting_path(name: str) -> Path | None:
     return (theorem_files() | setting_files()).get(name)
 
 
+def theorem_path(label: str) -> Path | None:
+    """The file that states the result with this label."""
+    files = theorem_files().values()
+    return next((path for path in files if rf"\label{{{label}}}" in path.read_text(encoding="utf-8")), None)
+
+
 def _files(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.tex"), key=lambda path: path.stem)}

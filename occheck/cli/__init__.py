@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from occheck import __version__
-from occheck.cli import audit, check, theorems, theorems
+from occheck.cli import audit, check, theorems
 from occheck.cli.console import complain
 from occheck.errors import InputError
 
@@ -20,7 +20,6 @@ app.command()(audit.explain)
 app.command()(audit.context)
 app.command()(audit.verify)
 app.command()(audit.axioms)
-app.command()(theorems.theorems)
 app.command()(theorems.theorems)
 
 
