@@ -1,0 +1,146 @@
+"""The raw numbers from which instances are built. Whatever they are, the building meets the limits.
+
+A batch has four quarters, in rising order of irregularity: structured sequences with unit constants,
+the same with other constants, small halves, and arbitrary numbers of every size.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.random import Generator
+
+from occheck.adversary.sequences import OBLIVIOUS, Floats
+from occheck.numeric.evaluator import Cell
+from occheck.numeric.tape import Array
+
+MAX_CACHED_SIZE = 20_000  # numbers in a block
+_HALVES = np.array([-2, -1, -1, -1, -0.5, 0, 0, 0.5, 1, 1, 1, 2, 3])
+
+
+class Menu(NamedTuple):
+    """The usual values of a gene, and the further ones that irregular instances may take."""
+
+    usual: tuple[float, ...]
+    further: tuple[float, ...]
+
+
+SIZES = Menu((1,), (0.5, 2, 0.5, 2, 3, 4, 0.25, 10, 0.1, 1.5))
+SHARES = Menu((0, 0.5, 1), (0.25, 0.75, 0.5, 0.1, 0.9))
+BENDS = Menu((0, 0, 1), (0.5, 1, 1, 2, 4, 0.25))
+SHIFTS = Menu((0,), (0, 0, 0, 1, -1, 2, -2, 0.5))
+SELDOM = Menu((0,), (0, 1))
+EITHER = Menu((0, 1), ())
+
+
+class Key(NamedTuple):
+    cell: Cell
+    part: str
+    smooth: bool  # it may take any value, so it can be rounded and follows a gradient
+
+
+class Genes:
+    """Each gene is drawn from its own name, so that none depends on which others were asked for first."""
+
+    def __init__(self, batch: int, rounds: int, seed: int, known: dict[Key, Array] | None = None) -> None:
+        self.batch, self.rounds, self.seed = batch, rounds, seed
+        self.known = {} if known is None else known
+        self._blocks: dict[tuple[object, ...], Floats] = {}
+
+    def changed(self, batch: int, change: Callable[[Key, Array], Array]) -> Genes:
+        return Genes(
+            batch, self.rounds, self.seed, {key: change(key, gene) for key, gene in self.known.items()}
+        )
+
+    def forked(self) -> Genes:
+        other = copy(self)
+        other.known = dict(self.known)
+        return other
+
+    def columns(self, columns: Array) -> Genes:
+        return self.changed(len(columns), lambda _, gene: gene[..., columns])
+
+    def vector(self, cell: Cell, part: str, dimension: int) -> Array:
+        """A direction. Along a symbol's first index, the directions form a sequence."""
+        return self._gene(Key(cell, part, True), _sequence if cell[1] else _point, dimension)
+
+    def entry(self, cell: Cell, dimension: int) -> Array:
+        """A number. With two indices it is an entry of such a sequence."""
+        key, (symbol, indices) = Key(cell, "entry", True), cell
+        if key not in self.known:
+            rows = dimension if len(indices) > 1 else 1
+            block = self._block(
+                (symbol, indices[:1] + indices[2:]), "entry", _sequence if indices else _point, rows
+            )
+            self.known[key] = block[(indices[1] - 1) % rows if len(indices) > 1 else 0]
+        return self.known[key]
+
+    def choice(self, cell: Cell, part: str, menu: Menu, rows: int = 1) -> Array:
+        """Values from a menu, of shape (rows, batch)."""
+        return self._gene(Key(cell, part, menu not in (SELDOM, EITHER)), menu, rows)
+
+    def _gene(self, key: Key, kind: Callable[..., Floats] | Menu, rows: int) -> Array:
+        if key not in self.known:
+            self.known[key] = self._block(key.cell, key.part, kind, rows)
+        return self.known[key]
+
+    def _block(self, cell: Cell, part: str, kind: Callable[..., Floats] | Menu, rows: int) -> Floats:
+        symbol, indices = cell
+        name = symbol.name, symbol.version, part, indices[1:], self.seed
+        rounds = self.rounds if indices else 0
+        if (name, rounds) not in self._blocks:
+            draw = _cached_draw if (rounds + 1) * rows * self.batch <= MAX_CACHED_SIZE else _draw
+            self._blocks[name, rounds] = draw(repr(name), kind, rounds, rows, self.batch)
+        block = self._blocks[name, rounds]
+        return block[(indices[0] - 1) % len(block) if indices else 0]  # type: ignore[no-any-return]
+
+
+def _draw(name: str, kind: Callable[..., Floats] | Menu, rounds: int, rows: int, batch: int) -> Floats:
+    rng = np.random.default_rng(crc32(name.encode()))
+    shape = (rounds + 3 if rounds else 1, rows, batch)  # a proof may look a little past either end
+    return _from_menu(kind, shape, rng) if isinstance(kind, Menu) else kind(rounds, shape, rng)
+
+
+_cached_draw = lru_cache(256)(_draw)
+
+
+def _pick(values: Array, shape: tuple[int, ...], rng: Generator) -> Floats:
+    return np.asarray(values, float)[rng.integers(0, len(values), shape, np.uint8)]
+
+
+def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Floats:
+    """In the first half of the batch, the value is the same in every round and row."""
+    quarter, half = shape[2] // 4, shape[2] // 2
+    block = _pick(menu.usual + menu.further, shape, rng)
+    block[..., quarter:half] = block[:1, :1, quarter:half].copy()
+    block[..., :quarter] = _pick(menu.usual, (quarter,), rng)
+    return block
+
+
+def _irregular(block: Floats, rng: Generator) -> Floats:
+    """Fill the second half of the batch."""
+    half, last = block.shape[2] // 2, 3 * block.shape[2] // 4
+    block[..., half:last] = _pick(_HALVES, block[..., half:last].shape, rng)
+    sizes = _pick([0.5, 2, 2, 2, 4, 8, 32], (block.shape[2] - last,), rng)
+    block[..., last:] = (rng.random(block[..., last:].shape) - 0.5) * sizes
+    return block
+
+
+def _point(_: int, shape: tuple[int, int, int], rng: Generator) -> Floats:
+    block = _pick([-1, -1, 0, 1, 1], shape, rng)
+    block[:, 1:] = _pick([0, 0, 0, 1], (shape[2],), rng) * block[:, :1]
+    return _irregular(block, rng)
+
+
+def _sequence(rounds: int, shape: tuple[int, int, int], rng: Generator) -> Floats:
+    block, half = np.empty(shape), shape[2] // 2
+    edges = np.linspace(0, half, 2 * len(OBLIVIOUS) + 1).astype(int)
+    for family, start, end in zip(OBLIVIOUS * 2, edges, edges[1:], strict=False):
+        block[:rounds, :, start:end] = family(rounds, shape[1], end - start, rng)
+    block[rounds:, :, :half] = block[rounds - 1, :, :half]
+    return _irregular(block, rng)

@@ -1,0 +1,146 @@
+"""Exact values in the words and formulas that a counterexample is shown in."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from occheck.numeric.definitions import index_count
+from occheck.numeric.evaluator import Cell, Evaluator, Value
+from occheck.numeric.functions import Function
+from occheck.numeric.norms import Norm
+from occheck.numeric.sets import Ball, Box, Finite, Hull, Simplex
+from occheck.numeric.tape import Array
+from occheck.terms import Op, Sort, Symbol, Term
+
+if TYPE_CHECKING:
+    from occheck.numeric.real import Real
+
+DIGITS = 6
+MAX_FRACTION = 10**6  # a longer fraction is shown as a decimal
+MAX_LISTED = 8  # of the terms of a sequence, or the entries of a vector
+
+
+def number(value: Real, digits: int = DIGITS) -> str:
+    fraction = value.fraction()
+    if value.rational is not None and max(abs(fraction.numerator), fraction.denominator) <= MAX_FRACTION:
+        return str(fraction)
+    return f"{Context(prec=digits).divide(Decimal(fraction.numerator), Decimal(fraction.denominator)):g}"
+
+
+def pair(left: Real, right: Real) -> tuple[str, str]:
+    """Both numbers, with enough digits to compare as they do."""
+    order, digits = (left - right).sign(), DIGITS
+    if not order:
+        return (number(right if left.rational is None else left),) * 2
+    while True:
+        shown = number(left, digits), number(right, digits)
+        if (Fraction(shown[0]) - Fraction(shown[1])) * order > 0:
+            return shown
+        digits += digits // 2
+
+
+def values(evaluator: Evaluator, claim: Term, given: Container[Cell]) -> dict[str, str]:
+    """The symbols that the claim rests on: the free ones, and the defined ones that it names."""
+    setting = evaluator.setting
+    needed = setting.needs([claim])
+    for hypothesis in setting.conditions:  # a bound means little without the set that it is about
+        if not needed.keys().isdisjoint(hypothesis.claim.symbols):
+            needed.update({symbol: None for symbol in hypothesis.claim.symbols if symbol.sort is Sort.SET})
+    shown: dict[str, str] = {}
+    has_vectors = any(Sort.VECTOR in (symbol.sort, *symbol.params) for symbol in needed)
+    if has_vectors or any(part.op is Op.DIMENSION for part in claim.subterms()):
+        shown[next((symbol.name for symbol in setting.dimension_names), "d")] = str(evaluator.dimension)
+    cells: dict[Symbol, list[Cell]] = {symbol: [] for symbol in needed}
+    for cell in evaluator.cells:
+        if cell[0] in needed and (cell[0] in claim.symbols or not cell[1] or cell in given):
+            cells[cell[0]].append(cell)
+    for symbol in sorted(needed, key=lambda symbol: (symbol.sort is not Sort.INDEX, len(symbol.params) > 0)):
+        listed = sorted(cells[symbol], key=lambda cell: cell[1])
+        for cell in listed[:MAX_LISTED]:
+            if text := described(evaluator.cells[cell], symbol):
+                shown[_name(cell)] = text
+        if len(listed) > MAX_LISTED and _name(listed[0]) in shown:
+            shown[_name(listed[MAX_LISTED - 1])] += f" (and {len(listed) - MAX_LISTED} more)"
+    return shown
+
+
+def _name(cell: Cell) -> str:
+    symbol, indices = cell
+    subscript = ",".join(map(str, indices))
+    name = symbol.name + (
+        "" if not indices else f"_{subscript}" if len(subscript) == 1 else f"_{{{subscript}}}"
+    )
+    arguments = "xyzuvw"[: len(symbol.params) - index_count(symbol)]
+    return f"{name}({', '.join(arguments)})" if arguments else name
+
+
+def described(value: Value, symbol: Symbol) -> str:
+    """The value in a few words, or nothing where the document already says what it is."""
+    match value:
+        case int():
+            return str(value)
+        case np.ndarray():
+            return _array(value)
+        case Function():
+            others = "yzuvw"[: len(symbol.params) - index_count(symbol) - 1]
+            formula = _formula(value, f"({' - '.join(['x', *others])})" if others else "x")
+            return f"the gradient of {formula}" if symbol.sort is Sort.VECTOR else formula
+        case Norm(kind=kind, scale=scale):
+            name = "the maximum norm" if kind == "linf" else f"the {kind} norm"
+            return name if scale is None or scale[0] == 1 else f"{_array(scale)} times {name}"
+        case Box(low=None, high=None):
+            return "the whole space"
+        case Box(low=np.ndarray() as low, high=np.ndarray() as high):
+            return " × ".join(_few([f"[{_array(a)}, {_array(b)}]" for a, b in zip(low, high, strict=True)]))
+        case Ball():
+            return f"the ball of radius {_array(value.radius)} about {_array(value.centre)}"
+        case Simplex():
+            return "the simplex"
+        case Hull():
+            points = _few(list(map(_array, value.points)))
+            return f"the {'segment between' if len(points) == 2 else 'convex hull of'} {' and '.join(points)}"
+        case Finite():
+            return "{" + ", ".join(dict.fromkeys(map(_array, value.points))) + "}"
+    return ""
+
+
+def _few(items: list[str]) -> list[str]:
+    return items if len(items) <= MAX_LISTED else [*items[:MAX_LISTED], "..."]
+
+
+def _array(array: Array) -> str:
+    if array.size == 1:
+        return number(array.flat[0])
+    return f"({', '.join(_few(list(map(_array, array))))})"
+
+
+def _formula(function: Function, x: str) -> str:
+    count = len(function.linear)
+    names = [x if count == 1 else f"{x}({row + 1})" for row in range(count)]
+    parts: list[tuple[Real, str]] = []
+    for row, name in enumerate(names):
+        parts.append((function.diagonal[row, 0] / 2, f"{name}^2"))
+        parts.append((function.linear[row, 0], name))
+        if function.entropy is not None:
+            parts.append((function.entropy[row, 0], f"{name} log {name}"))
+        for kink in function.kinks:
+            offset = _sum([(kink.width[0] * 0 + 1, name), (-kink.centre[row, 0], "")])
+            shape = f"|{offset}|" if kink.width[0] == 0 else f"Huber({offset}, width {_array(kink.width)})"
+            parts.append((kink.weight[row, 0], shape))
+    parts += [(weight[0], "(a maximum of affine functions)") for weight, _ in function.pieces]
+    return _sum([*parts, (function.constant[0], "")])
+
+
+def _sum(parts: Sequence[tuple[Real, str]]) -> str:
+    terms = []
+    for coefficient, name in parts:
+        if coefficient != 0:
+            size = "" if name and abs(coefficient) == 1 else number(abs(coefficient))
+            terms.append(f"{'-' if coefficient < 0 else '+'} {size} {name}".replace("  ", " ").strip())
+    text = " ".join(_few(terms)) or "0"
+    return text.removeprefix("+ ") if text[0] != "-" else "-" + text[2:]

@@ -1,0 +1,298 @@
+"""How sets are evaluated, and how the indices under a quantifier are enumerated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from typing import TYPE_CHECKING
+
+from occheck.numeric.arithmetic import as_vector
+from occheck.numeric.arrays import TRUE, UNDECIDED, Truth, all_of, larger, require, smaller
+from occheck.numeric.clauses import (
+    CACHE_SIZE,
+    clauses,
+    is_strict,
+    limits,
+    mentions,
+    open_lambda,
+    ordered,
+    shift,
+    spelled_out,
+)
+from occheck.numeric.obstacles import Unknown
+from occheck.numeric.sets import Ball, Box, Diamond, Set, Simplex, Where
+from occheck.numeric.tape import Array
+from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh
+
+if TYPE_CHECKING:
+    from occheck.numeric.evaluator import Evaluator, Rule, Scope
+
+ENDLESS = "a hypothesis about infinitely many indices cannot be verified"
+EMPTY = "a set is empty"
+
+
+@dataclass(frozen=True)
+class Indices:
+    """A set of integers: those that meet the conditions."""
+
+    variable: Term
+    conditions: tuple[Term, ...]
+    scope: Scope
+
+    def members(self, evaluator: Evaluator) -> list[int]:
+        found = list(assignments(evaluator, (self.variable,), self.conditions, self.scope))
+        if any(guard.min() <= 0 for _, guard in found):
+            raise Unknown("a set of indices depends on the instance")
+        return [scope[self.variable.value] for scope, _ in found]
+
+    def contains(self, evaluator: Evaluator, index: int) -> Truth:
+        return evaluator.all_true(self.conditions, {**self.scope, self.variable.value: index})
+
+
+def assignments(
+    evaluator: Evaluator,
+    variables: tuple[Term, ...],
+    conditions: tuple[Term, ...],
+    scope: Scope,
+    body: Term | None = None,
+) -> Iterator[tuple[Scope, Truth]]:
+    """Each choice of indices that may meet the conditions, and whether it does.
+
+    An endless range is cut short only where the conditions and `body` repeat themselves from there on.
+    """
+    if not variables:
+        guard = evaluator.all_true(conditions, scope)
+        if guard is TRUE or guard.max() >= 0:
+            yield scope, guard
+        return
+    variable, later = variables[0], variables[1:]
+    lows, highs = (
+        [evaluator.value(limit, scope) for limit in side] for side in _limits(variable, conditions, later)
+    )
+    if not lows or (not highs and body is None):
+        raise Unknown(ENDLESS)
+    low = max(lows)
+    if not highs and body is not None:
+        rest = [part for part in conditions if not list(limits(variable, [part], 0, later))]
+        highs = [max(low, evaluator.source.length + _lag(evaluator, variable, build.both(body, *rest)))]
+    for index in range(low, min(highs) + 1):
+        yield from assignments(evaluator, later, conditions, {**scope, variable.value: index}, body)
+
+
+@lru_cache(CACHE_SIZE)
+def _limits(variable: Term, conditions: tuple[Term, ...], later: tuple[Term, ...]) -> list[list[Term]]:
+    return [list(limits(variable, conditions, side, later)) for side in (0, 1)]
+
+
+def is_bounded(variables: tuple[Term, ...], conditions: tuple[Term, ...]) -> bool:
+    return all(
+        all(_limits(variable, conditions, variables[place + 1 :])) for place, variable in enumerate(variables)
+    )
+
+
+def _lag(evaluator: Evaluator, variable: Term, term: Term, inside: tuple[Symbol, ...] = ()) -> int:
+    """How long after the free sequences the term stops depending on the variable."""
+    if evaluator.source.ends or not mentions(term, variable):
+        return 0
+    if term is variable:
+        raise Unknown(ENDLESS)
+    lag = 0
+    for place, arg in enumerate(term.args):
+        offset = (
+            shift(arg, variable) if term.op is Op.SYMBOL and term.value.params[place] is Sort.INDEX else None
+        )
+        if offset is None:
+            lag = max(lag, _lag(evaluator, variable, arg, inside))
+        else:
+            lag = max(lag, _settles(evaluator, term.value, place, inside) - offset)
+    return lag
+
+
+def _settles(evaluator: Evaluator, symbol: Symbol, place: int, inside: tuple[Symbol, ...]) -> int:
+    """The same for a symbol, in one of its indices."""
+    rules = evaluator.setting.definitions.get(symbol)
+    if rules is None and all(sort is Sort.INDEX for sort in symbol.params[:place]):
+        return 0
+    if not rules or len(rules) > 1 or symbol in inside or place >= len(rules[0].pattern):
+        raise Unknown(ENDLESS)
+    rule = rules[0]
+    variable, offset = rule.pattern[place]
+    guards = [guard for guard in rule.clause.conditions if mentions(guard, variable)]
+    starts = list(limits(variable, guards, 0, ()))
+    if offset is None or rule.statement.op is not Op.EQ or len(starts) < len(guards):
+        raise Unknown(ENDLESS)
+    if any(start.op is not Op.NUMBER or start.value > evaluator.source.length for start in starts):
+        raise Unknown(ENDLESS)
+    return _lag(evaluator, variable, rule.statement.args[1], (*inside, symbol)) + offset
+
+
+def _box(low: Array | None, high: Array | None) -> Box:
+    if low is None or high is None:
+        return Box(low, high)
+    return Box(require(low <= high, low, EMPTY), high)
+
+
+def _ball(evaluator: Evaluator, term: Term, scope: Scope) -> Set:
+    centre, radius, norm = (evaluator.concrete(arg, scope) for arg in term.args)
+    radius = require(radius >= 0, radius if norm.scale is None else radius / norm.scale, EMPTY)
+    if norm.kind == "linf" or evaluator.dimension == 1:
+        return Box(centre - radius, centre + radius)
+    return (Ball if norm.kind == "l2" else Diamond)(centre, radius)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the conditions on a vector or a number say of it."""
+
+    lows: tuple[Term, ...]  # of every coordinate
+    highs: tuple[Term, ...]
+    within: tuple[Term, ...]  # sets
+    strict: bool
+    positive: bool
+    complete: bool  # there is no other condition
+
+
+@lru_cache(CACHE_SIZE)
+def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
+    sides: tuple[list[Term], list[Term]] = [], []
+    within, strict, positive, complete, sums_to_one = [], False, False, True, False
+    i = fresh(Sort.INDEX, variable)
+    coordinates = (
+        build.total(i, 1, build.DIMENSION, build.coord(variable, i)) if variable.sort is Sort.VECTOR else None
+    )
+    for clause in (clause for condition in conditions for clause in clauses(condition)):
+        claim, entry = clause.conclusion, None if clause.conditions or clause.variables else variable
+        if (
+            coordinates
+            and len(clause.variables) == 1
+            and _is_every_coordinate(clause.variables[0], clause.conditions)
+        ):
+            entry = build.coord(variable, clause.variables[0])
+        others = [arg for arg in claim.args if not mentions(arg, variable, *clause.variables)]
+        pair = ordered(claim) if claim.op in ORDERS else ()
+        if entry and len(others) == 1 and entry in pair:
+            sides[pair[0] is entry].append(others[0])
+            positive |= is_strict(claim) and pair[0] is build.as_term(0)
+        elif entry is variable and claim.op is Op.IN and claim.args[0] is variable and others:
+            within.append(others[0])
+        elif entry is variable and pair and others == [pair[1]] and (ball := _as_ball(variable, *pair)):
+            within.append(ball)
+        elif entry is variable and coordinates and claim is build.eq(coordinates, 1):
+            sums_to_one = True
+        else:
+            complete = False
+        strict |= is_strict(claim)
+    if sums_to_one and build.as_term(0) in sides[0]:
+        sides[0].remove(build.as_term(0))
+        within.insert(0, build.SIMPLEX)
+    elif sums_to_one:
+        complete = False
+    return Shape(tuple(sides[0]), tuple(sides[1]), tuple(within), strict, positive, complete)
+
+
+def _is_every_coordinate(index: Term, conditions: tuple[Term, ...]) -> bool:
+    if index.sort is not Sort.INDEX or len(conditions) != 2:
+        return False
+    return _limits(index, conditions, ()) == [[build.as_term(1)], [build.DIMENSION]]
+
+
+def _as_ball(variable: Term, size: Term, radius: Term) -> Term | None:
+    if size.op is not Op.NORM:
+        return None
+    norm, vector = size.args
+    if vector is variable:
+        return build.make(Op.BALL, build.ZERO, radius, norm)
+    if vector.op is Op.ADD and len(vector.args) == 2 and vector.args[0] is variable:
+        return (
+            None if mentions(vector.args[1], variable) else build.make(Op.BALL, -vector.args[1], radius, norm)
+        )
+    return None
+
+
+def _where(evaluator: Evaluator, term: Term, scope: Scope) -> Set | Indices:
+    variable, body = open_lambda(term.args[0])
+    conditions = tuple(spelled_out(body))
+    if variable.sort is Sort.INDEX:
+        return Indices(variable, conditions, scope)
+    known = shape(variable, tuple(evaluator.setting.with_dimension(part) for part in conditions))
+    zero = evaluator.zero if variable.sort is Sort.VECTOR else evaluator.zero[:1]
+    low, high = (
+        reduce(tightest, [evaluator.concrete(bound, scope) for bound in bounds]) + zero if bounds else None
+        for bounds, tightest in ((known.lows, larger), (known.highs, smaller))
+    )
+    sets = [evaluator.value(domain, scope) for domain in known.within]
+    if not all(isinstance(domain, Set) for domain in sets):
+        raise Unknown("a set of indices is used as a set of numbers")
+    sets = [domain for domain in sets if not is_everything(domain)]
+    if known.lows or known.highs or not sets:
+        sets.append(_box(low, high))
+    if known.complete and not known.strict and len(sets) == 1:
+        return sets[0]  # type: ignore[no-any-return]
+
+    def test(point: Array) -> Truth:
+        return evaluator.all_true(
+            conditions, {**scope, variable.value: point if zero is evaluator.zero else point[0]}
+        )
+
+    convex = all_of(TRUE if known.complete else UNDECIDED, *(domain.convex for domain in sets))
+    closed = all_of(
+        TRUE if known.complete and not known.strict else UNDECIDED, *(domain.closed for domain in sets)
+    )
+    return Where(sets[0], test, known.positive, convex, closed)
+
+
+def is_everything(domain: Set) -> bool:
+    return isinstance(domain, Box) and domain.low is None and domain.high is None
+
+
+def _range(evaluator: Evaluator, term: Term, scope: Scope) -> Indices:
+    variable = fresh(Sort.INDEX, term)
+    return Indices(variable, tuple(build.conjuncts(build.membership(variable, term))), scope)
+
+
+def points_of(evaluator: Evaluator, domain: Term, sort: Sort, scope: Scope) -> Set:
+    """A set of vectors, or a set of numbers as one of short vectors."""
+    value = evaluator.value(domain, scope)
+    if not isinstance(value, Set) or not (sort is Sort.VECTOR or _holds_numbers(evaluator, domain, value)):
+        raise Unknown("a set does not hold elements of this sort")
+    return value
+
+
+def _holds_numbers(evaluator: Evaluator, domain: Term, value: Set) -> bool:
+    if domain.op is Op.WHERE:
+        return domain.args[0].value is Sort.SCALAR
+    return is_everything(value) or evaluator.dimension == 1
+
+
+def contains(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
+    element, domain = term.args
+    if domain.op is Op.WHERE and domain.args[0].value.accepts(element.sort):
+        return evaluator.truth(domain.args[0](element), scope)
+    value = evaluator.value(element, scope)
+    if element.sort is Sort.INDEX and isinstance(indices := evaluator.value(domain, scope), Indices):
+        return indices.contains(evaluator, value)
+    point = value if element.sort is Sort.VECTOR else as_vector(evaluator.lift(value))
+    return points_of(evaluator, domain, element.sort, scope).contains(point, evaluator.numbers)
+
+
+def _projection(evaluator: Evaluator, term: Term, scope: Scope) -> Array:
+    domain, point = (
+        points_of(evaluator, term.args[0], Sort.VECTOR, scope),
+        evaluator.concrete(term.args[1], scope),
+    )
+    return domain.nearest(point, evaluator.numbers)
+
+
+RULES: dict[Op, Rule] = {
+    Op.SPACE: lambda *_: Box(),
+    Op.SIMPLEX: lambda evaluator, *_: Simplex(evaluator.zero),
+    Op.BOX: lambda evaluator, term, scope: _box(
+        *(evaluator.concrete(bound, scope) + evaluator.zero for bound in term.args)
+    ),
+    Op.BALL: _ball,
+    Op.RANGE: _range,
+    Op.WHERE: _where,
+    Op.PROJECTION: _projection,
+    Op.IN: contains,
+}
