@@ -42,7 +42,7 @@ class Cache:
         """Store what this run used. A cache that cannot be written only costs time."""
         if self._path is None or self._used == self._stored:
             return
-        content = json.dumps({"version": VERSION, "build": _build(), "findings": self._used})
+        content = json.dumps({"version": VERSION, "build": build(), "findings": self._used})
         with suppress(InputError, OSError):
             write_atomically(self._path, gzip.compress(content.encode(), compresslevel=1))
             for old in sorted(self._path.parent.glob(f"*{_SUFFIX}"), key=os.path.getmtime)[:-MOST_DOCUMENTS]:
@@ -52,13 +52,13 @@ class Cache:
 def _load(path: Path) -> dict[str, str]:
     with suppress(OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
         content = json.loads(gzip.decompress(path.read_bytes()))
-        if (content["version"], content["build"]) == (VERSION, _build()):
+        if (content["version"], content["build"]) == (VERSION, build()):
             return dict(content["findings"])
     return {}
 
 
 @cache
-def _build() -> str:
+def build() -> str:
     """Changes with the program, since another version may prove what this one could not."""
     package = Path(__file__).parents[1]
     return digest([zlib.crc32(path.read_bytes()) for path in sorted(package.rglob("*.py"))])

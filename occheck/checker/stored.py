@@ -22,9 +22,12 @@ class Format(NamedTuple):
     fields: Mapping[str, type]
 
     def write(self, path: Path, entries: Sequence[Mapping[str, Any]]) -> None:
+        write_atomically(path, self.dumps(entries))
+
+    def dumps(self, entries: Sequence[Mapping[str, Any]]) -> str:
         lines = ",\n".join(json.dumps(entry, ensure_ascii=False) for entry in entries)
         head = f'"format": "occheck {self.name}", "version": {self.version}'
-        write_atomically(path, f'{{{head}, "entries": [\n{lines}\n]}}\n')
+        return f'{{{head}, "entries": [\n{lines}\n]}}\n'
 
     def read(self, path: Path) -> list[dict[str, Any]]:
         content = self._parse(path)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from occheck.checker.results import Result, Verdict
 from occheck.report.mathml import mathml
@@ -27,7 +27,8 @@ def render(outcome: Outcome, *, standalone: bool = True) -> str:
     """Without `standalone`, a fragment for a notebook."""
     theorems = {id(r): file.document.theorems for file in outcome.files for r in file.results}
     pages = [(page, list(_rows(page, number, theorems))) for number, page in enumerate(outcome.pages(), 1)]
-    return _template("page.html" if standalone else "report.html").render(outcome=outcome, pages=pages)
+    template = environment().get_template("page.html" if standalone else "report.html")
+    return template.render(outcome=outcome, pages=pages)
 
 
 def _rows(page: Page, number: int, theorems: dict[int, tuple[Theorem, ...]]) -> Iterator[Row]:
@@ -43,14 +44,15 @@ def _rows(page: Page, number: int, theorems: dict[int, tuple[Theorem, ...]]) -> 
 
 
 @cache
-def _template(name: str) -> Template:
-    environment = Environment(
-        loader=PackageLoader("occheck.report"),
+def environment(*packages: str) -> Environment:
+    """For the report's templates, and those of other packages that extend them."""
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "occheck.report")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["math"] = mathml
-    environment.globals.update(marks=MARKS, headline=headline, details=details)
-    return environment.get_template(name)
+    templates.filters["math"] = mathml
+    templates.globals.update(marks=MARKS, headline=headline, details=details)
+    return templates

@@ -78,7 +78,7 @@ def test_a_planted_proof_or_counterexample_is_not_believed(project, field):
 def test_another_version_of_the_program_starts_afresh(project, searched, monkeypatch):
     occheck.check(project("n.tex", SLIP))
     searched.clear()
-    monkeypatch.setattr(cache, "_build", lambda: "another")
+    monkeypatch.setattr(cache, "build", lambda: "another")
     occheck.check("n.tex")
     assert searched
 
