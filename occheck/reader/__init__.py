@@ -1,0 +1,46 @@
+"""Reads a document into steps, each with the hypotheses in force.
+
+`source` resolves the markup, `syntax` parses formulas, `prose` parses sentences, `meaning` makes typed
+terms, `context` keeps the scope, and `discourse` leads them through the document.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from occheck.errors import InputError
+from occheck.reader.discourse.document import Walker
+from occheck.reader.discourse.settings import Settings, no_settings
+from occheck.reader.discourse.state import State
+from occheck.reader.source import load, load_text
+from occheck.terms import Document
+
+__all__ = ["Settings", "read", "read_submission", "read_text"]
+
+
+def read(
+    path: Path, *, root: Path | None = None, context: Path | None = None, settings: Settings = no_settings
+) -> Document:
+    """`context` is a side file, and `settings` finds the file for `occheck: use NAME`."""
+    return Walker(settings).document(str(path), load(path, root=root, context=context))
+
+
+def read_text(
+    text: str, *, name: str = "<text>", markdown: bool = False, settings: Settings = no_settings
+) -> Document:
+    return Walker(settings).document(name, load_text(text, name=name, markdown=markdown))
+
+
+def read_submission(
+    path: Path, assignment: Path, *, root: Path, settings: Settings = no_settings, theorem: int = -1
+) -> Document:
+    """Read a proof in the scope of one of the assignment's theorems, by its place in `Document.theorems`."""
+    setting = Walker(settings)
+    setting.document(str(assignment), load(assignment))
+    if not -len(setting.stated) <= theorem < len(setting.stated):
+        raise InputError(f"{assignment}: the assignment has no such theorem")
+    scope = setting.stated[theorem].scope or setting.state.scope
+    protected = frozenset(symbol for symbol in scope.table.symbols.values() if scope.is_known(symbol))
+    setting.state.selector.conventional = frozenset(scope.table.symbols.values())
+    state = State(scope.copy(), setting.state.selector, protected, epoch=setting.state.epoch + 1)
+    return Walker(no_settings, state).document(str(path), load(path, root=root, macros_from=assignment))

@@ -71,6 +71,7 @@ class Step:
     cites: tuple[str, ...] = ()  # the labels that its reason refers to
     reason: str = ""  # its tag, and the words that lead up to it or follow it in the sentence
     points: float | None = None  # from `occheck: points`
+    assumed: bool = False  # a submission takes it as given, which it has no right to
 
 
 @dataclass(frozen=True)

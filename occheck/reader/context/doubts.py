@@ -1,0 +1,116 @@
+"""The reasons for which a counterexample to a step might be a false alarm."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from occheck.reader.context.conventions import is_played, is_tied, kept_in
+from occheck.reader.context.facts import Fact, contains, indexed, is_function, is_sequence
+from occheck.reader.context.rounds import Rounds
+from occheck.reader.context.scope import Scope
+from occheck.reader.meaning.table import STEP_LETTERS, bare
+from occheck.terms import RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
+from occheck.terms.latex import latex
+
+
+def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, span: Span) -> Iterator[Doubt]:
+    symbols = {symbol: None for term in (claim, *(fact.claim for fact in facts)) for symbol in term.symbols}
+    names = {symbol.name for symbol in symbols}
+    has_vectors = any(symbol.sort is Sort.VECTOR or Sort.VECTOR in symbol.params for symbol in symbols)
+    yield from (old.doubt for old in scope.unread if old.names & names or (not old.names and names))
+    yield from (Doubt(fact.doubt, fact.span, fact.remedy) for fact in facts if fact.doubt)
+    for symbol in symbols:
+        if symbol.sort in (Sort.INDEX, Sort.NORM) or any(f.defines == symbol and f.is_general for f in facts):
+            continue
+        if not scope.is_known(symbol) and not any(f.doubt and symbol in f.subjects for f in facts):
+            if symbol in claim.symbols and not _is_only_carried(scope, symbol, claim):
+                yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
+        elif _is_iterate(scope, symbol, claim, facts):
+            yield Doubt(
+                f"nothing says how ${_written(symbol)}$ is chosen", span, "use NAME, or state the update"
+            )
+        elif has_vectors and _is_idle_constant(scope, symbol, claim, facts):
+            yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, _introduction(scope, symbol))
+    for symbol in rounds.states:
+        if _lacks_start(symbol, claim, facts):
+            start = latex(symbol(rounds.start(symbol)))
+            yield Doubt(f"nothing says where ${_written(symbol)}$ starts", span, f"Let ${start} = 0$.")
+    for symbol, index in dict.fromkeys(rounds.outside(claim)):
+        yield Doubt(f"nothing is said of ${symbol.name}_{{{latex(index)}}}$", span)
+
+
+def _written(symbol: Symbol) -> str:
+    return symbol.name + "_t" * is_sequence(symbol)
+
+
+def _introduction(scope: Scope, symbol: Symbol) -> str:
+    name = _written(symbol)
+    domain = latex(scope.table.domain) if scope.table.domain is not None else "\\mathbb{R}^d"
+    if is_function(symbol):
+        return f"Let ${name}$ be convex."
+    if symbol.sort is Sort.VECTOR:
+        return f"Let ${name} \\in {domain}$."
+    if symbol.sort is Sort.SET:
+        return f"Let ${name}$ be a nonempty closed convex set."
+    if symbol.name in ("G", "L"):
+        return f"Assume that the losses are ${name}$-Lipschitz."
+    if symbol.name == "D":
+        return f"Assume that ${domain}$ has diameter at most $D$."
+    return f"Let ${name} > 0$." if bare(name) in STEP_LETTERS else f"Let ${name} := \\dots$."
+
+
+def _is_only_carried(scope: Scope, symbol: Symbol, claim: Term) -> bool:
+    """A plain number or vector that both sides share: the step rearranges it, whatever it stands for."""
+    if claim.op not in RELATIONS or any(sort is not Sort.INDEX for sort in symbol.params):
+        return False
+    left, right = (
+        {p for p in side.subterms() if p.op is Op.SYMBOL and p.value == symbol} for side in claim.args
+    )
+    if left != right:
+        return False
+    if symbol.sort is Sort.SCALAR:
+        return claim.op is Op.EQ or not contains(claim, Op.EXP, Op.LOG)
+    constrained = scope.table.domain is not None and scope.table.domain.op is not Op.SYMBOL
+    return (
+        not constrained
+        and not contains(claim, Op.LOG, Op.PROJECTION)
+        and all(scope.definition(s) or not is_function(s) for s in claim.symbols)
+    )
+
+
+def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    if not is_sequence(symbol) or scope.table.info(symbol).arbitrary:
+        return False
+    own = [fact for fact in facts if symbol in fact.subjects]
+    if any(fact.conclusion.op is Op.EQ and fact.start is None for fact in own):
+        return False
+    inside = (fact.conclusion.args[1] for fact in own if fact.conclusion.op is Op.IN)
+    if any(fact.start is not None for fact in own) and not is_function(symbol):
+        return True
+    chosen = any(domain is scope.table.domain or domain.op is Op.SIMPLEX for domain in inside)
+    return chosen or any(is_played(symbol, term) for term in (claim, *(fact.claim for fact in facts)))
+
+
+def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    """A capital, or a modulus, on one side only, of which no more than the sign is known."""
+    if symbol.params or symbol.sort is not Sort.SCALAR or is_tied(symbol, facts) or claim.op not in RELATIONS:
+        return False
+    if sum(symbol in side.symbols for side in claim.args) != 1 or scope.table.info(symbol).step_size:
+        return False
+    if any(fact.defines and symbol in fact.claim.symbols and kept_in(fact) for fact in facts):
+        return False
+    moduli = ("\\beta", "\\mu", "\\sigma")
+    return symbol.name.isupper() or (symbol.name in moduli and any(map(is_function, claim.symbols)))
+
+
+def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    """An unconstrained method often starts at zero without saying so."""
+    own = [fact for fact in facts if symbol in fact.subjects]
+    if any(fact.start is not None or kept_in(fact) for fact in own if fact.head is not None):
+        return False
+    steps_itself = any(used == symbol for fact in own if fact.defines for used, _ in fact.uses)
+    shows_start = any(used == symbol and base is None for used, base, _ in indexed(claim))
+    whole_run = contains(claim, Op.SUM, Op.PRODUCT) or any(
+        contains(f.claim, Op.SUM) for f in facts if f.defines in claim.symbols
+    )
+    return len(symbol.params) == 1 and steps_itself and not shows_start and whole_run

@@ -1,0 +1,136 @@
+"""A hypothesis as the scope keeps it, and the ways of looking inside one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from occheck.reader.meaning.ellipsis import offset
+from occheck.terms import Op, Origin, Sort, Span, Symbol, Term, substitute
+
+ROUND = Symbol("#round", Sort.INDEX)()
+FUNCTION_PROPERTIES = (
+    Op.CONVEX,
+    Op.LIPSCHITZ,
+    Op.SMOOTH,
+    Op.CONTINUOUS,
+    Op.DIFFERENTIABLE,
+    Op.TWICE_DIFFERENTIABLE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """If the claim mentions ROUND, it holds in every round. Which rounds those are is settled step by step."""
+
+    claim: Term
+    span: Span
+    origin: Origin = Origin.STATED
+    defines: Symbol | None = None
+    low: int | None = None  # the first round, where the text names it
+    specialises: bool = False  # it gives a value to a symbol that was in use without one
+    about: tuple[Symbol, ...] = ()  # its subjects, where they are not those that its form suggests
+    doubt: str = ""  # why a step that is given it must not be refuted
+    remedy: str = ""
+    epoch: int = 0  # facts of one epoch are one run of text, with no step or heading in it
+    expired: bool = False
+    wakes: tuple[Symbol, ...] = ()  # once expired, it comes back for a step that still uses one of these
+
+    def lapsed(self, wakes: tuple[Symbol, ...]) -> Fact:
+        return replace(self, expired=True, wakes=wakes)
+
+    def with_values(self, values: Mapping[Symbol, Term]) -> Fact:
+        claim = substitute(self.claim, values)
+        return self if claim is self.claim else replace(self, claim=claim)
+
+    @cached_property
+    def conclusion(self) -> Term:
+        return conclusion(self.claim)
+
+    @cached_property
+    def subjects(self) -> tuple[Symbol, ...]:
+        """The symbols that it is about. It goes when one of them is introduced again."""
+        if self.about or self.defines:
+            return self.about or (self.defines,) if self.defines else self.about
+        core = self.conclusion
+        if core.op is Op.IN:
+            found = [*core.args[0].symbols]
+        elif core.op in FUNCTION_PROPERTIES:
+            found = [*core.args[0].symbols, *(core.args[2].symbols if len(core.args) > 2 else ())]
+        elif all(symbol.sort is not Sort.VECTOR and not symbol.params for symbol in core.symbols):
+            found = [*core.symbols, *(symbol for symbol in self.claim.symbols if symbol.sort is Sort.SET)]
+        else:
+            found = [*core.symbols]
+        found = [
+            symbol
+            for symbol in dict.fromkeys(found)
+            if symbol.sort is not Sort.NORM and symbol != ROUND.value
+        ]
+        return tuple(symbol for symbol in found if symbol.sort is not Sort.INDEX) or tuple(found)
+
+    @cached_property
+    def head(self) -> Term | None:
+        """The sequence or symbol, applied, that it gives a value or a set to."""
+        core = self.conclusion
+        if not self.defines and core.op is not Op.IN:
+            return None
+        head = core.args[0].args[0] if core.args[0].op is Op.COORD else core.args[0]
+        return head if head.op is Op.SYMBOL else None
+
+    @cached_property
+    def start(self) -> int | None:
+        """The 1 of x_1 = 0 or x_1 \\in K."""
+        index = self.head.args[0] if self.head is not None and self.head.args else None
+        return (
+            index.value if index is not None and index.op is Op.NUMBER and index.sort is Sort.INDEX else None
+        )
+
+    @cached_property
+    def shift(self) -> int:
+        """The 1 of x_{t+1} := ..."""
+        return (
+            offset(self.head.args[0])[1]
+            if self.head is not None and self.head.args and self.start is None
+            else 0
+        )
+
+    @property
+    def is_general(self) -> bool:
+        """It defines its symbol, and not only in one round."""
+        return self.defines is not None and self.start is None
+
+    @cached_property
+    def uses(self) -> tuple[tuple[Symbol, int], ...]:
+        """The sequences that it takes at ROUND plus a number, with that number, but for its own left side."""
+        parts = self.conclusion.args[1:] if self.defines else (self.claim,)
+        found = (use for part in parts for use in indexed(part))
+        return tuple(dict.fromkeys((symbol, shift) for symbol, base, shift in found if base is ROUND))
+
+
+def conclusion(claim: Term) -> Term:
+    """The claim under its quantifiers and conditions. Its variables are loose."""
+    while claim.op in (Op.FORALL, Op.IMPLIES, Op.LAMBDA):
+        claim = claim.args[-1]
+    return claim
+
+
+def is_sequence(symbol: Symbol) -> bool:
+    return symbol.params[:1] == (Sort.INDEX,)
+
+
+def is_function(symbol: Symbol) -> bool:
+    """Of one vector, to the numbers."""
+    others = [sort for sort in symbol.params if sort is not Sort.INDEX]
+    return symbol.sort is Sort.SCALAR and others == [Sort.VECTOR]
+
+
+def indexed(term: Term) -> Iterator[tuple[Symbol, Term | None, int]]:
+    """Each member of a sequence in the term, with its first index as a base and a shift."""
+    for part in term.subterms():
+        if part.op is Op.SYMBOL and is_sequence(part.value):
+            yield part.value, *offset(part.args[0])
+
+
+def contains(term: Term, *ops: Op) -> bool:
+    return any(part.op in ops for part in term.subterms())

@@ -1,0 +1,178 @@
+"""Works out in which rounds each hypothesis holds, and which rounds a free index ranges over."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from occheck.reader.context.facts import ROUND, Fact, indexed
+from occheck.reader.meaning.ellipsis import offset, shifted
+from occheck.reader.meaning.table import Table
+from occheck.terms import ORDERS, Op, Sort, Symbol, Term, opened
+from occheck.terms.build import DIMENSION, between, forall, le
+
+
+class Rounds:
+    """The rounds start at 1, unless the method starts from x_0 and goes from t to t + 1."""
+
+    def __init__(self, table: Table, facts: Sequence[Fact], claim: Term) -> None:
+        self._table = table
+        self._facts = facts
+        self._claim = claim
+        self._definitions = {
+            fact.defines: fact for fact in facts if fact.defines and ROUND.value in fact.claim.symbols
+        }
+        self._given: dict[Symbol, int] = {}
+        for fact in facts:
+            if fact.head is not None and fact.start is not None:
+                self._given[fact.head.value] = min(fact.start, self._given.get(fact.head.value, fact.start))
+        self.states = {
+            symbol: None
+            for own, fact in self._definitions.items()
+            for symbol, shift in fact.uses
+            if shift < fact.shift and self._reaches(symbol, own)
+        }
+        at_zero = {symbol for symbol, base, shift in indexed(claim) if base is None and not shift}
+        self._given |= {
+            s: 0 for s in self.states if s in at_zero and s not in self._given and s.sort is Sort.VECTOR
+        }
+        stepping = [
+            self._definitions[symbol] for symbol in self.states if self._definitions[symbol].shift > 0
+        ]
+        self.first = int(
+            not any(self._given.get(f.defines) == 0 or f.low == 0 for f in stepping if f.defines)
+        )
+        self._lows: dict[Fact, int] = {}
+
+    def _reaches(self, symbol: Symbol, target: Symbol) -> bool:
+        seen, stack = {symbol}, [symbol]
+        while stack:
+            fact = self._definitions.get(stack.pop())
+            for used, _ in fact.uses if fact else ():
+                if used not in seen:
+                    seen.add(used)
+                    stack.append(used)
+        return target in seen
+
+    def start(self, symbol: Symbol) -> int:
+        """The first index at which a sequence has a meaning."""
+        if symbol in self._given:
+            return self._given[symbol]
+        fact = self._definitions.get(symbol)
+        if fact is None:
+            return self.first
+        if symbol in self.states:
+            return (
+                self.first
+                if fact.low is None
+                else min(self.first, fact.low + fact.shift - 1)
+                if fact.low < 2
+                else fact.low + fact.shift - 1
+            )
+        return self._low(fact) + fact.shift
+
+    def _low(self, fact: Fact) -> int:
+        if fact not in self._lows:
+            self._lows[fact] = self.first  # for definitions that go round in a circle
+            lows = [self.start(symbol) - shift for symbol, shift in fact.uses]
+            low = max([*lows, *self._empty_sums(fact)], default=self.first)
+            if not fact.defines:
+                low = max(low, self.first)
+            elif fact.defines in self._given:
+                low = max(low, self.start(fact.defines) + 1 - fact.shift)
+            self._lows[fact] = max(low, 0) if fact.low is None or fact.low < 2 else max(low, fact.low)
+        return self._lows[fact]
+
+    def _empty_sums(self, fact: Fact) -> Iterator[int]:
+        """A sum up to the round has a meaning from the round in which it is empty."""
+        for part in (sub for side in fact.conclusion.args[1:] for sub in side.subterms()):
+            if (
+                part.op in (Op.SUM, Op.PRODUCT)
+                and part.args[0].op is Op.NUMBER
+                and offset(part.args[1])[0] is ROUND
+            ):
+                yield part.args[0].value - 1 - offset(part.args[1])[1]
+            elif part.op in (Op.POW, Op.LOG) and offset(part.args[0])[0] is ROUND:
+                yield max(1 - offset(part.args[0])[1], 0)
+
+    def closed(self, fact: Fact) -> Term:
+        if ROUND.value not in fact.claim.symbols:
+            return fact.claim
+        low, high = self._low(fact), None if fact.defines else self._table.horizon
+        return forall([ROUND], le(low, ROUND) if high is None else between(low, ROUND, high), fact.claim)
+
+    def bounds(self, index: Term) -> list[Term]:
+        """What is still to be said of the range of a free index."""
+        has_low, has_high = self._is_bounded(index)
+        terms = [self._claim, *(fact.claim for fact in self._facts)]
+        if any(runs_over_coordinates(self._table, index, term) for term in terms):
+            return [le(1, index)] * (not has_low) + [le(index, DIMENSION)] * (not has_high)
+        uses = [(symbol, shift) for symbol, base, shift in indexed(self._claim) if base is index]
+        low = max([self.first, *(self.start(symbol) - shift for symbol, shift in uses)])
+        found = [le(low, index)] * (not has_low)
+        horizon = self._table.horizon
+        limited = any(ROUND.value in t.symbols or (horizon and horizon.value in t.symbols) for t in terms)
+        if horizon is not None and limited and not has_high:
+            beyond = max((shift for symbol, shift in uses if self._ends_at_horizon(symbol)), default=0)
+            found.append(le(index, shifted(horizon, -max(beyond, 0))))
+        return found
+
+    def _is_bounded(self, index: Term) -> tuple[bool, bool]:
+        low = high = False
+        for claim in (fact.claim for fact in self._facts if index in fact.claim.args):
+            if claim.op in ORDERS:
+                smaller = claim.args[claim.op in (Op.GE, Op.GT)]
+                low, high = low or smaller is not index, high or smaller is index
+            elif claim.op is Op.EQ:
+                low = high = True
+        return low, high
+
+    def _ends_at_horizon(self, symbol: Symbol) -> bool:
+        """Some hypothesis on it is for the rounds only, and it is not the iterate that a round ends with."""
+        definition = self._definitions.get(symbol)
+        if definition and (
+            symbol.sort is not Sort.VECTOR or definition.conclusion.args[1].op is not Op.GRADIENT
+        ):
+            return any(
+                self._ends_at_horizon(used)
+                for used, shift in definition.uses
+                if used not in self._definitions and shift >= definition.shift and len(used.params) > 1
+            )
+        return any(
+            symbol in fact.subjects and not fact.defines and fact.start is None for fact in self._facts
+        )
+
+    def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
+        """The members of sequences in the term that no hypothesis reaches, such as w_0."""
+        if term.op in (Op.SUM, Op.PRODUCT):
+            variable, body = opened(term.args[2])
+            ends = [
+                (s, shift, end)
+                for s, base, shift in indexed(body)
+                if base is variable
+                for end in term.args[:2]
+            ]
+            members = [(symbol, offset(end)[0], offset(end)[1] + shift) for symbol, shift, end in ends]
+        else:
+            members = [(term.value, *offset(term.args[0]))] if term.op is Op.SYMBOL and term.args else []
+        for symbol, base, shift in members:
+            early = base is None and symbol.params[0] is Sort.INDEX and shift < self.start(symbol)
+            late = (
+                base is not None
+                and base is self._table.horizon
+                and shift > 0
+                and self._ends_at_horizon(symbol)
+            )
+            if early or late:
+                yield symbol, shifted(base, shift)
+        for arg in term.args:
+            yield from self.outside(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
+
+
+def runs_over_coordinates(table: Table, index: Term, term: Term) -> bool:
+    if table.info(index.value).by_coordinate:
+        return True
+    for part in term.subterms():
+        family = part.op is Op.SYMBOL and table.info(part.value).by_coordinate and bool(table.dimensions)
+        if (family or part.op in (Op.COORD, Op.BASIS)) and part.args and part.args[-1] is index:
+            return True
+    return False

@@ -1,0 +1,173 @@
+"""The hypotheses in force, and what becomes of them when a symbol is introduced again or a block ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from occheck.reader.context.facts import Fact, contains
+from occheck.reader.meaning.table import NORM, Info, Table
+from occheck.terms import Doubt, Op, Origin, Sort, Symbol, Term
+from occheck.terms.build import L2
+
+
+class Unread(NamedTuple):
+    """Text that constrains the symbols of these names, or any symbol if there are none."""
+
+    doubt: Doubt
+    names: frozenset[str]
+
+
+@dataclass
+class Scope:
+    table: Table
+    facts: list[Fact] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    method: Callable[[], tuple[Fact, ...]] = tuple  # the recurrence of the method that the text last named
+
+    def copy(self) -> Scope:
+        return Scope(self.table.copy(), list(self.facts), list(self.unread), self.method)
+
+    @property
+    def live(self) -> list[Fact]:
+        return [fact for fact in self.facts if not fact.expired]
+
+    def holds(self, claim: Term) -> bool:
+        return any(fact.claim is claim for fact in self.live)
+
+    def definition(self, symbol: Symbol) -> Fact | None:
+        return next((fact for fact in self.live if fact.defines == symbol and fact.is_general), None)
+
+    def is_known(self, symbol: Symbol) -> bool:
+        """It was introduced, or some hypothesis speaks of it."""
+        return self.table.info(symbol).introduced or any(symbol in fact.claim.symbols for fact in self.live)
+
+    def add(self, fact: Fact) -> Fact:
+        """Put the fact in force, in place of an earlier definition or start of the same thing."""
+        same = next((old for old in self.live if old.claim is fact.claim and old.origin is fact.origin), None)
+        if same is not None:
+            return same
+        fresh = {symbol for symbol in fact.subjects if not self.is_known(symbol)}
+
+        def stays(old: Fact) -> bool:
+            if old.expired and fresh.intersection(old.wakes):
+                return False
+            if (
+                old.head is None
+                or fact.head is None
+                or old.head.value != fact.head.value
+                or old.start != fact.start
+            ):
+                return True
+            both_define = old.defines is not None and fact.defines is not None
+            return not (both_define or (fact.start is not None and old.epoch < fact.epoch))
+
+        self.facts = [*filter(stays, self.facts), fact]
+        return fact
+
+    def doubt(self, doubt: Doubt, names: Collection[str]) -> None:
+        self.unread = [old for old in self.unread if old.names != frozenset(names)] + [
+            Unread(doubt, frozenset(names))
+        ]
+
+    def forget(self, symbol: Symbol, epoch: int) -> list[Fact]:
+        """Drop, and return, what was said of the symbol before this epoch."""
+        dropped = [
+            fact for fact in self.facts if symbol in fact.subjects and (fact.epoch < epoch or fact.expired)
+        ]
+        self.facts = [fact for fact in self.facts if fact not in dropped]
+        return [fact for fact in dropped if not fact.expired]
+
+    def undefine(self, symbol: Symbol) -> None:
+        self.facts = [fact for fact in self.facts if fact.defines != symbol]
+
+    def settle(self, name: str) -> None:
+        """What was not understood about an earlier symbol of this name no longer matters to it."""
+        kept = [old._replace(names=old.names - {name}) if name in old.names else old for old in self.unread]
+        self.unread = [new for new, old in zip(kept, self.unread, strict=True) if new.names or not old.names]
+
+    def hide_dependents(self, symbol: Symbol, epoch: int) -> None:
+        def depends(fact: Fact) -> bool:
+            return not fact.expired and fact.epoch < epoch and symbol in fact.claim.symbols
+
+        self.facts = [fact.lapsed(fact.subjects) if depends(fact) else fact for fact in self.facts]
+
+    def declare_norm(self, epoch: int) -> None:
+        """From here on the plain norm is an abstract one. Until here it was Euclidean."""
+        if not self.table.info(NORM).introduced:
+            self.facts = [
+                fact if fact.epoch == epoch or contains(fact.claim, Op.DUAL) else fact.with_values({NORM: L2})
+                for fact in self.facts
+            ]
+        self.table.note(NORM, introduced=True)
+
+    def end_section(self) -> None:
+        """What was only loosely in force goes."""
+        loose = [fact for fact in self.live if fact.origin is Origin.RANGE]
+        for symbol in (symbol for fact in loose for symbol in fact.subjects):
+            self.table.note(symbol, introduced=False)
+        kept = (fact.lapsed(fact.subjects) if fact in loose else fact for fact in self.facts)
+        self.facts = [fact for fact in kept if not fact.expired or fact.wakes]
+        self.unread = [old for old in self.unread if old.names]
+
+    def absorb(self, inner: Scope, *, definitions_last: bool, assumptions_linger: bool = True) -> None:
+        """Take over what outlives a block that was read in a copy of this scope."""
+        outer = set(self.facts)
+        new = [fact for fact in inner.live if fact not in outer]
+        defined = [
+            f.defines for f in new if definitions_last and f.is_general and f.defines and not f.specialises
+        ]
+        local = {symbol for fact in new for symbol in fact.subjects if not self.is_known(symbol)}
+        self.facts = [fact for fact in self.facts if not local.intersection(fact.wakes)]
+        for symbol in defined:
+            self.forget(symbol, min(fact.epoch for fact in new))
+            self.settle(symbol.name)
+        for fact in new:
+            if fact.subjects and all(symbol in defined for symbol in fact.subjects):
+                self.add(fact)
+            elif assumptions_linger and fact.origin is not Origin.INNER:
+                wakes = (
+                    ()
+                    if fact.specialises
+                    else tuple(
+                        s
+                        for s in fact.subjects
+                        if s in local
+                        and s not in defined
+                        and (s.sort is not Sort.INDEX or not s.name.islower())
+                    )
+                )
+                self.facts.append(fact.lapsed(wakes))
+        for key, symbol in inner.table.symbols.items():
+            old = self.table.symbols.get(key)
+            if symbol in defined or old is None or not self.table.info(old).introduced:
+                self.table.enter(key, symbol)
+                info = inner.table.info(symbol)
+                self.table.infos[symbol] = (
+                    info
+                    if symbol in defined
+                    else Info(
+                        domain=info.domain,
+                        hidden=info.hidden,
+                        by_coordinate=info.by_coordinate and bool(symbol.params),
+                    )
+                )
+        if definitions_last:
+            self.table.dimensions = inner.table.dimensions or self.table.dimensions
+            self.table.domain = self.table.domain or inner.table.domain
+        names = {symbol.name for symbol in self.table.symbols.values() if self.table.info(symbol).introduced}
+        self.unread += [
+            old for old in inner.unread if old not in self.unread and old.names and not old.names & names
+        ]
+
+    def include(self, other: Scope, facts: Collection[Fact]) -> None:
+        """Put in force some facts of another scope, with the symbols that they use."""
+        for fact in facts:
+            if not (fact.defines and self.definition(fact.defines)):
+                self.add(replace(fact))
+        used = {symbol for fact in facts for symbol in fact.claim.symbols}
+        for key, symbol in other.table.symbols.items():
+            if symbol in used and not self.table.info(self.table.symbols.get(key, symbol)).introduced:
+                self.table.enter(key, symbol)
+                self.table.infos[symbol] = other.table.info(symbol)

@@ -1,0 +1,1 @@
+"""Follows a document from sentence to sentence: what each gives, and what each asserts."""

@@ -1,0 +1,357 @@
+"""What adjectives and nouns say of a symbol: "a closed convex set", "G-Lipschitz", "a minimiser of f"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from occheck.reader.context.conventions import Conventions, at_round
+from occheck.reader.context.facts import ROUND, is_function, is_sequence
+from occheck.reader.context.scope import Scope
+from occheck.reader.meaning.elaborate import Elaborator
+from occheck.reader.meaning.guess import guess, likely_sorts
+from occheck.reader.meaning.names import Names
+from occheck.reader.meaning.sets import domain_of, element_sort, lies_in
+from occheck.reader.meaning.symbols import NORMS, function
+from occheck.reader.meaning.table import FUNCTION_LETTERS, NORM, Key, bare
+from occheck.reader.prose.clauses import Clause, Trait
+from occheck.reader.syntax.tree import Node, UnreadError, head_of
+from occheck.terms import Op, Sort, Span, Symbol, Term, fresh, lam, make, number
+from occheck.terms.build import (
+    DIMENSION,
+    L2,
+    SIMPLEX,
+    SPACE,
+    TRUE,
+    ZERO,
+    between,
+    both,
+    coord,
+    dual,
+    eq,
+    forall,
+    gradient,
+    inner,
+    le,
+    lt,
+    member,
+    norm,
+    total,
+)
+
+_OF_FUNCTIONS = (
+    "strongly convex",
+    "smooth",
+    "Lipschitz",
+    "differentiable",
+    "twice differentiable",
+    "continuous",
+    "concave",
+    "linear",
+)
+_OF_SETS = ("closed", "compact", "nonempty", "diameter at most", "has diameter")
+_OF_POINTS = ("minimiser", "subgradient of", "gradient of", "projection of", "uniform", "unit vector")
+_SET_PROPERTIES = {
+    "convex": (Op.CONVEX_SET,),
+    "closed": (Op.CLOSED,),
+    "bounded": (Op.BOUNDED,),
+    "compact": (Op.CLOSED, Op.BOUNDED),
+    "nonempty": (Op.NONEMPTY,),
+}
+_X, _Y = (Symbol(name, Sort.VECTOR)() for name in ("#x", "#y"))
+_I = Symbol("#i", Sort.INDEX)()
+
+
+def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
+    """What the subject is: a function, a set, a norm, a vector or a number. None if nothing tells."""
+    sign = clause.chain.links[0].sign if clause.chain and clause.chain.links else ""
+    name = names.written(node)
+    known = names.sort(name.key) if name and not name.arguments else None
+    if node.form == "norm" and node.args[0].form == "slot":
+        return Sort.NORM
+    if name and (names.is_projection(name) or clause.has("projection")) and not clause.has("projection of"):
+        return None
+    if sign == ":" or (clause.has(*_OF_FUNCTIONS) and sign not in ("\\subseteq", ">", "\\ge")):
+        return Sort.FUNCTION
+    if sign == "\\subseteq" or clause.has(*_OF_SETS) and not clause.has("function", "loss"):
+        return Sort.SET
+    if clause.has("convex", "not convex", "bounded by") and sign in ("", "=", ":="):
+        is_called = name is None or name.arguments or names.lookup(name.key._replace(called=True))
+        if clause.has("set") or (known is Sort.SET and not is_called):
+            return Sort.SET
+        usual = name is not None and (bare(name.name) in FUNCTION_LETTERS or bool(name.indices))
+        return Sort.FUNCTION if is_called or usual or clause.has("function", "loss") else Sort.SET
+    if name is None or name.arguments:
+        return Sort.FUNCTION if name and clause.has("function", "loss") and not sign else guess(names, node)
+    if clause.has("simplex", "unit ball") and not sign == "\\in" and not clause.has("vector"):
+        return Sort.VECTOR if name.name.islower() or name.indices and "Delta" not in name.name else Sort.SET
+    if clause.has(*_OF_POINTS, "vector") and not (
+        clause.has("minimiser") and names.lookup(name.key._replace(called=True))
+    ):
+        return Sort.VECTOR
+    if clause.has("integer", "horizon", "dimension"):
+        return Sort.INDEX
+    if clause.has("step size", "real", "diameter", "bounds", "bounds diameter"):
+        return Sort.SCALAR
+    if clause.has("set") and not sign:
+        return Sort.SET
+    if clause.has("function", "loss") and not sign and known is None:
+        return Sort.FUNCTION
+    return known or (
+        likely_sorts(names, node)[0] if clause.has("positive", "nonnegative", "equals", "values in") else None
+    )
+
+
+def subject_for(scope: Scope, clause: Clause) -> Node | None:
+    """The symbol that a noun such as "the losses" stands for."""
+    symbols = list(scope.table.symbols.values())
+    found: Symbol | None = None
+    if clause.has("loss", "function"):
+        found = Conventions(scope, TRUE, [], Span("", 0), "").loss() or Symbol(
+            "f", Sort.SCALAR, (Sort.INDEX, Sort.VECTOR)
+        )
+    elif clause.has("set") and scope.table.domain is not None and scope.table.domain.op is Op.SYMBOL:
+        found = scope.table.domain.value
+    elif clause.has("step size"):
+        found = next(
+            (s for s in reversed(symbols) if scope.table.info(s).step_size or bare(s.name) == "\\eta"), None
+        )
+    return Node("name", found.name, (Node("name", "t"),) * is_sequence(found)) if found else None
+
+
+class Description:
+    """The claims that the traits of a clause make of one subject."""
+
+    def __init__(self, e: Elaborator, scope: Scope, clause: Clause, node: Node, kind: Sort) -> None:
+        self._e = e
+        self._scope = scope
+        self._clause = clause
+        self._node = node
+        self._kind = kind
+        self.names_norm: Term | None = None
+        self.names_domain: Term | None = None
+
+    def claims(self) -> Iterator[Term]:
+        if self._kind is Sort.FUNCTION:
+            yield from self._of_function()
+        elif self._kind is Sort.SET:
+            yield from self._of_set(self._e.term(self._node, Sort.SET))
+        elif self._kind is Sort.VECTOR:
+            yield from self._of_vector(self._e.vector(self._node))
+        elif self._kind in (Sort.SCALAR, Sort.INDEX):
+            yield from self._of_number(self._e.scalar(self._node))
+
+    def _read_modifiers(self) -> None:
+        e = self._e
+        for trait in self._clause.traits:
+            node = trait.args[0].first if trait.args else Node("list")
+            if trait.name == "in the Euclidean norm":
+                self.names_norm = L2
+            elif trait.name == "in a norm":
+                self.names_norm = NORM()
+            elif trait.name == "over the simplex":
+                self.names_domain = SIMPLEX
+            elif trait.name != "relative to":
+                continue
+            elif node.form == "number" and node.text in NORMS:
+                self.names_norm = NORMS[node.text]
+            elif node.form == "norm" or (bare(node.text) in ("\\ell", "l", "L") and node.args):
+                self.names_norm = e.term(node, Sort.NORM)
+            elif _may_be_set(e, node):
+                self.names_domain = e.term(node, Sort.SET)
+
+    def _constant(self, trait: Trait) -> Term:
+        later = self._clause.traits[self._clause.traits.index(trait) :]
+        chains = trait.args or next((other.args for other in later if other.name == "constant"), ())
+        if not chains:
+            raise UnreadError(f'"{trait.text}" comes with no constant')
+        return self._e.scalar(chains[0].first)
+
+    def _of_function(self) -> Iterator[Term]:
+        is_gradient = self._node.form == "nabla"
+        fn = function(self._e, self._node.args[0] if is_gradient else self._node)
+        self._read_modifiers()
+        domain, which = self.names_domain or domain_of(self._e, fn), self.names_norm or NORM()
+        inside = lies_in(_X, domain)
+        for trait in self._clause.traits:
+            match trait.name:
+                case "convex":
+                    yield make(Op.CONVEX, fn, domain, 0, L2)
+                case "concave":
+                    yield make(Op.CONVEX, lam(_X, -fn(_X)), domain, 0, L2)
+                case "strongly convex":
+                    yield make(Op.CONVEX, fn, domain, self._constant(trait), which)
+                case "Lipschitz" | "smooth":
+                    op = Op.SMOOTH if is_gradient or trait.name == "smooth" else Op.LIPSCHITZ
+                    if trait.args or self._clause.has("constant") or trait.text != "smooth":
+                        yield make(op, fn, domain, self._constant(trait), which)
+                case "bounded by":
+                    yield forall([_X], inside, le(norm(gradient(fn, _X), dual(which)), self._constant(trait)))
+                case "continuous":
+                    yield make(Op.CONTINUOUS, fn, domain)
+                case "differentiable" | "twice differentiable":
+                    op = Op.DIFFERENTIABLE if trait.name == "differentiable" else Op.TWICE_DIFFERENTIABLE
+                    yield forall([_X], inside, make(op, fn, _X))
+                case "nonnegative" | "positive":
+                    yield forall([_X], inside, (lt if trait.name == "positive" else le)(0, fn(_X)))
+                case "values in":
+                    yield from (forall([_X], inside, part) for part in self._within(fn(_X), trait))
+                case "linear" if not any(map(self._scope.definition, fn.symbols)):
+                    yield forall([_X], TRUE, eq(fn(_X), inner(gradient(fn, ZERO), _X)))
+                case "bounded" | "nonincreasing" | "nondecreasing" | "at most":
+                    raise UnreadError(f'"{trait.text}" is not read of a function')
+
+    def _within(self, value: Term, trait: Trait) -> list[Term]:
+        domain = self._e.term(trait.args[0].first, Sort.SET)
+        if value.sort is Sort.VECTOR and element_sort(self._e, self._node, domain) is not Sort.VECTOR:
+            return [forall([_I], between(1, _I, DIMENSION), lies_in(coord(value, _I), domain))]
+        claim = lies_in(value, domain)
+        return list(claim.args) if claim.op is Op.AND else [claim]
+
+    def _distances(self, domain: Term, trait: Trait, bound: Term) -> Term:
+        """That `bound` is at least, or exactly, the diameter."""
+        length = norm(
+            _X - _Y, L2 if "euclidean" in trait.text or self._clause.has("in the Euclidean norm") else NORM()
+        )
+        if trait.name in ("diameter", "has diameter"):
+            return eq(bound, make(Op.SUP, lam(_X, make(Op.SUP, lam(_Y, length), domain)), domain))
+        return forall([_X, _Y], both(member(_X, domain), member(_Y, domain)), le(length, bound))
+
+    def _of_set(self, domain: Term) -> Iterator[Term]:
+        for trait in self._clause.traits:
+            if domain.op is Op.SYMBOL or not self._clause.has("set"):
+                yield from (make(op, domain) for op in _SET_PROPERTIES.get(trait.name, ()))
+            if trait.name in ("diameter at most", "has diameter", "bounded by"):
+                yield self._distances(domain, trait, self._constant(trait))
+            if domain.op is Op.SYMBOL and trait.name in ("simplex", "unit ball"):
+                yield eq(domain, SIMPLEX if trait.name == "simplex" else make(Op.BALL, ZERO, 1, L2))
+            if trait.name == "equals":
+                yield eq(domain, self._e.term(trait.args[0].first, Sort.SET))
+            if trait.name == "relative to" and _may_be_set(self._e, trait.args[0].first):
+                self._e.term(trait.args[0].first, Sort.SET)  # "in R^d" names the dimension
+
+    def _of_vector(self, point: Term) -> Iterator[Term]:
+        e = self._e
+        self._read_modifiers()
+        has_value = self._clause.chain is not None and any(
+            link.sign in ("=", ":=") for link in self._clause.chain.links
+        )
+        has_value = has_value or point.op is not Op.SYMBOL
+        for trait in self._clause.traits:
+            nodes = [chain.first for chain in trait.args]
+            match trait.name:
+                case "minimiser" if not has_value and not self._is_argmin():
+                    yield from self._minimiser(point, nodes)
+                case "subgradient of" | "gradient of" if not has_value:
+                    fn, at = function(e, nodes[0]), e.vector(nodes[1])
+                    is_gradient = trait.name == "gradient of"
+                    yield (
+                        eq(point, gradient(fn, at))
+                        if is_gradient
+                        else make(Op.SUBGRADIENT, point, fn, domain_of(e, fn), at)
+                    )
+                case "projection of" if not has_value:
+                    yield eq(point, make(Op.PROJECTION, e.term(nodes[1], Sort.SET), e.vector(nodes[0])))
+                case "uniform" if not has_value:
+                    yield eq(point, make(Op.VECTOR, lam(_I, DIMENSION**-1)))
+                case "simplex" | "over the simplex" if not has_value and not self._clause.has("minimiser"):
+                    yield member(point, SIMPLEX)
+                case "unit vector" | "unit ball":
+                    yield (eq if trait.name == "unit vector" else le)(norm(point), 1)
+                case "positive" | "nonnegative":
+                    yield forall(
+                        [_I],
+                        between(1, _I, DIMENSION),
+                        (lt if trait.name == "positive" else le)(0, coord(point, _I)),
+                    )
+                case "equals":
+                    yield eq(point, e.vector(nodes[0]))
+                case "values in":
+                    yield from self._within(point, trait)
+                case "relative to" if (
+                    self.names_domain and trait.text.startswith("in") and not self._clause.has("minimiser")
+                ):
+                    yield from self._within(point, trait)
+                case "bounded by" | "at most":
+                    yield le(norm(point, NORM()), self._constant(trait))
+                case "bounded":
+                    raise UnreadError('"bounded" comes with no constant')
+
+    def _is_argmin(self) -> bool:
+        chain = self._clause.chain
+        return chain is not None and any(part.text.startswith("\\arg") for part in chain.node.walk())
+
+    def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
+        e, scope = self._e, self._scope
+        if (
+            self.names_domain is None
+            and (old := scope.definition(point.value))
+            and old.conclusion.op is Op.MINIMISES
+        ):
+            yield old.claim
+            return
+        loss = Conventions(scope, TRUE, [], Span("", 0), "").loss()
+        if nodes:
+            fn = function(e, nodes[0])
+        elif loss is not None and is_function(loss):
+            rounds = e.table.horizon or Symbol("T", Sort.INDEX)()
+            fn = lam(_X, total(_I, 1, rounds, loss(_I, _X))) if is_sequence(loss) else at_round(loss)
+        else:
+            raise UnreadError("it is not said what is minimised")
+        chain = self._clause.chain
+        stated = e.term(chain.sides[1].node, Sort.SET) if chain and chain.links else None
+        usual = (
+            e.table.domain
+            if e.table.domain is not None and all(map(scope.is_known, e.table.domain.symbols))
+            else None
+        )
+        own = domain_of(e, fn)
+        yield make(
+            Op.MINIMISES,
+            point,
+            fn,
+            self.names_domain or stated or (own if own is not SPACE else usual) or SPACE,
+        )
+
+    def _of_number(self, value: Term) -> Iterator[Term]:
+        e = self._e
+        has_value = self._clause.chain is not None and any(
+            link.sign in ("=", ":=") for link in self._clause.chain.links
+        )
+        for trait in self._clause.traits:
+            match trait.name:
+                case "positive":
+                    yield le(1, value) if value.sort is Sort.INDEX else lt(0, value)
+                case "nonnegative":
+                    yield le(0, value)
+                case "at most":
+                    yield le(value, self._constant(trait))
+                case "equals":
+                    yield eq(value, self._constant(trait))
+                case "values in":
+                    yield from self._within(value, trait)
+                case "relative to" if trait.text.startswith("in") and trait.args[0].first.form == "group":
+                    yield from self._within(value, trait)
+                case "diameter" | "bounds diameter" if not has_value:
+                    domain = e.term(trait.args[0].first, Sort.SET) if trait.args else e.table.domain
+                    if domain is None:
+                        raise UnreadError("it is not said of which set")
+                    yield self._distances(domain, trait, value)
+                case "bounds" if not has_value:
+                    yield le(self._constant(trait), value)
+                case "nonincreasing" | "nondecreasing" if (
+                    value.op is Op.SYMBOL and len(value.args) == 1 and not has_value
+                ):
+                    now, then = value.value(ROUND), value.value(ROUND + 1)
+                    yield le(then, now) if trait.name == "nonincreasing" else le(now, then)
+
+
+def _may_be_set(e: Elaborator, node: Node) -> bool:
+    head = head_of(node)
+    if head is None:
+        return node.form in ("group", "power", "set")
+    return (
+        e.sort(Key(head.text)) is Sort.SET
+        or not bare(head.text).islower()
+        and not e.lookup(Key(head.text))
+        and head.text != "T"
+    )

@@ -1,0 +1,211 @@
+"""Recognises and reads the equations that give a symbol its value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from itertools import islice, product
+from typing import NamedTuple
+
+from occheck.reader.meaning.elaborate import Elaborator
+from occheck.reader.meaning.guess import guess, likely_sorts
+from occheck.reader.meaning.names import Names, Written
+from occheck.reader.meaning.operators import nearest_point, objective
+from occheck.reader.meaning.sets import relation
+from occheck.reader.meaning.symbols import is_coordinate_of_vector, named
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, Table, bare, looks_like_vector
+from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
+from occheck.terms import Op, Sort, Symbol, Term, make
+from occheck.terms.build import TRUE, eq, forall, sqrt
+
+EQUALS = ("=", ":=", "\\gets", "\\equiv")
+_MOST_GUESSES = 8
+
+
+class Definition(NamedTuple):
+    symbol: Symbol
+    claim: Term  # closed over its parameters; its indices are free
+    indices: tuple[Term, ...]  # the letters among them
+    hidden: tuple[str, ...]
+
+
+def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | None:
+    """The name that `left sign right` would define, if it has the shape of a definition."""
+    names = Names(table)
+    if sign not in EQUALS and not (sign == "\\in" and _is_choice(names, right)):
+        return None
+    if left.form == "power" and left.args[1] == Node("number", "2") and left.args[0].is_letter:
+        return Written(left.args[0].text) if left.args[0].text in (*"BDGLMRd",) else None
+    name = names.written(left)
+    if name is None and left.form == "power" and guess(names, right) is not Sort.SCALAR:
+        name = names.written(left, Sort.VECTOR)
+    if name is None and left.form == "call" and sign == ":=" and (head := names.written(left.args[0])):
+        name = head._replace(arguments=left.args[1:])
+    if name is None or right.form == "list" or not all(map(_is_index_pattern, name.indices)):
+        return None
+    if not all(arg.is_letter or arg.form == "slot" for arg in name.arguments) or bare(name.name) in (
+        "0",
+        "1",
+    ):
+        return None
+    if not name.arguments and _relates_functions(names, name, right):
+        name = name._replace(arguments=(Node("slot"),))
+    same = (
+        other for node in right.walk() if node.form in ("name", "call") and (other := names.written(node))
+    )
+    if name.arguments and any(other[:2] == name[:2] for other in same):
+        return None
+    return name if len(set(name.arguments)) == len(name.arguments) else None
+
+
+def _is_choice(names: Names, node: Node) -> bool:
+    """A set of minimisers or of subgradients."""
+    name = names.written(node)
+    maps = (
+        name is not None
+        and bool(name.arguments)
+        and "Delta" not in name.name
+        and bare(name.name) in ("\\pi", "\\Pi")
+    )
+    return node.form == "partial" or is_argmin(node) or maps
+
+
+def is_argmin(node: Node) -> bool:
+    return ungrouped(node).form == "big" and ungrouped(node).text.startswith("\\arg")
+
+
+def _is_index_pattern(node: Node) -> bool:
+    if node.form == "add" and len(node.args) == 2:
+        shift = node.args[1].args[0] if node.args[1].form == "minus" else node.args[1]
+        return node.args[0].is_letter and shift.form == "number"
+    return node.is_letter or node.form == "number"
+
+
+def _relates_functions(names: Names, name: Written, right: Node) -> bool:
+    """As in f_0 := R, where no argument is written."""
+    terms = right.args if right.form == "add" else (right,)
+
+    def has_function(term: Node) -> bool:
+        if term.form in ("minus", "product", "fraction", "slash", "big"):
+            return any(map(has_function, term.args[-1:] if term.form == "big" else term.args))
+        other = names.written(term) if term.form == "name" else None
+        return (
+            other is not None
+            and bool(names.lookup(other.key._replace(called=True)))
+            and not names.lookup(other.key)
+        )
+
+    return all(map(has_function, terms))
+
+
+def builders(
+    table: Table, name: Written, left: Node, sign: str, right: Node
+) -> list[Callable[[Elaborator], Definition]]:
+    """One way to read the definition for each guess at the sorts of its parameters and its value."""
+    names = Names(table)
+    old = names.lookup(name.key)
+    shapes = product(
+        *(
+            _parameter_sorts(names, arg, old, at - len(name.arguments))
+            for at, arg in enumerate(name.arguments)
+        )
+    )
+    if is_argmin(right) or sign == "\\in":
+        sorts = [Sort.VECTOR]
+    elif name.arguments:
+        sorts = [Sort.SCALAR, Sort.VECTOR]
+    else:
+        sorts = likely_sorts(names, right) if guess(names, right) else likely_sorts(names, left, right)
+        sorts = [Sort.SET] if names.sort(name.key) is Sort.SET and Sort.SCALAR not in sorts[:1] else sorts
+        sorts += [Sort.SCALAR] * (Sort.SCALAR not in sorts) + [Sort.SET] * (right.form in ("group", "power"))
+    squared = left.form == "power" and not name.indices and names.written(left) is None
+    guesses = product(islice(shapes, _MOST_GUESSES), sorts)
+    return [
+        partial(_define, name=name, sign=sign, right=right, shape=shape, sort=sort, squared=squared)
+        for shape, sort in guesses
+    ]
+
+
+def _parameter_sorts(names: Names, parameter: Node, old: Symbol | None, place: int) -> list[Sort]:
+    if parameter.form == "slot":
+        return [Sort.VECTOR]
+    vector_first = names.sort(Key(parameter.text)) is Sort.VECTOR or looks_like_vector(parameter.text)
+    if old is not None and len(old.params) >= -place and old.params[place] is Sort.VECTOR:
+        vector_first = vector_first or names.sort(Key(parameter.text)) is None
+    return [Sort.VECTOR, Sort.SCALAR] if vector_first else [Sort.SCALAR, Sort.VECTOR]
+
+
+def _define(
+    e: Elaborator,
+    *,
+    name: Written,
+    sign: str,
+    right: Node,
+    shape: tuple[Sort, ...],
+    sort: Sort,
+    squared: bool,
+) -> Definition:
+    is_entry = sort is Sort.SCALAR and not name.arguments and is_coordinate_of_vector(e, name)
+    own = Symbol(name.name, sort, (Sort.INDEX,) * len(name.indices) + shape)
+    if not is_entry and own.params:
+        e.use(name.key, own)
+        if sort is Sort.SCALAR and name.indices and not shape and e.is_coordinate(name.indices[-1]):
+            e.coordinates[own] = None
+    indices = [e.index(index) for index in name.indices]
+    with ExitStack() as stack:
+        e.pointwise = Node("slot") in name.arguments
+        parameters = [
+            e.point if arg.form == "slot" else stack.enter_context(e.binding(arg.text, taken))
+            for arg, taken in zip(name.arguments, shape, strict=True)
+        ]
+        op, values = _right_side(e, sign, ungrouped(right) if is_argmin(right) else right, sort)
+    values = [sqrt(value) for value in values] if squared else values
+    mentioned = {symbol: None for value in values for symbol in value.symbols}
+    hidden = () if indices else tuple(s for s in mentioned if _is_loose_round(e.table, s))
+    if is_entry:
+        head = named(e, name, sort)
+        own = head.args[0].value
+    else:
+        if not own.params and own in mentioned:
+            raise UnreadError(f"{name.name} is defined in terms of itself")
+        whole = not own.params and values[0].sort is Sort.INDEX and e.is_index(Node("name", name.name))
+        own = Symbol(own.name, Sort.INDEX if whole else sort, (Sort.INDEX,) * len(hidden) + own.params)
+        e.used[name.key] = own
+        head = own(*(symbol() for symbol in hidden), *indices, *parameters)
+    free = [*(symbol for index in indices for symbol in index.symbols), *hidden]
+    claim = forall(parameters, TRUE, make(op, head, *values))
+    return Definition(
+        own, claim, tuple(symbol() for symbol in dict.fromkeys(free)), tuple(s.name for s in hidden)
+    )
+
+
+def _right_side(e: Elaborator, sign: str, right: Node, sort: Sort) -> tuple[Op, list[Term]]:
+    if is_argmin(right):
+        fn, domain = objective(e, right)
+        nearest = nearest_point(fn, domain)
+        return (Op.EQ, [nearest]) if nearest else (Op.MINIMISES, [fn, domain])
+    if sign == "\\in" and right.form == "partial":
+        return Op.SUBGRADIENT, list(relation(e, Node("number", "0"), sign, right).args[1:])
+    return Op.EQ, [e.term(right, sort)]
+
+
+def _is_loose_round(table: Table, symbol: Symbol) -> bool:
+    is_round = (
+        symbol.sort is Sort.INDEX and not symbol.params and symbol.name in (*ROUND_LETTERS - {"T"}, "i", "k")
+    )
+    return is_round and not table.info(symbol).introduced and symbol() is not table.horizon
+
+
+def minimising(e: Elaborator, point: Node, argmin: Node) -> Term:
+    """The claim that a point is a minimiser."""
+    fn, domain = objective(e, ungrouped(argmin))
+    if fn.value is not Sort.VECTOR and fn.value is not Sort.INDEX and guess(e, point) is Sort.VECTOR:
+        raise UnreadError("it is not clear over what the minimum is taken")
+    nearest = nearest_point(fn, domain)
+    value = e.term(point, fn.value)
+    return eq(value, nearest) if nearest else make(Op.MINIMISES, value, fn, domain)
+
+
+def mentions(node: Node, name: str) -> bool:
+    return name in letters(node)

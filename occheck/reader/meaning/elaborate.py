@@ -1,0 +1,125 @@
+"""Turns a tree into a term of a wanted sort."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import combinations
+from typing import TypeVar
+
+from occheck.reader.meaning import arithmetic, calculus, operators, sets, symbols
+from occheck.reader.meaning.names import Names
+from occheck.reader.meaning.table import Table
+from occheck.reader.syntax.tree import Node, UnreadError
+from occheck.terms import Sort, SortError, Symbol, Term
+
+T = TypeVar("T")
+POINT = Symbol("\\cdot", Sort.VECTOR)  # where a function that is written without its argument is taken
+_MOST_CHOICES = 3
+
+_RULES: dict[str, Callable[[Elaborator, Node, Sort], Term]] = {
+    "number": arithmetic.literal,
+    "add": arithmetic.addition,
+    "minus": arithmetic.negation,
+    "product": arithmetic.product,
+    "call": arithmetic.product,
+    "transpose": arithmetic.product,
+    "fraction": arithmetic.fraction,
+    "slash": arithmetic.slash,
+    "power": arithmetic.power,
+    "entry": arithmetic.entry,
+    "group": arithmetic.group,
+    "norm": arithmetic.norm,
+    "abs": arithmetic.norm,
+    "inner": arithmetic.inner_product,
+    "function": arithmetic.function,
+    "unbracketed": arithmetic.unbracketed,
+    "big": operators.big,
+    "nabla": calculus.nabla,
+}
+
+
+class Elaborator(Names):
+    """One attempt to read one statement, under one set of choices between its possible readings."""
+
+    def __init__(self, table: Table, where: str, taken: tuple[Hashable, ...] = ()) -> None:
+        super().__init__(table)
+        self.where = where
+        self.doubts: list[str] = []
+        self.remarks: list[str] = []
+        self.offered: dict[Hashable, None] = {}
+        self.pointwise = False  # the statement relates functions, and not their values
+        self.point = POINT()
+        self._taken = taken
+
+    def takes(self, choice: Hashable, usual: str, other: str) -> bool:
+        """Whether this reading departs from the likelier one at this place."""
+        self.offered[choice] = None
+        departs = choice in self._taken
+        if remark := other if departs else usual:
+            self.remarks.append(remark)
+        return departs
+
+    def term(self, node: Node, want: Sort) -> Term:
+        try:
+            term = self._term(node, want)
+        except SortError as error:
+            raise UnreadError(str(error)) from None
+        if not want.accepts(term.sort):
+            raise UnreadError(f"a {term.sort.value} stands where a {want.value} belongs")
+        return term
+
+    def scalar(self, node: Node) -> Term:
+        return self.term(node, Sort.SCALAR)
+
+    def vector(self, node: Node) -> Term:
+        return self.term(node, Sort.VECTOR)
+
+    def index(self, node: Node) -> Term:
+        return self.term(node, Sort.INDEX)
+
+    def _term(self, node: Node, want: Sort) -> Term:
+        if node.form == "unread":
+            raise UnreadError(node.text)
+        if want is Sort.SET:
+            return sets.set_of(self, node)
+        if node.form == "slot" and want is Sort.VECTOR:
+            return self.point
+        if (written := self.written(node, want)) is not None:
+            return symbols.named(self, written, want)
+        if node.form not in _RULES:
+            raise UnreadError("it holds dots or a list where a value belongs")
+        return _RULES[node.form](self, node, want)
+
+
+def attempt(table: Table, where: str, *builds: Callable[[Elaborator], T]) -> tuple[T, Elaborator]:
+    """The likeliest reading, by the first of `builds` that gives one."""
+    return next(readings(table, where, *builds))
+
+
+def readings(table: Table, where: str, *builds: Callable[[Elaborator], T]) -> Iterator[tuple[T, Elaborator]]:
+    """Every reading, likeliest first. Raises the first UnreadError if there is none."""
+    errors = []
+    for build in builds:
+        usual = Elaborator(table, where)
+        found = False
+        for attempted in _variants(usual):
+            try:
+                result = build(attempted)
+            except (UnreadError, SortError) as error:
+                errors.append(error)
+                continue
+            if len(usual.offered) > _MOST_CHOICES:
+                attempted.doubts.append("it can be read in too many ways")
+            found = True
+            yield result, attempted
+        if found:
+            return
+    raise UnreadError(str(errors[0]))
+
+
+def _variants(usual: Elaborator) -> Iterator[Elaborator]:
+    yield usual
+    choices = list(usual.offered)[:_MOST_CHOICES]
+    for count in range(1, len(choices) + 1):
+        for taken in combinations(choices, count):
+            yield Elaborator(usual.table, usual.where, taken)

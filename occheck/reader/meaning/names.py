@@ -1,0 +1,221 @@
+"""Decides what a name with its scripts and brackets is: a symbol, a coordinate, a call or a product."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from occheck.reader.meaning.table import (
+    COORDINATE_LETTERS,
+    FUNCTION_LETTERS,
+    ROUND_LETTERS,
+    STEP_LETTERS,
+    Key,
+    Table,
+    bare,
+)
+from occheck.reader.syntax.tree import Node, UnreadError, spelled
+from occheck.terms import Sort, Symbol, Term
+
+_PROJECTIONS = {"\\Pi", "\\pi", "P", "Proj", "proj"}
+
+
+class Written(NamedTuple):
+    """A name taken apart. Subscripts that are no index, as in D_\\phi, are `marks` and part of the name."""
+
+    name: str
+    indices: tuple[Node, ...] = ()
+    arguments: tuple[Node, ...] = ()
+    marks: tuple[Node, ...] = ()
+
+    @property
+    def key(self) -> Key:
+        return Key(self.name, len(self.indices), bool(self.arguments))
+
+    @property
+    def whole(self) -> Written:
+        """The vector of which this would be a coordinate."""
+        return self._replace(indices=self.indices[:-1])
+
+
+class Names:
+    """The table as one formula sees it. Nothing is written to the table before `commit`."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.used: dict[Key, Symbol] = {}
+        self.bound: dict[str, Term] = {}
+        self.coordinates: dict[Symbol, None] = {}  # indices and families that run over the coordinates
+        self.dimensions: list[str] = []
+
+    def commit(self) -> None:
+        for key, symbol in self.used.items():
+            old = self.table.symbols.get(key, symbol)
+            if old == symbol or not self.table.info(old).introduced:
+                self.table.enter(key, symbol)
+            if symbol.params and symbol in self.coordinates:
+                self.table.note(symbol, by_coordinate=True)
+        for name in self.dimensions:
+            self.table.name_dimension(name)
+
+    @contextmanager
+    def binding(self, name: str, sort: Sort, *, coordinate: bool = False) -> Iterator[Term]:
+        outer = self.bound
+        depth = 1 + max((term.value.version for term in outer.values()), default=0)
+        variable = Symbol("#" + name, sort, (), 2 * depth + coordinate)
+        if coordinate:
+            self.coordinates[variable] = None
+        self.bound = {**outer, name: variable()}
+        try:
+            yield variable()
+        finally:
+            self.bound = outer
+
+    def lookup(self, key: Key) -> Symbol | None:
+        if key == Key(key.name) and key.name in self.bound:
+            symbol: Symbol = self.bound[key.name].value
+            return symbol
+        return self.used.get(key) or self.table.symbols.get(key)
+
+    def sort(self, key: Key) -> Sort | None:
+        symbol = self.lookup(key)
+        return symbol.sort if symbol else None
+
+    def use(self, key: Key, symbol: Symbol) -> Symbol:
+        if self.used.setdefault(key, symbol) != symbol:
+            raise UnreadError(
+                f"{key.name} is used as a {self.used[key].sort.value} and as a {symbol.sort.value}"
+            )
+        return symbol
+
+    def is_index(self, node: Node) -> bool:
+        if node.form == "number":
+            return node.text.isdigit()
+        if node.form == "group":
+            return len(node.args) == 1 and self.is_index(node.args[0])
+        if not node.is_letter:
+            return node.form in ("add", "minus", "product", "chain") and all(map(self.is_index, node.args))
+        symbol = self.lookup(Key(node.text))
+        if symbol and (symbol.sort is Sort.INDEX or node.text in self.bound):
+            return symbol.sort is Sort.INDEX
+        other = symbol is not None and (symbol.sort is not Sort.SCALAR or self.table.info(symbol).introduced)
+        return node.text.rstrip("'") in self.table.index_letters and (not other or node.text in ROUND_LETTERS)
+
+    def is_coordinate(self, node: Node) -> bool:
+        """Whether an index surely or probably runs over the coordinates."""
+        if not node.is_letter:
+            return False
+        symbol = self.lookup(Key(node.text))
+        if symbol and (symbol in self.coordinates or self.table.info(symbol).by_coordinate):
+            return True
+        usual = node.text.rstrip("'") in COORDINATE_LETTERS and node.text not in self.bound
+        return (usual or node.text in self.table.dimensions) and (
+            self.is_index(node) or (not symbol and usual and node.text != "a")
+        )
+
+    def written(self, node: Node, want: Sort | None = None) -> Written | None:
+        """None for a true power, a product with a bracket, or anything else that is not a name."""
+        if node.form == "call":
+            return self._called(node)
+        if node.form == "power" and node.args[0].form == "name":
+            return self._raised(node, want)
+        if node.form != "name":
+            return None
+        indices: list[Node] = []
+        marks = []
+        for script in node.args:
+            if script.form == "product" and all(
+                part.is_letter and self.is_index(part) for part in script.args
+            ):
+                indices += script.args
+            elif self.is_index(script) or self.is_coordinate(script):
+                indices.append(script)
+            else:
+                marks.append(script)
+        name = f"{node.text}_{{{','.join(map(spelled, marks))}}}" if marks else node.text
+        return Written(name, tuple(indices), marks=tuple(marks))
+
+    def _raised(self, node: Node, want: Sort | None) -> Written | None:
+        base, exponent = self.written(node.args[0]), node.args[1]
+        assert base is not None
+        if (
+            exponent.is_letter
+            and self.lookup(Key(exponent.text, 0, True))
+            and not self.lookup(Key(exponent.text))
+        ):
+            return base._replace(name=f"{base.name}^{{{exponent.text}}}")
+        if not self.is_index(exponent):
+            return None
+        timed = base._replace(indices=(exponent, *base.indices))
+        by_coordinate = bool(base.indices) and self.is_coordinate(base.indices[-1])
+        if want is Sort.VECTOR and not by_coordinate:
+            return timed
+        if exponent.form == "number" and exponent.text not in "01":
+            return None
+        sequence = (timed.whole if by_coordinate else timed).key
+        return (
+            timed
+            if self.sort(sequence) is Sort.VECTOR or self.lookup(timed.key._replace(called=True))
+            else None
+        )
+
+    def _called(self, node: Node) -> Written | None:
+        head, *arguments = node.args
+        base = self.written(head)
+        if base is None and head.form == "power" and not _is_number(head.args[1]):
+            usual = bare(head.args[0].text) in FUNCTION_LETTERS and not self.lookup(Key(head.args[0].text))
+            base = self.written(head, Sort.VECTOR) if usual else None
+        if base is None:
+            return None
+        if is_regret(base.name) and len(arguments) == 1 and _is_title(arguments[0]):
+            return base
+        call = base._replace(arguments=tuple(arguments))
+        indexed = base._replace(indices=(*base.indices, *arguments))
+        function, value, first = self.lookup(call.key), self.sort(base.key), arguments[0]
+        if function and (value is None or value is Sort.SET or not self._is_scalar_sum(first)):
+            return call
+        if all(self.is_index(arg) or self.is_coordinate(arg) for arg in arguments) and value in (
+            None,
+            Sort.VECTOR,
+        ):
+            known = value is Sort.VECTOR or self.lookup(indexed.key) or self.is_coordinate(arguments[-1])
+            if known or (first.is_letter and bare(base.name) not in FUNCTION_LETTERS - {"R", "g"}):
+                return indexed
+        if len(arguments) > 1 or self.is_projection(base):
+            return call
+        if bare(base.name) in STEP_LETTERS or self.is_index(head) or value not in (None, Sort.SCALAR):
+            return None
+        simple = first.form in ("name", "slot", "number")
+        return call if simple or (value is None and bare(base.name) in FUNCTION_LETTERS) else None
+
+    def _is_scalar_sum(self, node: Node) -> bool:
+        if node.form in ("add", "minus", "product", "fraction"):
+            return all(map(self._is_scalar_sum, node.args))
+        if node.form == "name":
+            return self.sort(Key(node.text, len(node.args))) in (Sort.SCALAR, Sort.INDEX)
+        return node.form in ("number", "norm", "inner", "abs", "function")
+
+    def is_projection(self, name: Written) -> bool:
+        """\\Pi, or a letter of the kind with a set for its subscript."""
+        if bare(name.name) not in _PROJECTIONS or "^" in name.name:
+            return False
+        if name.marks or name.indices:
+            script = (name.marks or name.indices)[0]
+            return bool(name.marks) or self.sort(Key(script.text)) is Sort.SET or script.text == "K"
+        return bare(name.name) not in ("\\pi", "P") and not self.lookup(name.key)
+
+
+def is_regret(name: str) -> bool:
+    return bare(name).lower() in ("regret", "reg", "r") and bare(name) != "r"
+
+
+def _is_number(node: Node) -> bool:
+    return node.form == "number" or (node.form == "minus" and _is_number(node.args[0]))
+
+
+def _is_title(node: Node) -> bool:
+    """The name of a method, as in Regret(OGD)."""
+    if node.form == "product":
+        return all(part.is_letter and part.text.isupper() for part in node.args)
+    return node.is_letter and node.text.startswith(("\\mathrm", "\\mathcal{A}", "A"))

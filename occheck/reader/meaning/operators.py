@@ -1,0 +1,211 @@
+"""The meaning of sums, products, extrema and minimisers, with whatever of their range is left unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from occheck.reader.meaning.ellipsis import offset, shifted
+from occheck.reader.meaning.guess import likely_sorts, runs_over_coordinates
+from occheck.reader.meaning.sets import domain_of, element_sort, listed_range, where
+from occheck.reader.meaning.table import ROUND_LETTERS, Key
+from occheck.reader.syntax.tree import NOTHING, Node, UnreadError, bound_by, letters, renamed
+from occheck.terms import Op, Sort, Term, lam, make, number, opened
+from occheck.terms.build import DIMENSION, L2, SPACE, TRUE
+
+if TYPE_CHECKING:
+    from occheck.reader.meaning.elaborate import Elaborator
+
+_EXTREMA = {"\\min": Op.MIN, "\\max": Op.MAX, "\\inf": Op.INF, "\\sup": Op.SUP}
+
+
+def big(e: Elaborator, node: Node, want: Sort) -> Term:
+    if node.text in ("\\sum", "\\prod"):
+        return _sum(e, node, want)
+    if node.text.startswith("\\arg") and (want is not Sort.SCALAR or _ranges_over_numbers(e, node)):
+        fn, domain = objective(e, node)
+        return nearest_point(fn, domain) or make(Op.ARGMIN, fn, domain)
+    if node.text.startswith("\\arg"):
+        e.doubts.append(f"{node.text} stands where a number belongs, and was read as \\{node.text[4:]}")
+    with ExitStack() as stack:
+        variables = list(_variables(e, node, stack))
+        result = e.scalar(node.args[2])
+    for variable, domain in reversed(variables):
+        result = make(
+            _EXTREMA[node.text.replace("arg", "")], lam(variable, result), _or_usual(e, node, domain, result)
+        )
+    return result
+
+
+def objective(e: Elaborator, node: Node) -> tuple[Term, Term]:
+    """The function that an argmin or argmax minimises, and the set."""
+    with ExitStack() as stack:
+        (variable, domain), *others = _variables(e, node, stack)
+        body = e.scalar(node.args[2])
+    if others:
+        raise UnreadError("a minimiser in several variables is not read")
+    return lam(variable, -body if node.text == "\\argmax" else body), _or_usual(e, node, domain, body)
+
+
+def nearest_point(fn: Term, domain: Term) -> Term | None:
+    """The projection, if `fn` is the Euclidean distance to a point or its square."""
+    x, body = opened(fn, domain)
+    if body.op is Op.MUL and len(body.args) == 2 and body.args[0].op is Op.NUMBER and body.args[0].value > 0:
+        body = body.args[1]
+    if body.op is Op.POW and body.args[1] is number(2):
+        body = body.args[0]
+    if body.op is not Op.NORM or body.args[0] is not L2 or body.args[1].op is not Op.ADD:
+        return None
+    match body.args[1].args:
+        case (first, second) if (
+            second.op is Op.MUL and second.args[0] is number(-1) and len(second.args) == 2
+        ):
+            ends = [end for end in (first, second.args[1]) if end is not x]
+            if len(ends) == 1 and x.value not in ends[0].symbols:
+                return make(Op.PROJECTION, domain, ends[0])
+    return None
+
+
+def _ranges_over_numbers(e: Elaborator, node: Node) -> bool:
+    with ExitStack() as stack:
+        return next(_variables(e, node, stack))[0].sort is not Sort.VECTOR
+
+
+def _or_usual(e: Elaborator, node: Node, domain: Term | None, body: Term) -> Term:
+    if domain is not None:
+        return domain
+    own = domain_of(e, body)
+    if own is not SPACE or e.table.domain is None:
+        return own
+    everywhere = e.takes(node, f"{node.text} is over the domain", f"{node.text} is over all points")
+    return SPACE if everywhere else e.table.domain
+
+
+def _variables(e: Elaborator, node: Node, stack: ExitStack) -> Iterator[tuple[Term, Term | None]]:
+    """Bind each variable of an extremum, and give it with its set. None is a set of points that is not named."""
+    conditions, body = node.args[0].args, node.args[2]
+    if conditions and not bound_by(node):  # only tests, as in \max_{\|x\| \le 1}
+        variable = stack.enter_context(e.binding(_point_in(e, node.args[0]), Sort.VECTOR))
+        yield variable, where(e, variable, list(conditions))
+        return
+    for condition in conditions or [Node("name", _point_in(e, body))]:
+        single = node._replace(args=(Node("list", "", (condition,)), *node.args[1:]))
+        names = bound_by(single)
+        if not names:
+            raise UnreadError(f"the conditions under {node.text} are not read")
+        for name in names:
+            domain = _set_in(e, single, name)
+            letter = Node("name", name)
+            sort = element_sort(e, letter, domain) if domain else likely_sorts(e, letter)[0]
+            coordinate = sort is Sort.INDEX and runs_over_coordinates(e, single, name)
+            variable = stack.enter_context(e.binding(name, sort, coordinate=coordinate))
+            if domain is None and condition.form == "chain":
+                domain = where(e, variable, [condition])
+            elif domain is None and sort is not Sort.VECTOR:
+                domain = make(Op.WHERE, lam(variable, TRUE))
+            yield variable, domain
+
+
+def _set_in(e: Elaborator, node: Node, name: str) -> Term | None:
+    condition = node.args[0].args[0]
+    if condition.form == "chain" and condition.text == "\\in":
+        return e.term(condition.args[1], Sort.SET)
+    if e.is_index(Node("name", name)):
+        return make(Op.RANGE, *_range(e, node, name))
+    return None
+
+
+def _point_in(e: Elaborator, node: Node) -> str:
+    """The letter that an operator with no variable is meant to bind."""
+    called = {part.args[0].text for part in node.walk() if part.form == "call" and e.written(part)}
+    marks = {mark.text for part in node.walk() if part.form == "name" for mark in part.args}
+    free = [letter for letter in dict.fromkeys(letters(node)) if letter not in called | marks]
+    points = [letter for letter in free if likely_sorts(e, Node("name", letter))[0] is Sort.VECTOR]
+    loose = [p for p in points if not (s := e.lookup(Key(p))) or not e.table.info(s).introduced]
+    if not points:
+        raise UnreadError("it is not clear which variable is meant")
+    return (loose or points)[0]
+
+
+def _sum(e: Elaborator, node: Node, want: Sort) -> Term:
+    below, _, body = node.args
+    names = bound_by(node)
+    if len(below.args) > 1 or len(names) > 1 or (below.args and not names):
+        raise UnreadError("only sums over one range of whole numbers are read")
+    name = names[0] if names else _index_in(e, body)
+    body = _with_index_meant(e, node, name)
+    low, high = _range(e, node, name)
+    coordinate = runs_over_coordinates(e, node, name)
+    with e.binding(name, Sort.INDEX, coordinate=coordinate) as variable:
+        term = e.term(body, Sort.SCALAR if want is Sort.INDEX else want)
+    if (
+        any(part.op is Op.COORD and part.args[1] is variable for part in term.subterms())
+        and high.op is Op.SYMBOL
+    ):
+        e.dimensions.append(high.value.name)
+    return make(Op.SUM if node.text == "\\sum" else Op.PRODUCT, low, high, lam(variable, term))
+
+
+def _index_in(e: Elaborator, body: Node) -> str:
+    free = [Node("name", letter) for letter in letters(body) if letter not in e.bound]
+    indices = [n for n in free if e.is_coordinate(n) and n.text not in e.table.dimensions]
+    indices += [n for n in free if e.is_index(n) and n.text.islower()]
+    if not indices:
+        raise UnreadError("the sum has no index")
+    return indices[0].text
+
+
+def _with_index_meant(e: Elaborator, node: Node, name: str) -> Node:
+    """The body, in which a sum over i of terms in t may be meant as a sum over t."""
+    body = node.args[2]
+    free = letters(body)
+    rounds = [
+        letter for letter in dict.fromkeys(free) if letter in ROUND_LETTERS - {"T"} and letter not in e.bound
+    ]
+    if name in free or len(rounds) != 1:
+        return body
+    if e.takes("index", f"the sum over {name} is over {rounds[0]}", f"the terms do not depend on {name}"):
+        return body
+    return renamed(body, Node("name", rounds[0]), Node("name", name))
+
+
+def _range(e: Elaborator, node: Node, name: str) -> tuple[Term, Term]:
+    below, above = node.args[:2]
+    condition = below.args[0] if below.args else NOTHING
+    signs, sides = (condition.text.split(), condition.args) if condition.form == "chain" else ([], ())
+    low, high = number(1), None if above is NOTHING else e.index(above)
+    match signs:
+        case ["="] if sides[1].form == "list":
+            return _ends(listed_range(e, sides[1]))
+        case ["\\in"]:
+            return _ends(e.term(sides[1], Sort.SET))
+        case ["=", ":"]:
+            low, high = e.index(sides[1]), e.index(sides[2])
+        case ["="] | ["\\ge"]:
+            low = e.index(sides[1])
+        case ["\\le" | "<" as sign]:
+            high = _moved(e.index(sides[1]), -(sign == "<"))
+        case ["\\le" | "<" as first, "\\le" | "<" as second]:
+            low, high = _moved(e.index(sides[0]), first == "<"), _moved(e.index(sides[2]), -(second == "<"))
+        case [_, *_]:
+            raise UnreadError("only sums over one range of whole numbers are read")
+    if high is not None:
+        return low, high
+    if signs:
+        raise UnreadError("a sum with no end is not checked")
+    if runs_over_coordinates(e, node, name) or name not in ROUND_LETTERS and e.table.horizon is None:
+        return low, DIMENSION
+    e.remarks.append(f"{name} runs over all the rounds")
+    return low, e.table.horizon or e.index(Node("name", "T"))
+
+
+def _moved(index: Term, by: int) -> Term:
+    base, shift = offset(index)
+    return shifted(base, shift + by) if by else index
+
+
+def _ends(domain: Term) -> tuple[Term, Term]:
+    if domain.op is not Op.RANGE:
+        raise UnreadError("only sums over one range of whole numbers are read")
+    return domain.args[0], domain.args[1]

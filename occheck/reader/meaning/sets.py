@@ -1,0 +1,226 @@
+"""The meaning of sets, of lying in one, and of a relation between two expressions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from occheck.reader.meaning.calculus import function_and_point
+from occheck.reader.meaning.guess import guess, likely_sorts
+from occheck.reader.meaning.symbols import function
+from occheck.reader.meaning.table import Key, bare
+from occheck.reader.syntax.tree import Node, UnreadError, head_of, letters, spelled
+from occheck.terms import Op, Sort, Symbol, Term, fresh, lam, make, opened
+from occheck.terms.build import (
+    DIMENSION,
+    SIMPLEX,
+    SPACE,
+    TRUE,
+    ZERO,
+    between,
+    both,
+    conjuncts,
+    coord,
+    eq,
+    forall,
+    inner,
+    le,
+    lt,
+    member,
+    membership,
+)
+
+if TYPE_CHECKING:
+    from occheck.reader.meaning.elaborate import Elaborator
+
+SIGNS = {"\\le": Op.LE, "<": Op.LT, "\\ge": Op.GE, ">": Op.GT, "\\ne": Op.NE}
+SIGNS |= dict.fromkeys(("=", ":=", "=:", "\\equiv", "\\gets"), Op.EQ)
+_REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\Re")
+_LINE = Symbol("#", Sort.SCALAR)()
+
+
+def set_of(e: Elaborator, node: Node) -> Term:
+    head = head_of(node)
+    name = e.written(node)
+    if name is not None and e.sort(name.key) is Sort.SET:
+        return e.use(name.key, Symbol(name.name, Sort.SET))()
+    if head and (head.text.startswith(_REALS) or (head.text == "R" and node.form == "power")):
+        return _reals(e, node, head)
+    if head and head.text.startswith(("\\mathbb{N}", "\\mathbb{Z}")):
+        n = fresh(Sort.INDEX)
+        return make(Op.WHERE, lam(n, le(1, n) if "N" in head.text or head.args else TRUE))
+    if head and bare(head.text) == "\\Delta":
+        for script in (*head.args, *node.args[1:]) if node is not head else head.args:
+            e.dimensions += letters(script)[:1]
+        return SIMPLEX
+    if "dom" in spelled(head or Node("list")) or (node.form == "product" and "dom" in node.args[0].text):
+        return domain_of(e, function(e, node.args[-1]))
+    if node.form == "group":
+        return _bracketed(e, node)
+    if node.form == "power" and node.args[0].text == "[]" and len(node.args[0].args) == 2:
+        _name_dimension(e, node.args[1])
+        return make(Op.BOX, *map(e.scalar, node.args[0].args))
+    if node.form == "set":
+        return _described(e, node)
+    if name is None or name.indices or name.arguments:
+        raise UnreadError("this set is not read")
+    return e.use(name.key, Symbol(name.name, Sort.SET))()
+
+
+def domain_of(e: Elaborator, fn: Term) -> Term:
+    """Where a function is defined, as far as the text says."""
+    domains = (e.table.info(symbol).domain for symbol in fn.symbols)
+    return next((domain for domain in domains if domain not in (None, SPACE)), None) or SPACE
+
+
+def _name_dimension(e: Elaborator, node: Node) -> None:
+    if not node.is_letter:
+        raise UnreadError("only a dimension that is one letter is read")
+    e.dimensions.append(node.text)
+
+
+def _reals(e: Elaborator, node: Node, head: Node) -> Term:
+    marks = head.text.partition("^")[2] + "".join(map(spelled, head.args))
+    sign = lt if "++" in marks or ">" in marks else le
+    if node.form != "power":
+        return make(Op.WHERE, lam(_LINE, sign(0, _LINE) if marks else TRUE))
+    _name_dimension(e, node.args[1])
+    x, i = fresh(Sort.VECTOR), fresh(Sort.INDEX)
+    return (
+        make(Op.WHERE, lam(x, forall([i], between(1, i, DIMENSION), sign(0, coord(x, i)))))
+        if marks
+        else SPACE
+    )
+
+
+def _bracketed(e: Elaborator, node: Node) -> Term:
+    if node.has_dots:
+        return listed_range(e, node)
+    if node.text == "[]" and len(node.args) == 1:
+        return make(Op.RANGE, 1, e.index(node.args[0]))
+    if node.text == "\\{\\}":
+        values = [e.scalar(item) for arg in node.args for item in arg.items]
+        return make(Op.WHERE, lam(_LINE, make(Op.OR, *(eq(_LINE, value) for value in values))))
+    if len(node.args) == 1:
+        return set_of(e, node.args[0])
+    if len(node.args) != 2:
+        raise UnreadError("this set is not read")
+    low, high = node.args
+    bounds = []
+    if "\\infty" not in letters(low):
+        bounds.append((le if node.text[0] == "[" else lt)(e.scalar(low), _LINE))
+    if "\\infty" not in letters(high):
+        bounds.append((le if node.text[1] == "]" else lt)(_LINE, e.scalar(high)))
+    return make(Op.WHERE, lam(_LINE, both(*bounds)))
+
+
+def listed_range(e: Elaborator, node: Node) -> Term:
+    """1, ..., T, or 1, 2, ... with no end."""
+    low = e.index(node.args[0])
+    if node.args[-1].form != "dots":
+        return make(Op.RANGE, low, e.index(node.args[-1]))
+    n = fresh(Sort.INDEX, low)
+    return make(Op.WHERE, lam(n, le(low, n)))
+
+
+def _described(e: Elaborator, node: Node) -> Term:
+    element, *tests = (*node.args[0].args, *node.args[1].args)
+    letter = element.args[0] if element.form == "chain" else element
+    if not letter.is_letter:
+        raise UnreadError("this set is not read")
+    with e.binding(letter.text, Sort.VECTOR) as x:
+        return where(e, x, [element, *tests] if element.form == "chain" else tests)
+
+
+def where(e: Elaborator, variable: Term, tests: list[Node]) -> Term:
+    """The set of the values of a bound variable that pass the tests, under its own name if it has one."""
+    claims = [claim for test in tests for claim in conjuncts(condition(e, test))]
+    for at, claim in enumerate(claims):
+        for index in [s() for s in claim.symbols if s.sort is Sort.INDEX and s.name in ("i", "j")]:
+            claims[at] = forall([index], between(1, index, DIMENSION), claim)
+    if variable.sort is Sort.VECTOR:
+        signs, mass = conjuncts(membership(variable, SIMPLEX))
+        if len(claims) == 2 and mass in claims and signs in map(_oriented, claims):
+            return SIMPLEX
+        if len(claims) == 1 and claims[0].op is Op.IN:
+            return claims[0].args[1]
+        if len(claims) == 1 and claims[0].op is Op.LE and claims[0].args[0].args[1:] == (variable,):
+            length, radius = claims[0].args
+            if length.op is Op.NORM and variable.value not in radius.symbols:
+                return make(Op.BALL, ZERO, radius, length.args[0])
+    return make(Op.WHERE, lam(variable, both(*claims)))
+
+
+def _oriented(claim: Term) -> Term:
+    if claim.op is Op.GE:
+        return le(*reversed(claim.args))
+    return claim.with_args(map(_oriented, claim.args))
+
+
+def element_sort(e: Elaborator, element: Node, domain: Term) -> Sort:
+    if domain.op is Op.WHERE:
+        sort: Sort = domain.args[0].value
+        return sort
+    if domain.op is Op.SYMBOL and guess(e, element) is Sort.SCALAR and not element.is_letter:
+        return Sort.SCALAR
+    return Sort.INDEX if domain.op is Op.RANGE else Sort.VECTOR
+
+
+def lies_in(element: Term, domain: Term) -> Term:
+    return (
+        membership(element, domain)
+        if domain.op in (Op.SPACE, Op.RANGE, Op.WHERE)
+        else member(element, domain)
+    )
+
+
+def condition(e: Elaborator, node: Node) -> Term:
+    """All that a chain of relations says."""
+    if node.form != "chain":
+        raise UnreadError("a relation was expected")
+    links = zip(node.args, node.text.split(), node.args[1:], strict=False)
+    return both(*(relation(e, item, sign, right) for left, sign, right in links for item in left.items))
+
+
+def relation(e: Elaborator, left: Node, sign: str, right: Node, sort: Sort | None = None) -> Term:
+    """`sort` is that of the two sides of an equation."""
+    for side in (left, right):
+        if side.form == "unread":
+            raise UnreadError(side.text)
+    if sign == "\\in" or (sign == "=" and right.form == "list" and right.has_dots):
+        return _belongs(e, left, right)
+    if sign == "\\subseteq":
+        x = fresh(Sort.VECTOR)
+        small, large = e.term(left, Sort.SET), e.term(right, Sort.SET)
+        return TRUE if large is SPACE else forall([x], lies_in(x, small), lies_in(x, large))
+    if sign in ("\\preceq", "\\succeq"):
+        sides = [e.term(side, Sort.MATRIX) for side in (left, right)]
+        v = fresh(Sort.VECTOR, *sides)
+        forms = [inner(make(Op.MATVEC, side, v), v) for side in sides]
+        return forall([v], TRUE, make(Op.LE if sign == "\\preceq" else Op.GE, *forms))
+    if sign not in SIGNS:
+        raise UnreadError(f"the relation {sign} is not checked")
+    if SIGNS[sign] in (Op.EQ, Op.NE):
+        sort = sort or likely_sorts(e, left, right)[0]
+        return make(SIGNS[sign], e.term(left, sort), e.term(right, sort))
+    if guess(e, left) is Sort.VECTOR and right.form == "number":
+        vector = e.vector(left)
+        i = fresh(Sort.INDEX, vector)
+        return forall([i], between(1, i, DIMENSION), make(SIGNS[sign], coord(vector, i), e.scalar(right)))
+    return make(SIGNS[sign], e.scalar(left), e.scalar(right))
+
+
+def _belongs(e: Elaborator, left: Node, right: Node) -> Term:
+    if right.form == "partial" and right.args:
+        fn, point = function_and_point(e, right.args[0])
+        return make(Op.SUBGRADIENT, e.vector(left), fn, domain_of(e, fn), point)
+    domain = listed_range(e, right) if right.form == "list" else e.term(right, Sort.SET)
+    sort = element_sort(e, left, domain)
+    if sort is Sort.SCALAR and left.is_letter and left.text not in e.bound:
+        symbol = e.lookup(Key(left.text))
+        if symbol is None or not e.table.info(symbol).introduced:  # a letter that elsewhere is an index
+            e.used.setdefault(Key(left.text), Symbol(left.text, Sort.SCALAR))
+    return lies_in(e.term(left, sort), domain)
+
+
+def is_everything(domain: Term) -> bool:
+    return domain is SPACE or (domain.op is Op.WHERE and opened(domain.args[0])[1] is TRUE)

@@ -1,0 +1,226 @@
+"""The term for a name: a symbol, a coordinate, or a notion that needs no introduction."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from occheck.reader.meaning.guess import guess, likely_sorts
+from occheck.reader.meaning.names import Written
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare
+from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
+from occheck.terms import Op, Sort, Symbol, Term, lam, make, number
+from occheck.terms.build import (
+    DIMENSION,
+    IDENTITY,
+    L1,
+    L2,
+    LINF,
+    ZERO,
+    coord,
+    exp,
+    gradient,
+    inner,
+    log,
+    total,
+)
+
+if TYPE_CHECKING:
+    from occheck.reader.meaning.elaborate import Elaborator
+
+NORMS = {"1": L1, "2": L2, "\\infty": LINF}
+_DIVERGENCES = {"D", "B", "V", "\\Delta", "d", "Breg"}
+
+
+def named(e: Elaborator, name: Written, want: Sort) -> Term:
+    if name.key == Key(name.name) and name.name in e.bound:
+        return e.bound[name.name]
+    if want is Sort.NORM and bare(name.name) in ("\\ell", "l", "L"):
+        script = [*name.indices, *name.marks, Node("list")][0].text
+        if script in NORMS:
+            return NORMS[script]
+    if name.indices and name.indices[0].form == "chain" and name.indices[0].text == ":":
+        return _summed(e, name, want)
+    if name.arguments:
+        return _called(e, name, want)
+    if want is not Sort.VECTOR and is_coordinate_of_vector(e, name):
+        return _coordinate(e, name)
+    symbol = e.lookup(name.key)
+    if symbol is None or not _fits(symbol, want):
+        if (standard := _standard(e, name, want, symbol)) is not None:
+            return standard
+        symbol = _declared(e, name, want, symbol)
+    return applied(e, name, symbol)
+
+
+def applied(e: Elaborator, name: Written, symbol: Symbol, *arguments: Term) -> Term:
+    hidden = [Node("name", letter) for letter in e.table.info(symbol).hidden]
+    return e.use(name.key, symbol)(*map(e.index, [*hidden, *name.indices]), *arguments)
+
+
+def function(e: Elaborator, node: Node, takes: Sort = Sort.VECTOR) -> Term:
+    """The function that is meant by f, f_t, f(x), f(\\cdot) or an expression in one vector."""
+    node = ungrouped(node)
+    name = e.written(node)
+    free = [letter for letter in dict.fromkeys(letters(node)) if _may_vary(e, letter)]
+    if name is not None and len(name.arguments) <= 1:
+        with e.binding("#", takes) as variable:
+            return lam(variable, _called(e, name._replace(arguments=(Node("name", "#"),)), Sort.SCALAR))
+    if len(free) == 1:
+        with e.binding(free[0], takes) as variable:
+            return lam(variable, e.scalar(node))
+    e.pointwise = True
+    body = e.scalar(node)
+    if free or e.point.value not in body.symbols:
+        raise UnreadError("it is not clear which function is meant")
+    return lam(e.point, body)
+
+
+def bregman(fn: Term, x: Term, y: Term) -> Term:
+    return fn(x) - fn(y) - inner(gradient(fn, y), x - y)
+
+
+def _may_vary(e: Elaborator, letter: str) -> bool:
+    node = Node("name", letter)
+    return not e.lookup(Key(letter, 0, True)) and likely_sorts(e, node)[0] is Sort.VECTOR
+
+
+def _fits(symbol: Symbol, want: Sort) -> bool:
+    return want.accepts(symbol.sort)
+
+
+def _declared(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> Symbol:
+    if name.name == "\\infty":
+        raise UnreadError("infinite quantities are not checked")
+    if bare(name.name) in ("LHS", "RHS"):
+        raise UnreadError(f"{bare(name.name)} does not say which expression is meant")
+    if want is Sort.INDEX and name.indices:
+        raise UnreadError("an index that has an index of its own is not read")
+    if old is not None and e.table.info(old).introduced and want is not Sort.INDEX:
+        e.doubts.append(f"{name.name} was introduced as a {old.sort.value}, and is used as a {want.value}")
+    is_index = want is Sort.SCALAR and not name.indices and e.is_index(Node("name", name.name))
+    symbol = Symbol(name.name, Sort.INDEX if is_index else want, (Sort.INDEX,) * len(name.indices))
+    if want is Sort.SCALAR and name.indices and e.is_coordinate(name.indices[-1]):
+        e.coordinates[symbol] = None
+    return symbol
+
+
+def _standard(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> Term | None:
+    """What a name that the text has not given this sort means all the same."""
+    family = e.lookup(Key(name.name, len(name.indices) + 1))
+    if want is Sort.VECTOR and family and (family in e.coordinates or e.table.info(family).by_coordinate):
+        with e.binding("#", Sort.INDEX, coordinate=True) as i:
+            entry = applied(e, name._replace(indices=(*name.indices, Node("name", "#"))), family)
+            return make(Op.VECTOR, lam(i, entry))
+    if e.pointwise and e.lookup(name.key._replace(called=True)) and (old is None or name.indices):
+        return _called(e, name._replace(arguments=(Node("slot"),)), want)
+    if want is Sort.MATRIX and bare(name.name) in ("I", "Id"):
+        return IDENTITY
+    if want is Sort.MATRIX:
+        raise UnreadError("general matrices are not checked")
+    if want is Sort.VECTOR and bare(name.name) in ("0", "1") and not name.marks:
+        return ZERO if bare(name.name) == "0" else make(Op.VECTOR, lam(Symbol("#", Sort.INDEX)(), number(1)))
+    if bare(name.name) == "e" and old is None and len(name.indices) == int(want is Sort.VECTOR):
+        if want is Sort.SCALAR and name.name == "e":
+            return exp(1)
+        if (
+            want is Sort.VECTOR
+            and name.indices[0].text not in ROUND_LETTERS
+            and name.indices[0].form != "add"
+        ):
+            return make(Op.BASIS, e.index(name.indices[0]))
+    return None
+
+
+def is_coordinate_of_vector(e: Elaborator, name: Written) -> bool:
+    if not name.indices:
+        return False
+    last, own, whole = name.indices[-1], e.lookup(name.key), e.lookup(name.whole.key)
+    if (
+        own is not None
+        and own.sort is not Sort.VECTOR
+        and not (name.name in e.bound and len(name.indices) == 1)
+    ):
+        return False
+    if whole is not None and whole.sort is Sort.VECTOR:
+        return not ROUND_LETTERS.intersection(letters(last)) or e.is_coordinate(last)
+    return own is not None and whole is None and e.is_coordinate(last)
+
+
+def _coordinate(e: Elaborator, name: Written) -> Term:
+    return coord(named(e, name.whole, Sort.VECTOR), e.index(name.indices[-1]))
+
+
+def _summed(e: Elaborator, name: Written, want: Sort) -> Term:
+    """g_{1:t}"""
+    low, high = map(e.index, name.indices[0].args)
+    with e.binding("#", Sort.INDEX) as s:
+        return total(
+            s, low, high, named(e, name._replace(indices=(Node("name", "#"), *name.indices[1:])), want)
+        )
+
+
+def _called(e: Elaborator, name: Written, want: Sort) -> Term:
+    symbol = e.lookup(name.key)
+    shape = symbol.params[len(name.indices) + len(e.table.info(symbol).hidden) :] if symbol else ()
+    if symbol is None or len(shape) != len(name.arguments) or not _fits(symbol, want):
+        if (standard := _standard_call(e, name, want)) is not None:
+            return standard
+        if (meant := _with_round(e, name)) is not None:
+            e.doubts.append(f"{name.name} is written with no round")
+            return _called(e, meant, want)
+        shape = tuple(likely_sorts(e, argument)[0] for argument in name.arguments)
+        symbol = Symbol(name.name, want, (Sort.INDEX,) * len(name.indices) + shape)
+    elif (meant := _with_round(e, name)) and e.takes(
+        name.key, "", f"{name.name} is the function of the round"
+    ):
+        return _called(e, meant, want)
+    return applied(e, name, symbol, *map(e.term, name.arguments, shape))
+
+
+def _with_round(e: Elaborator, name: Written) -> Written | None:
+    """f_t(x_t), for an f(x_t) where the text has a function for each round."""
+    indexed = e.lookup(Key(name.name, 1, True))
+    if name.indices or indexed is None:
+        return None
+    argument = e.written(name.arguments[0])
+    if argument and argument.indices and argument.indices[0].is_letter:
+        return name._replace(indices=argument.indices[:1])
+    return None
+
+
+def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
+    first, letter = name.arguments[0], bare(name.name)
+    if e.is_projection(name) and want is Sort.VECTOR and len(name.arguments) == 1:
+        return projection(e, name, e.vector(first))
+    if name.name.endswith("'") and len(name.arguments) == 1:
+        original = name._replace(name=name.name[:-1])
+        if (symbol := e.lookup(original.key)) is not None:
+            takes = symbol.params[-1]
+            with e.binding("#", takes) as variable:
+                fn = lam(variable, _called(e, original._replace(arguments=(Node("name", "#"),)), Sort.SCALAR))
+            return make(Op.GRADIENT if takes is Sort.VECTOR else Op.DERIVATIVE, fn, e.term(first, takes))
+    if len(name.arguments) == 2 and "KL" in name.name.replace(",", ""):
+        p, q = map(e.vector, name.arguments)
+        with e.binding("#", Sort.INDEX) as i:
+            return total(i, 1, DIMENSION, coord(p, i) * log(coord(p, i) / coord(q, i)))
+    if len(name.arguments) == 2 and letter in _DIVERGENCES and len(name.marks) == 1 and not name.indices:
+        x, y = map(e.vector, name.arguments)
+        return bregman(function(e, name.marks[0]), x, y)
+    if name.name == "H" and len(name.arguments) == 1 and guess(e, first) is Sort.VECTOR and not name.indices:
+        e.remarks.append("H is the entropy")
+        e.doubts.append("H is not defined, and was taken to be the entropy")
+        p = e.vector(first)
+        with e.binding("#", Sort.INDEX) as i:
+            return -total(i, 1, DIMENSION, coord(p, i) * log(coord(p, i)))
+    return None
+
+
+def projection(e: Elaborator, name: Written, point: Term) -> Term:
+    scripts = name.marks or name.indices
+    if not scripts and e.table.domain is None:
+        raise UnreadError("the projection does not say onto which set")
+    if not scripts:
+        assert e.table.domain is not None
+        return make(Op.PROJECTION, e.table.domain, point)
+    onto = scripts[0].args[-1] if scripts[0].form == "chain" else scripts[0]
+    return make(Op.PROJECTION, e.term(onto, Sort.SET), point)

@@ -1,0 +1,117 @@
+"""What each written name stands for at one place in a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from occheck.reader.source.events import Kind, Token
+from occheck.reader.source.spellings import commands
+from occheck.reader.syntax.cutting import partners
+from occheck.terms import Sort, Symbol, Term
+
+NORM = Symbol(r"\|\cdot\|", Sort.NORM)  # the norm that is written with no subscript
+
+LISTED = "#k"  # the index that a list such as f_1, ..., f_T is given
+
+# What letters usually stand for. These decide only where nothing else does.
+ROUND_LETTERS = {"t", "s", "\\tau", "T"}
+COORDINATE_LETTERS = {"i", "j", "a"}
+DIMENSION_LETTERS = {"d", "n", "N", "K", "m", "p"}
+STEP_LETTERS = commands("eta alpha gamma lambda beta mu sigma epsilon varepsilon rho kappa")
+FUNCTION_LETTERS = {*"fghFRr", *commands("ell phi varphi psi Phi Psi")}
+_VECTOR_LETTERS = {*"xyzuvwgpq", *commands("theta omega nabla xi")}
+_POSSIBLE_INDICES = {*"ijklmnrstdTNMKH", "\\tau"}
+
+
+class Key(NamedTuple):
+    """One letter may be a point, a sequence and a function all at once: x, x_t and x(y)."""
+
+    name: str
+    indices: int = 0
+    called: bool = False
+
+
+@dataclass(frozen=True)
+class Info:
+    introduced: bool = False  # by the text, and not only by being used
+    arbitrary: bool = False  # "let" introduced it, so all that matters about it has been said
+    step_size: bool = False
+    any_sign: bool = False  # it was called a real number
+    not_convex: bool = False  # it was said that it need not be
+    domain: Term | None = None  # of a function
+    dimension: str = ""  # the name of the dimension that it was declared in
+    by_coordinate: bool = False  # it, or its last index, runs over the coordinates
+    hidden: tuple[str, ...] = ()  # indices that its definition depends on, and that are never written
+
+
+@dataclass
+class Table:
+    index_letters: frozenset[str] = frozenset("T")
+    symbols: dict[Key, Symbol] = field(default_factory=dict)  # the most recently used last
+    infos: dict[Symbol, Info] = field(default_factory=dict)
+    dimensions: tuple[str, ...] = ()  # the names that the dimension has been given, the latest last
+    horizon: Term | None = None
+    domain: Term | None = None  # the set that the decisions lie in
+    named_norm: Term | None = None  # the last that a function was said to be strongly convex in
+
+    def copy(self) -> Table:
+        return replace(self, symbols=dict(self.symbols), infos=dict(self.infos))
+
+    def info(self, symbol: Symbol) -> Info:
+        return self.infos.get(symbol, _BLANK)
+
+    def note(self, symbol: Symbol, **changes: Any) -> None:
+        self.infos[symbol] = replace(self.info(symbol), **changes)
+
+    def enter(self, key: Key, symbol: Symbol) -> None:
+        self.symbols.pop(key, None)
+        self.symbols[key] = symbol
+
+    def name_dimension(self, name: str) -> None:
+        self.dimensions = (*(other for other in self.dimensions if other != name), name)
+
+    def is_dimension(self, symbol: Symbol) -> bool:
+        return symbol.name in self.dimensions and symbol.sort is Sort.INDEX and not symbol.params
+
+
+_BLANK = Info()
+
+
+def bare(name: str) -> str:
+    """The letter under a name's accents, font and marks."""
+    name = name.partition("^")[0].partition("_")[0].rstrip("'")
+    return name.rpartition("{")[2].partition("}")[0].rstrip("'")
+
+
+def looks_like_vector(name: str) -> bool:
+    return bare(name) in _VECTOR_LETTERS or "\\mathbf" in name or "\\vec" in name
+
+
+def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
+    """The letters that stand as an index, a limit of a sum or a dimension anywhere in these formulas."""
+    found = {"T", LISTED}
+    for tokens in formulas:
+        closed_at = partners(tokens)
+        owner = ""
+        for at, token in enumerate(tokens):
+            if token.text not in ("_", "^") or at + 1 not in closed_at:
+                continue
+            if tokens[at - 1].text != "}":
+                owner = tokens[at - 1].text
+            script = tokens[at + 2 : closed_at[at + 1]]
+            written = [part.text for part in script if part.kind is Kind.LETTER]
+            if owner in ("\\sum", "\\prod"):
+                found.update(letter for letter in written if letter in _POSSIBLE_INDICES or letter == "a")
+            elif owner in ("\\Pi", "\\pi", "\\|", "P") or owner[:4] in (
+                "\\min",
+                "\\max",
+                "\\arg",
+                "\\sup",
+                "\\inf",
+            ):
+                continue
+            elif token.text == "_" or owner in ("\\mathbb{R}", "]") or (script and script[0].text == "("):
+                found.update(letter for letter in written if letter in _POSSIBLE_INDICES)
+    return frozenset(found)

@@ -1,0 +1,1 @@
+"""The grammar of sentences, which running text, comments and side files share."""

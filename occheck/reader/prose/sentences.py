@@ -1,0 +1,173 @@
+"""Groups words and formulas into sentences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from occheck.reader.source.events import (
+    Begin,
+    Break,
+    Comment,
+    End,
+    Event,
+    Formula,
+    Heading,
+    Reference,
+    Unread,
+    Word,
+)
+from occheck.reader.syntax.pieces import Chain, Side, pieces
+from occheck.reader.syntax.tree import Node
+from occheck.terms import Span
+
+_ABBREVIATIONS = (
+    "w.r.t.",
+    "w.r.t",
+    "w.l.o.g.",
+    "i.i.d.",
+    "i.e.",
+    "i.e",
+    "e.g.",
+    "s.t.",
+    "wrt.",
+    "resp.",
+    "cf.",
+)
+_SHORTENED = {"eq", "eqn", "eqs", "thm", "lem", "prop", "def", "sec", "fig", "ineq", "alg", "vs", "cor"}
+_GRADED = r"(?:strongly|smooth|lipschitz)"
+_FOREIGN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u0370-\u03ff]+")
+
+
+@dataclass(eq=False)
+class Sentence:
+    items: list[Word | Chain] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    starts_paragraph: bool = False
+    in_list: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.items[0].span
+
+    @property
+    def chains(self) -> list[Chain]:
+        return [item for item in self.items if isinstance(item, Chain)]
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        return any(isinstance(item, Word) and _FOREIGN.search(item.text) for item in self.items)
+
+    @cached_property
+    def words(self) -> str:
+        return " ".join(item.text for item in self.items if isinstance(item, Word))
+
+    @cached_property
+    def code(self) -> str:
+        """In lower case, for the phrase table. Item 3 is §3 if it is an expression, and ¶3 if a relation."""
+        parts = [
+            f"{'¶' if item.links else '§'}{at}"
+            if isinstance(item, Chain)
+            else _FOREIGN.sub(" ", re.sub("[§¶]", "", item.text)).lower()
+            for at, item in enumerate(self.items)
+        ]
+        code = re.sub(r"(?<=[a-z]) [-–—]+ (?=[a-z])", " ", " ".join(" ".join(parts).split()))
+        return re.sub(rf"\b((?:is|be|are|an?|and) §\d+) (?={_GRADED})", r"\1 - ", code) + " "
+
+
+Passage = Sentence | Comment | Unread | Begin | End | Heading
+
+
+def passages(events: Sequence[Event]) -> Iterator[Passage]:
+    """A comment inside a sentence comes before that sentence."""
+    sentence = Sentence()
+    depth = 0
+    flat = list(_flattened(events))
+    for at, item in enumerate(flat):
+        if isinstance(item, Reference):
+            (sentence.labels if item.defines else sentence.cites).append(item.key)
+            continue
+        if isinstance(item, Comment | Unread):
+            yield item
+            continue
+        if isinstance(item, Word | Chain):
+            if not _starts_anew(sentence, item):
+                sentence.items.append(item)
+                if not (isinstance(item, Word) and item.text in (".", "?", "!", "。")):
+                    continue
+        elif isinstance(item, Break) and _bridges(sentence, item, depth, flat[at + 1 : at + 4]):
+            continue
+        if sentence.items or sentence.labels:
+            yield _with_letters(sentence)
+            sentence = Sentence(in_list=sentence.in_list)
+        if isinstance(item, Break):
+            sentence.starts_paragraph, depth = True, item.item_depth
+            sentence.in_list = depth > 0
+        elif not isinstance(item, Word | Chain):
+            yield item
+        elif isinstance(item, Word) and item.text[0].isalpha():
+            sentence.items.append(item)
+    if sentence.items or sentence.labels:
+        yield _with_letters(sentence)
+
+
+def _flattened(events: Sequence[Event]) -> Iterator[Event | Chain]:
+    items = [part for event in events for part in (pieces(event) if isinstance(event, Formula) else [event])]
+    at = 0
+    while at < len(items):
+        item = items[at]
+        at += 1
+        if isinstance(item, Word) and len(item.text) < 5:
+            ahead = "".join(
+                part.text if isinstance(part, Word) else "$" for part in items[at - 1 : at + 7]
+            ).lower()
+            short = next((known for known in _ABBREVIATIONS if ahead.startswith(known)), None)
+            if short and short.split(".")[0] == item.text.lower():
+                at += len(re.findall(r"\w+|\.", short)) - 1
+                item = Word(short.replace(".", ""), item.span)
+            elif item.text.lower() in _SHORTENED and ahead.startswith(item.text.lower() + "."):
+                at += 1
+        yield item
+
+
+def _starts_anew(sentence: Sentence, item: Word | Chain) -> bool:
+    """A display often lacks its full stop."""
+    last = sentence.items[-1] if sentence.items else None
+    if isinstance(last, Word) and last.text == "," and len(sentence.items) > 1:
+        last = sentence.items[-2]
+    if not (isinstance(item, Word) and isinstance(last, Chain) and last.display):
+        return False
+    return item.text[0].isupper() and item.text not in ("Where", "With")
+
+
+def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[Event | Chain]) -> bool:
+    """Whether the sentence goes on after the end of a paragraph or the start of a list item."""
+    upcoming = next((item for item in ahead if not isinstance(item, Break | Comment)), None)
+    if not sentence.items or not isinstance(upcoming, Word | Chain):
+        return False
+    if gap.item_depth > 1 and gap.item_depth > depth > 0 and isinstance(sentence.items[0], Chain):
+        sentence.items.append(Word("is", gap.span))  # a symbol, and below it a list of what it is
+        return True
+    if gap.item_depth:
+        return False
+    if isinstance(upcoming, Chain):
+        return upcoming.display
+    return any(chain.display for chain in sentence.chains[-1:]) and not upcoming.text[0].isupper()
+
+
+def _with_letters(sentence: Sentence) -> Sentence:
+    """Read as formulas the letters and numbers that the author left outside dollar signs."""
+    texts = [item.text if isinstance(item, Word) else "" for item in sentence.items]
+    for at, text in enumerate(texts):
+        after = " ".join(texts[at + 1 : at + 3]).lower()
+        if re.fullmatch(r"\d+(\.\d+)?", text) and re.match(f"- {_GRADED}", after):
+            node = Node("number", text)
+        elif re.fullmatch("[B-HJ-Zb-z]", text) and re.match(r"(is|be)\b", after):
+            node = Node("name", text)
+        else:
+            continue
+        sentence.items[at] = Chain([Side(node, text)], [], sentence.items[at].span, display=False)
+    return sentence

@@ -1,0 +1,1 @@
+"""Formulas as untyped trees. Nothing here knows what a symbol stands for."""

@@ -1,0 +1,124 @@
+"""Cuts a run of tokens at the signs that stand outside all brackets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from occheck.reader.source.events import Kind, Token
+from occheck.reader.source.spellings import ACCENTS, commands
+
+RELATIONS = {"=", "<", ">", ":=", "=:", ":"} | commands(
+    "le ge ne in notin subseteq supseteq gets to mapsto equiv approx simeq sim propto preceq succeq prec succ "
+    "lesssim gtrsim ll gg"
+)
+OPERATORS = {"+", "-", "/", "\\cdot", "\\times"}
+_CLOSERS = {
+    "(": (")", "]"),
+    "[": ("]", ")"),
+    "{": ("}",),
+    "\\{": ("\\}",),
+    "\\langle": ("\\rangle",),
+    **{
+        f"\\begin{{{name}}}": (f"\\end{{{name}}}",)
+        for name in ("cases", "array", "matrix", "pmatrix", "bmatrix")
+    },
+}
+_ANY_CLOSER = {closer for closers in _CLOSERS.values() for closer in closers}
+
+
+def partners(tokens: Sequence[Token]) -> dict[int, int]:
+    """Where each opening bracket is closed. One that never is, or only after the next relation's row, is left out."""
+    found: dict[int, int] = {}
+    open_at: list[int] = []
+    for index, token in enumerate(tokens):
+        if token.kind in (Kind.TEXT, Kind.TAG):
+            continue
+        if token.text in _CLOSERS:
+            open_at.append(index)
+        elif token.text == "}":
+            while open_at and tokens[open_at[-1]].text != "{":
+                open_at.pop()
+        elif (
+            token.text in RELATIONS
+            and index
+            and Kind.ALIGN in (t.kind for t in tokens[index - 1 : index + 2])
+        ):
+            open_at = [at for at in open_at if tokens[at].text not in ("(", "[", "\\langle")]
+        if token.text in _ANY_CLOSER and open_at and token.text in _CLOSERS[tokens[open_at[-1]].text]:
+            found[open_at.pop()] = index
+    return found
+
+
+def outermost(tokens: Sequence[Token]) -> list[int]:
+    """The positions outside all brackets, with those of the outermost opening brackets."""
+    closed_at = partners(tokens)
+    positions, index = [], 0
+    while index < len(tokens):
+        positions.append(index)
+        index = closed_at.get(index, index) + 1
+    return positions
+
+
+def relations_in(tokens: Sequence[Token]) -> list[int]:
+    return [
+        at for at in outermost(tokens) if tokens[at].text in RELATIONS and tokens[at].kind is not Kind.TEXT
+    ]
+
+
+def cut(tokens: Sequence[Token], positions: Sequence[int]) -> list[list[Token]]:
+    """The runs between the given positions."""
+    edges = [-1, *positions, len(tokens)]
+    return [list(tokens[start + 1 : end]) for start, end in zip(edges, edges[1:], strict=False)]
+
+
+def statements(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Cut at commas, but for those of `x, y \\in K` and of `t = 1, \\dots, T`."""
+    commas = [at for at in outermost(tokens) if tokens[at].text == ","]
+    parts = [part for part in cut(tokens, commas) if part]
+    groups: list[list[list[Token]]] = []
+    listed: list[list[Token]] = []
+    for part in parts:
+        signs = relations_in(part)
+        if not signs:
+            if groups and not listed and _continues_range(groups[-1], part):
+                groups[-1].append(part)
+            else:
+                listed.append(part)
+        elif listed and part[signs[0]].text not in ("=", ":=") and _is_listed_with(listed, part, signs[0]):
+            groups.append([*listed, part])
+            listed = []
+        else:
+            groups += [listed, [part]] if listed else [[part]]
+            listed = []
+    return [_with_commas(group) for group in [*groups, listed] if group]
+
+
+def name_length(tokens: Sequence[Token]) -> int:
+    """How many tokens the first symbol or bracket takes up, with its scripts."""
+    closed_at = partners(tokens)
+    end = int(tokens[0].text in ACCENTS)
+    end = closed_at.get(end, end) + 1
+    while end < len(tokens) and tokens[end].text in ("^", "_", "'"):
+        end = closed_at.get(end + 1, end) + 1 if tokens[end].text != "'" else end + 1
+    return end
+
+
+def _continues_range(group: list[list[Token]], part: list[Token]) -> bool:
+    if not any(token.text in ("=", "\\in") for token in group[0]):
+        return False
+    if any(earlier[0].text == "\\dots" for earlier in group):
+        return [token.text for token in group[-1]] == ["\\dots"]
+    return part[0].text == "\\dots" or (part[0].kind is Kind.NUMBER and group[-1][-1].kind is Kind.NUMBER)
+
+
+def _is_listed_with(listed: list[list[Token]], part: list[Token], sign: int) -> bool:
+    if not sign or any(name_length(name) < len(name) for name in [*listed, part[:sign]]):
+        return False
+    return not any(len(name) == 1 and name[0].text in (token.text for token in part) for name in listed)
+
+
+def _with_commas(parts: list[list[Token]]) -> list[Token]:
+    tokens = list(parts[0])
+    for part in parts[1:]:
+        tokens += [Token(Kind.SIGN, ",", part[0].span), *part]
+    return tokens

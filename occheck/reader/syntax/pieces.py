@@ -1,0 +1,292 @@
+"""Takes a formula apart into chains of relations and the words between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from occheck.reader.source.events import Formula, Kind, Token, Word
+from occheck.reader.syntax.cutting import (
+    OPERATORS,
+    RELATIONS,
+    cut,
+    name_length,
+    outermost,
+    partners,
+    relations_in,
+    statements,
+)
+from occheck.reader.syntax.parser import parse
+from occheck.reader.syntax.tree import Node
+from occheck.terms import Span
+
+_SPOKEN = {
+    "\\forall": "for all",
+    "\\exists": "there exists",
+    "\\therefore": "hence",
+    "\\because": "since",
+    "\\implies": "⟹",
+    "\\impliedby": "⟺",
+    "\\iff": "⟺",
+    "\\land": "and",
+    "\\lor": "or",
+    "\\square": "",
+    ";": ",",
+    ".": ".",
+}
+_JOINING = re.compile(
+    r"\W*(for|and|or|where|with|if|when|whenever|then|so|hence|thus|such|s\.? ?t|subject|provided|in (each|every))\b",
+    re.IGNORECASE,
+)
+_NOTES = (Kind.TAG, Kind.LABEL, Kind.REFERENCE)
+
+
+class Side(NamedTuple):
+    node: Node
+    text: str
+    mended: bool = False  # a bracket was added or dropped
+
+
+@dataclass
+class Link:
+    """A relation sign, with what its row says about it."""
+
+    sign: str
+    span: Span
+    reason: str = ""
+    labels: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Chain:
+    """Expressions with relation signs between them. One with no sign is only an expression."""
+
+    sides: list[Side]
+    links: list[Link]
+    span: Span
+    display: bool
+    formula: Span | None = None  # where the formula that it is part of starts
+    aside: bool = False  # a remark at the end of a row
+    follows: bool = field(default=False, repr=False)  # it starts with a sign, and lacks its first side
+
+    @property
+    def first(self) -> Node:
+        return self.sides[0].node
+
+    @property
+    def node(self) -> Node:
+        if not self.links:
+            return self.first
+        return Node("chain", " ".join(link.sign for link in self.links), tuple(s.node for s in self.sides))
+
+    @property
+    def text(self) -> str:
+        signs = [f" {link.sign} " for link in self.links]
+        return "".join(side.text + sign for side, sign in zip(self.sides, [*signs, ""], strict=True))
+
+
+def pieces(formula: Formula) -> list[Word | Chain]:
+    links: dict[int, Link] = {}  # by the identity of the sign's token: macros can give two the same span
+    tokens, asides = _without_notes(formula.tokens, links)
+    found: list[Word | Chain] = []
+    last: Chain | None = None
+    for part in _parts(tokens):
+        if isinstance(part, Word):
+            found.append(part)
+            continue
+        chain = _chain(part, formula, links)
+        if chain.follows and last is not None:
+            last.sides += chain.sides[1:]
+            last.links += chain.links
+        else:
+            found.append(chain)
+            last = chain if chain.links or last is None else last
+    for aside in asides:
+        for part in _parts(aside):
+            if not isinstance(part, Word) and relations_in(part):
+                found.append(chain := _chain(part, formula, links))
+                chain.aside = True
+    return found
+
+
+def latex_of(tokens: Sequence[Token]) -> str:
+    text = ""
+    for token in tokens:
+        word = {Kind.NAME: "\\mathrm{%s}", Kind.TEXT: "\\text{%s}"}.get(token.kind, "%s") % token.text
+        spaced = token.text in ("+", "-", *RELATIONS) and text.count("{") == text.count("}")
+        if spaced and text and text[-1] not in "([ ":
+            word = f" {word} "
+        elif word[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-20:]):
+            word = " " + word
+        text += word + " " * (word == ",")
+    return re.sub(r"([_^])\{(\w|\*)\}", r"\1\2", text).strip()
+
+
+def _chain(tokens: list[Token], formula: Formula, links: dict[int, Link]) -> Chain:
+    signs = relations_in(tokens)
+    runs = cut(tokens, signs)
+    # A sign at the end of a row is often repeated at the start of the next.
+    kept = [at for at in range(len(signs)) if runs[at + 1] or at + 1 == len(signs)]
+    sides = [_side(run, formula) for run in [runs[0], *(runs[at + 1] for at in kept)]]
+    marks = [tokens[signs[at]] for at in kept]
+    made = [links.get(id(mark)) or Link(mark.text, mark.span) for mark in marks]
+    return Chain(sides, made, tokens[0].span, formula.display, formula.span, follows=not runs[0])
+
+
+def _side(tokens: list[Token], formula: Formula) -> Side:
+    node, mended = parse(tokens) if not formula.problem else (Node("unread", formula.problem), False)
+    return Side(node, latex_of(tokens), mended)
+
+
+def _without_notes(tokens: Sequence[Token], links: dict[int, Link]) -> tuple[list[Token], list[list[Token]]]:
+    """The formula without the reasons, tags and labels of its rows, and those of them that hold relations."""
+    kept: list[Token] = []
+    asides: list[list[Token]] = []
+    breaks = [at for at in outermost(tokens) if tokens[at].kind is Kind.ROW]
+    current: Link | None = None
+    waiting: list[Token] = []
+    for row, end in zip(cut(tokens, breaks), [*breaks, None], strict=True):
+        waiting += [token for token in row if token.kind in _NOTES]
+        before, body, after = _annotated([token for token in row if token.kind not in _NOTES])
+        waiting += [*before, *after]
+        asides += [_unbracketed(after)] if after else []
+        for at in relations_in(body):
+            current = links[id(body[at])] = Link(body[at].text, body[at].span)
+        if current is not None:
+            _annotate(current, waiting)
+            waiting = []
+        kept += body if end is None else [*body, tokens[end]]
+    return kept, asides
+
+
+def _annotate(link: Link, notes: list[Token]) -> None:
+    link.labels += tuple(token.text for token in notes if token.kind is Kind.LABEL)
+    link.cites += tuple(token.text for token in notes if token.kind is Kind.REFERENCE)
+    words = [token.text for token in notes if token.kind in (Kind.TAG, Kind.TEXT, Kind.NAME)]
+    link.reason = " ".join([link.reason, *words]).strip()
+
+
+def _annotated(row: list[Token]) -> tuple[list[Token], list[Token], list[Token]]:
+    """A row as the reason before its relation sign, its body, and the reason after it."""
+    signs = relations_in(row)
+    start = 0
+    if signs and _is_note([token for token in row[: signs[0]] if token.kind is not Kind.ALIGN], whole=True):
+        start = signs[0]
+    for at in outermost(row):
+        if at <= max(signs[:1], default=0) or row[at - 1].text in (*RELATIONS, *OPERATORS):
+            continue
+        gap = row[at].kind in (Kind.SPACE, Kind.ALIGN)
+        rest = [token for token in row[at:] if token.kind not in (Kind.SPACE, Kind.ALIGN)]
+        if rest and (_is_note(rest, whole=False) if gap else _starts_with_words(rest)):
+            return row[:start], row[start:at], rest
+    return row[:start], row[start:], []
+
+
+def _is_note(tokens: list[Token], *, whole: bool) -> bool:
+    if not tokens:
+        return False
+    if tokens[0].text in ("(", "[") and partners(tokens).get(0, 0) >= len(tokens) - 1 - (
+        tokens[-1].text in ",."
+    ):
+        inside = tokens[1:-1]
+        if inside and (inside[0].text == "\\forall" or any(token.text == "\\dots" for token in inside)):
+            return False
+        worded = any(token.kind is Kind.TEXT or token.text == "\\because" for token in inside)
+        return (
+            worded
+            or bool(relations_in(inside))
+            or all(t.kind in (Kind.NAME, Kind.NUMBER) for t in inside) > whole
+        )
+    if whole:
+        return all(token.kind is Kind.TEXT for token in tokens) and tokens[0].text[0] in "(["
+    return _starts_with_words(tokens) or all(
+        token.kind is Kind.NAME or token.text in ",." for token in tokens
+    )
+
+
+def _starts_with_words(tokens: list[Token]) -> bool:
+    first = tokens[tokens[0].text == "(" and len(tokens) > 1]
+    if first.text == "\\because":
+        return True
+    return first.kind is Kind.TEXT and any(map(str.isalpha, first.text)) and not _JOINING.match(first.text)
+
+
+def _unbracketed(tokens: list[Token]) -> list[Token]:
+    end = partners(tokens).get(0, 0)
+    return tokens[1:end] if end and tokens[0].text in ("(", "[") else tokens
+
+
+def _parts(tokens: list[Token]) -> Iterator[Word | list[Token]]:
+    """Words, and runs of tokens that are one statement or expression each."""
+    outside = set(outermost(tokens))
+    run: list[Token] = []
+    quantified = False
+    for at, token in enumerate([*tokens, None]):
+        if token is not None and (at not in outside or not _separates(tokens, at, run)):
+            run += [] if token.kind in (Kind.ROW, Kind.ALIGN, Kind.SPACE) else [token]
+            continue
+        if run and run[0].text == "(" and (run[1:2] and run[1].text == "\\forall" or _is_range(run)):
+            yield from _parts(_unbracketed(run))
+        elif run:
+            yield from _statements(run, quantified=quantified)
+        if token is None:
+            return
+        run, quantified = [], token.text == "\\forall"
+        text = token.text if token.kind is Kind.TEXT else _SPOKEN.get(token.text, "")
+        yield from (Word(word, token.span) for word in re.findall(r"[\w']+|\S", text))
+
+
+def _is_range(run: list[Token]) -> bool:
+    return partners(run).get(0) == len(run) - 1 and bool(relations_in(run[1:-1]))
+
+
+def _statements(run: list[Token], *, quantified: bool) -> Iterator[Word | list[Token]]:
+    for index, part in enumerate(statements(run)):
+        if index or run[0].text == ",":
+            yield Word(",", part[0].span)
+        signs = relations_in(part)
+        if quantified and signs and signs[0] + 1 < len(part):  # nothing may stand between it and its claim
+            end = signs[0] + 1 + name_length(part[signs[0] + 1 :])
+            if (
+                end < len(part)
+                and len(signs) > 1
+                and (part[signs[0]].text == "\\in" or part[end].text == ":")
+            ):
+                yield part[:end]
+                part = part[end + (part[end].text == ":") :]
+            elif part[signs[0]].text == ":":
+                yield part[: signs[0]]
+                part = part[signs[0] + 1 :]
+        if part[-1].text == ":":
+            part = part[:-1]
+        if part:
+            yield part
+    if run[-1].text == ",":
+        yield Word(",", run[-1].span)
+
+
+def _separates(tokens: list[Token], at: int, run: list[Token]) -> bool:
+    token = tokens[at]
+    if token.text == ".":
+        return not (
+            run and run[-1].text in ("\\|", "|") and tokens[at + 1 : at + 2] and tokens[at + 1].text == "\\|"
+        )
+    if token.kind is Kind.TEXT or token.text in _SPOKEN:
+        return True
+    if token.kind not in (Kind.ROW, Kind.SPACE, Kind.ALIGN) or not run:
+        return False
+    ahead = at + 1
+    while ahead < len(tokens) and tokens[ahead].kind in (Kind.ROW, Kind.SPACE, Kind.ALIGN):
+        ahead += 1
+    if ahead == len(tokens) or run[-1].text in (*RELATIONS, *OPERATORS) or tokens[ahead].text in RELATIONS:
+        return False
+    end = next((later for later in range(ahead, len(tokens)) if tokens[later].kind is Kind.ROW), len(tokens))
+    both_relate = bool(relations_in(run)) and bool(relations_in(tokens[ahead:end]))
+    if tokens[ahead].text in OPERATORS:
+        return both_relate and tokens[ahead].text == "-" and tokens[ahead - 1].kind is Kind.ROW
+    if token.kind is Kind.ALIGN:
+        return both_relate
+    return bool(relations_in(run)) or run[0].text[:4] not in ("\\min", "\\max", "\\arg", "\\sum")

@@ -1,0 +1,113 @@
+"""The untyped tree of a formula."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+Form = Literal[
+    "number",
+    "name",  # its text includes accents and marks such as a star; its arguments are its subscripts
+    "dots",
+    "slot",  # the dot of f(\cdot)
+    "add",  # (terms), each perhaps under "minus"
+    "minus",
+    "product",  # (factors) side by side; its text is "." if a dot stands between two of them
+    "fraction",  # (numerator, denominator)
+    "slash",  # (numerator, factors after the slash)
+    "power",  # (base, exponent), which may yet be a transpose or a time index
+    "transpose",
+    "entry",  # (expression, subscript)
+    "call",  # (head, arguments), which may yet be a product or a coordinate
+    "group",  # (items) between the two brackets of its text
+    "norm",  # (vector) or (vector, subscript)
+    "abs",
+    "inner",
+    "function",  # \log, \exp, \sqrt, \max of a list...: its text, applied to its arguments
+    "unbracketed",  # the same without brackets: (argument, letters that may belong to the argument)
+    "big",  # \sum, \min, \argmin...: (list of conditions, upper limit or empty list, body)
+    "nabla",  # (operand); its text is the order
+    "partial",
+    "set",  # (element, conditions)
+    "list",
+    "chain",  # (sides); its text is the relation signs, with spaces between
+    "unread",  # its text says why
+]
+
+
+class UnreadError(Exception):
+    """A formula that has no meaning here. The message completes "not read: ..."."""
+
+
+class Node(NamedTuple):
+    form: Form
+    text: str = ""
+    args: tuple[Node, ...] = ()
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+    @property
+    def is_letter(self) -> bool:
+        return self.form == "name" and not self.args
+
+    @property
+    def items(self) -> tuple[Node, ...]:
+        """The members of a list, without its dots; anything else is a list of one."""
+        return tuple(arg for arg in self.args if arg.form != "dots") if self.form == "list" else (self,)
+
+    @property
+    def has_dots(self) -> bool:
+        return any(arg.form == "dots" for arg in self.args)
+
+
+NOTHING = Node("list")
+
+
+def joined(form: Form, parts: list[Node] | tuple[Node, ...], text: str = "") -> Node:
+    return parts[0] if len(parts) == 1 else Node(form, text, tuple(parts))
+
+
+def ungrouped(node: Node) -> Node:
+    while node.form == "group" and len(node.args) == 1:
+        node = node.args[0]
+    return node
+
+
+def head_of(node: Node) -> Node | None:
+    """The name in x, x_t, x^t or f_t(x)."""
+    while node.form in ("call", "power"):
+        node = node.args[0]
+    return node if node.form == "name" else None
+
+
+def letters(node: Node) -> list[str]:
+    """The names without subscripts that occur free, in order."""
+    if node.is_letter:
+        return [node.text]
+    bound = bound_by(node) if node.form == "big" else []
+    return [letter for arg in node.args for letter in letters(arg) if letter not in bound]
+
+
+def bound_by(big: Node) -> list[str]:
+    """The letters that stand as variables under a big operator."""
+    found = []
+    for condition in big.args[0].args:
+        if condition.form == "chain":
+            condition = condition.args[1 if len(condition.args) == 3 else 0]
+        found += [item.text for item in condition.items if item.is_letter]
+    return found
+
+
+def renamed(node: Node, old: Node, new: Node) -> Node:
+    return new if node == old else node._replace(args=tuple(renamed(arg, old, new) for arg in node.args))
+
+
+def spelled(node: Node) -> str:
+    """Enough of a subscript's LaTeX to tell one name from another."""
+    inside = ",".join(map(spelled, node.args))
+    if node.form == "name":
+        return f"{node.text}_{{{inside}}}" if inside else node.text
+    return f"({inside})" if inside else node.text
