@@ -10,6 +10,7 @@ from occheck.adversary.genes import Genes, Key
 from occheck.adversary.trials import Target, Trial
 from occheck.numeric.tape import Array, Tape
 
+GENERATIONS = 3
 STARTS = 16
 STEPS = 40
 FIRST_RATE, LAST_RATE = 0.2, 0.002
@@ -20,7 +21,7 @@ def crossed(target: Target, trial: Trial) -> Iterator[Trial]:
     pool, rng = trial.builder.genes, np.random.default_rng(0)
     best = trial
     parts = list(dict.fromkeys((key.cell[0], key.part) for key in pool.known))
-    for _ in range(2 if parts else 0):
+    for _ in range(GENERATIONS if parts else 0):
         leaders = np.argsort(best.gap, kind="stable")[rng.integers(0, 4, pool.batch)]
         leaders[0] = best.gap.argmin()
         donors = rng.permutation(pool.batch)
@@ -51,9 +52,10 @@ def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[flo
     best = trial.builder.genes.columns(starts)
     least = trial.gap[starts]
     keys = [key for key in best.known if key.smooth]
-    steps = min(STEPS, budget // (3 * trial.evaluator.work + 1))
+    steps = min(STEPS, budget // (2 * trial.evaluator.work + 1))
     if not keys or steps < 4:
         return None
+    built_to_fit = np.isfinite(trial.gap).all()
     edges = np.cumsum([best.known[key].size // STARTS for key in keys])[:-1]
     position = np.concatenate([best.known[key].reshape(-1, STARTS) for key in keys])
     record, mean, spread = position, 0 * position, 0 * position
@@ -68,10 +70,10 @@ def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[flo
     for step, rate in enumerate(np.geomspace(FIRST_RATE, LAST_RATE, steps), 1):
         tape = Tape()
         genes = genes_at(position, tape.watch)
-        attempt = target.retry(trial, genes)
+        attempt = target.retry(trial, genes, verify=not built_to_fit)
         if attempt is None:
             break
-        target.work += 2 * attempt.evaluator.work  # for the tape
+        target.work += attempt.evaluator.work  # for the tape
         record, least = np.where(attempt.gap < least, position, record), np.minimum(attempt.gap, least)
         if is_enough(float(least.min())):
             break

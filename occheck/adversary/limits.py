@@ -94,7 +94,7 @@ class _Reader:
         head, body, *rest = rules[0].statement.args
         if rules[0].statement.op is Op.SUBGRADIENT:
             body = build.gradient(body, rest[1])
-        elif body.op not in (Op.GRADIENT, Op.INNER) or term.value in self.setting.recursive:
+        elif body.op not in (Op.GRADIENT, Op.INNER):
             return term
         meaning = lams(head.args, body)(*term.args)
         return meaning if term.value in self.setting.recursive else self.unfolded(meaning)

@@ -28,6 +28,7 @@ QUICK_WORK = 6_000
 THOROUGH_WORK = 60_000
 HARDEST_WORK = 600_000
 RUN_WORK = 3_000_000  # for one run whose size the statement dictates
+CONFIRMING_WORK = 200_000
 CONFIRMATIONS = 3
 NOTHING_FIXED: Mapping[str, Fraction] = MappingProxyType({})
 
@@ -63,7 +64,9 @@ def attack(
     with np.errstate(all="ignore"):
         for goal in goals(reading):
             target, count, tries = Target(goal, fixed), 0, CONFIRMATIONS * (1 + thorough)
-            for trial in _search(target, THOROUGH_WORK if thorough else 0, lambda gap: gap < -1e-4):
+            for trial in _search(
+                target, thorough * THOROUGH_WORK // len(goals(reading)), lambda gap: gap < -1e-4
+            ):
                 count, least = count + int(np.isfinite(trial.gap).sum()), min(least, trial.least)
                 if trial.broken.any() and tries:
                     tries -= 1
@@ -73,7 +76,7 @@ def attack(
             obstacle = obstacle or ("" if count else target.obstacle or "no indices meet the hypotheses")
     if not counts or not all(counts):
         return Attack(obstacle=obstacle or "the claim says nothing that could fail")
-    return Attack(None, sum(counts), 0.0 if abs(least) < 1e-7 else least)
+    return Attack(None, sum(counts), least)
 
 
 def _confirmed(reading: Reading, target: Target, trial: Trial) -> Counterexample | None:
@@ -85,6 +88,8 @@ def _confirmed(reading: Reading, target: Target, trial: Trial) -> Counterexample
             for instance in candidates(target, *start):
                 if counterexample := confirm(reading, instance):
                     return counterexample
+                if target.work > work + CONFIRMING_WORK:
+                    return None
         return None
     finally:
         target.work = work
@@ -107,14 +112,12 @@ def _search(target: Target, budget: int, is_enough: Callable[[float], bool]) -> 
         if trials and budget and target.claim.op in ORDERS:
             best = sorted([*best, min(trials, key=_promise)], key=_promise)[:3]
     limit = target.work + budget // 2
-    for place, trial in enumerate(best):
-        if place and target.work > limit:
-            break
-        for trial in crossed(target, trial):  # noqa: B020
+    for place, start in enumerate(best):
+        for trial in crossed(target, start) if not place or target.work < limit - budget // 4 else ():
+            best[place] = trial
             yield trial
-        if climbed := ascended(
-            target, trial, (limit - target.work) // (1 + (place < len(best) - 1)), is_enough
-        ):
+    for trial in sorted(best, key=_promise):
+        if climbed := ascended(target, trial, limit - target.work, is_enough):
             yield climbed
 
 

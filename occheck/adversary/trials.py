@@ -97,7 +97,7 @@ class Target:
 
     def retry(
         self, trial: Trial, genes: Genes, rounding: Rounding = Rounding(), *, verify: bool = True
-    ) -> Trial | None:  # noqa: B008
+    ) -> Trial | None:
         """The same trial on other genes."""
         run = _run(self.setting, self.pins, trial.layout, genes, rounding, trial.evaluator.budget, verify)
         self.work += run.evaluator.work
@@ -125,7 +125,8 @@ class Target:
             return None
         edge = NOISE * (size + 1)
         broken = slack <= NOISE * size if pair.relation in (Op.LT, Op.GT, Op.NE) else slack < -edge
-        gap = np.where(counts, raw(self.relative(pair)), np.inf)
+        gap = raw(self.relative(pair))
+        gap = np.where(counts, np.where(broken | (slack > edge), gap, 0), np.inf)
         return Trial(layout, scope, evaluator, builder, pair, gap, counts & broken)
 
     def relative(self, pair: Sides) -> Array:

@@ -22,6 +22,7 @@ from occheck.numeric.tape import Array, Node, one_hot, primitive, raw, record, t
 Truth = NDArray[np.int8]
 TRUE, UNDECIDED, FALSE = (np.array([value], np.int8) for value in (1, 0, -1))
 HALF = Fraction(1, 2)
+_LARGER = np.frompyfunc(lambda first, second: first.larger(second), 2, 1)
 
 
 @dataclass(frozen=True)
@@ -143,12 +144,20 @@ def absolute(value: Array) -> Array:
 
 @primitive(lambda g, _, a, b: g * (untied(a, b) >= 0), lambda g, _, a, b: g * (untied(a, b) < 0))
 def larger(first: Array, second: Array) -> Array:
-    return _reals(np.maximum(first, second))
+    if np.result_type(first, second) == np.dtype(object):
+        return _LARGER(
+            *(_reals(np.asarray(value, object).reshape(np.shape(value) or 1)) for value in (first, second))
+        )
+    return np.maximum(first, second)
 
 
 @primitive(lambda g, _, a, b: g * (untied(a, b) <= 0), lambda g, _, a, b: g * (untied(a, b) > 0))
 def smaller(first: Array, second: Array) -> Array:
-    return _reals(np.minimum(first, second))
+    return (
+        -larger(-first, -second)
+        if np.result_type(first, second) == np.dtype(object)
+        else np.minimum(first, second)
+    )
 
 
 @primitive(None, lambda g, _, mask, a, b: where(mask, g, 0), lambda g, _, mask, a, b: where(mask, 0, g))
@@ -181,7 +190,7 @@ def cheapest(options: Array, costs: Array) -> Array:
 
 def largest(values: Array) -> Array:
     """The maximum along the first axis."""
-    if isinstance(values, Node):
+    if isinstance(values, Node) or is_exact(values):
         return reduce(larger, (values[row] for row in range(len(values))))
     return values.max(axis=0)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from copy import copy
 from typing import Any, TypeAlias
 
@@ -159,9 +158,8 @@ class Evaluator:
     def _catch_up(self, symbol: Symbol, indices: tuple[int, ...]) -> None:
         """Run a recurrence forwards, so that a long one needs no deep recursion."""
         if not any((symbol, (indices[0] - back, *indices[1:])) in self.cells for back in (1, 2)):
-            with suppress(Unknown, Cyclic):
-                for index in range(_SHALLOW, indices[0]):
-                    self.cell(symbol, (index, *indices[1:]))
+            for index in range(_SHALLOW, indices[0]):
+                self.cell(symbol, (index, *indices[1:]))
 
     def _compute(self, cell: Cell) -> Value:
         symbol, indices = cell

@@ -103,7 +103,16 @@ class Real:
         return self._reciprocal() * other
 
     def __abs__(self) -> Real:
-        return -self if self.sign() < 0 else self
+        return self.larger(-self) if self.rational is None else Real(abs(self.rational))
+
+    def larger(self, other: Real | int) -> Real:
+        """The maximum. It has an enclosure even where the two cannot be compared."""
+        other = Real.of(other)
+        try:
+            order = (self - other).sign()
+        except Unknown:
+            return _ball(self.ball.union(other.ball), "unknown")
+        return self if order > 0 or (order == 0 and self.rational is not None) else other
 
     def __pow__(self, exponent: Real | int | Fraction) -> Real:
         exponent = Real.of(exponent)

@@ -69,6 +69,8 @@ def _conclusions(
             if not is_strict(claim) and (named := _as_property(build.slack(claim), points, regions)):
                 return [(part, False) for part in named]
         return [(_as_extremum(claim, points, regions), exact and not is_strict(claim))]
+    if claim.op is Op.IN and (parts := _as_convex_set(claim, points, regions)):
+        return [(part, False) for part in parts]
     for point in reversed(points):
         claim = build.forall([point], build.member(point, regions[point]), claim)
     return [(claim, exact)]
@@ -163,11 +165,7 @@ def _templates(
     if weights:
         w = weights[0]
         chord = w * f(a) + (1 - w) * f(b) - f(w * a + (1 - w) * b)
-        within = [
-            build.le(0, make(Op.INF, lam(w, w), _closed(w, regions[w]))),
-            build.le(make(Op.SUP, lam(w, w), _closed(w, regions[w])), 1),
-        ]
-        yield chord, -w * (1 - w) * distance**2, [named(Op.CONVEX, 2 * _FACTOR), *within]
+        yield chord, -w * (1 - w) * distance**2, [named(Op.CONVEX, 2 * _FACTOR), *_is_share(w, regions[w])]
         return
     # These need the segment between the two points, and a gradient at its ends.
     regular = [make(Op.CONVEX_SET, domain), _everywhere(Op.DIFFERENTIABLE, f, domain)]
@@ -182,8 +180,21 @@ def _templates(
         yield -rise, distance, [named(Op.LIPSCHITZ, _FACTOR)]
 
 
-def _closed(variable: Term, interval: Term) -> Term:
-    """A set of numbers with its strict bounds relaxed."""
+def _as_convex_set(claim: Term, points: tuple[Term, ...], regions: dict[Term, Term]) -> list[Term] | None:
+    element, domain = claim.args
+    for a, b, w in permutations(points) if len(points) == 3 else ():
+        fits = (
+            a.sort is b.sort is Sort.VECTOR and w.sort is Sort.SCALAR and regions[a] is regions[b] is domain
+        )
+        if fits and expand(element) == expand(w * a + (1 - w) * b):
+            return [make(Op.CONVEX_SET, domain), *_is_share(w, regions[w])]
+    return None
+
+
+def _is_share(variable: Term, interval: Term) -> list[Term]:
+    """Claims that a set of numbers lies between 0 and 1."""
     parts = clauses(build.membership(variable, interval))
     bounds = [part.conclusion for part in parts if not part.conditions and not part.variables]
-    return region(variable, [build.le(*ordered(bound)) for bound in bounds if bound.op in ORDERS])
+    closed = region(variable, [build.le(*ordered(bound)) for bound in bounds if bound.op in ORDERS])
+    least, greatest = (make(op, lam(variable, variable), closed) for op in (Op.INF, Op.SUP))
+    return [build.le(0, least), build.le(greatest, 1)]

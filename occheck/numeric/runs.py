@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -200,8 +201,8 @@ class _Supplied(Source):
         value = self.find(cell[0])
         for place, index in enumerate(cell[1]):
             if callable(value) and not isinstance(value, Function):
-                rest, whole = cell[1][place:], value
-                return (lambda *point: whole(*rest, *point)) if is_function(cell[0]) else whole(*rest)
+                rest = cell[1][place:]
+                return partial(value, *rest) if is_function(cell[0]) else value(*rest)
             if isinstance(value, Mapping):
                 value = value.get(index)
             elif value is not None:

@@ -21,6 +21,7 @@ from occheck.numeric.arrays import (
     decisive,
     everywhere,
     inner,
+    larger,
     largest,
     ratio,
     require,
@@ -123,9 +124,8 @@ class Ball(Set):
 
     def project(self, y: Array) -> Array:
         offset = y - self.centre
-        squared = inner(offset, offset)
-        outside = squared > self.radius * self.radius
-        return self.centre + offset * where(outside, self.radius / sqrt(where(outside, squared, 1)), 1)
+        reach = sqrt(larger(inner(offset, offset), self.radius * self.radius))
+        return self.centre + offset * ratio(self.radius, reach)
 
     def box(self) -> Box:
         return Box(self.centre - self.radius, self.centre + self.radius)

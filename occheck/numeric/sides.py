@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from occheck.numeric.arithmetic import as_vector
-from occheck.numeric.arrays import absolute, cheapest, stack
+from occheck.numeric.arrays import absolute, cheapest, require, stack
 from occheck.numeric.domains import Indices, points_of
 from occheck.numeric.evaluator import Evaluator, Scope
 from occheck.numeric.norms import EUCLIDEAN
-from occheck.numeric.obstacles import Unknown
 from occheck.numeric.tape import Array, reshape
 from occheck.terms import RELATIONS, Op, Sort, Term
 
@@ -49,4 +48,7 @@ def sides(evaluator: Evaluator, claim: Term, scope: Scope) -> Sides:
         options = [sides(evaluator, part, scope) for part in claim.args]
         slacks = stack([option.slack for option in options])
         return Sides(Op.LE, evaluator.lift(0), cheapest(slacks, -slacks))
-    raise Unknown("the claim does not compare two numbers")
+    holds = evaluator.value(claim, scope) > 0  # with no numbers to show, a failure does not count
+    return Sides(
+        Op.LE, evaluator.lift(0), require(holds, evaluator.lift(1), "the claim is not about numbers")
+    )
