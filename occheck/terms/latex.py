@@ -58,6 +58,7 @@ _ATOMS = {  # the arguments stand between delimiters, so they need no brackets
 }
 _PREDICATES = {
     Op.CONVEX_SET: r"%s \text{ is convex}",
+    Op.EXISTS: r"%s \text{ exists}",
     Op.CLOSED: r"%s \text{ is closed}",
     Op.BOUNDED: r"%s \text{ is bounded}",
     Op.NONEMPTY: r"%s \text{ is nonempty}",

@@ -1,0 +1,76 @@
+"""The program at a few rounds, at a cost that `check` can pay on every step."""
+
+from __future__ import annotations
+
+from occheck.adversary import replay
+from occheck.adversary.worst.assume import Impossible
+from occheck.adversary.worst.bounds import WorstCase, all_stages, first_problem
+from occheck.adversary.worst.choices import samples
+from occheck.adversary.worst.forms import NoForm
+from occheck.adversary.worst.instances import DIGITS, instance
+from occheck.adversary.worst.problem import Problem
+from occheck.adversary.worst.statement import relevant
+from occheck.numeric.counterexample import Counterexample, confirm
+from occheck.numeric.goals import goals
+from occheck.terms import ORDERS, Reading, Sort
+
+SMALL_WORK = 5_000  # terms evaluated
+SMALL_SIZE = 400  # facts
+SMALL_RUN = 150  # nodes
+_HORIZONS = (3, 7)
+_VIOLATED = 1 + 1e-4
+_SIMPLEST_FIRST = (
+    *((dimension, digits) for dimension in (1, 2, 3, None) for digits in (2, 4)),
+    (None, DIGITS),
+)
+
+
+def refute(reading: Reading) -> Counterexample | None:
+    """A confirmed counterexample, if the claim has the form of a program and that program finds one."""
+    for goal in goals(reading):
+        tried = []
+        for horizon in _HORIZONS:
+            problem = _small_problem(goal, horizon)
+            if problem is None or problem.unroller.fixed in tried:
+                continue
+            tried.append(problem.unroller.fixed)
+            stage = None
+            for solved, stage in all_stages(problem):
+                if stage.estimate <= _VIOLATED and solved is problem:
+                    break
+                if stage.estimate > _VIOLATED and replay(goal, instance(solved, stage)):
+                    for rounding in _SIMPLEST_FIRST:
+                        if counterexample := confirm(reading, instance(solved, stage, *rounding)):
+                            return counterexample
+            if stage is None:
+                break
+    return None
+
+
+def small_case(reading: Reading, horizon: int) -> WorstCase | None:
+    """The worst case with simple values for the open constants, which `upper` then holds for."""
+    parts = goals(reading)
+    problem = _small_problem(relevant(parts[0]), horizon) if len(parts) == 1 else None
+    if problem is None:
+        return None
+    goal = problem.reading
+    case = WorstCase(goal, problem.unroller.fixed)
+    for solved, stage in all_stages(problem):
+        case = case.with_upper(stage.upper).with_instance(replay(goal, instance(solved, stage)))
+        if case.is_settled:
+            break
+    return case
+
+
+def _small_problem(goal: Reading, horizon: int) -> Problem | None:
+    claims = (goal.claim, *(hypothesis.claim for hypothesis in goal.hypotheses))
+    if goal.claim.op not in ORDERS or not any(
+        part.sort is Sort.VECTOR for c in claims for part in c.subterms()
+    ):
+        return None
+    try:
+        problem = first_problem(goal, samples(goal, {}, horizon), SMALL_WORK, retry=Impossible)
+    except NoForm:
+        return None
+    is_small = problem.interpolation.size() <= SMALL_SIZE and len(problem.model.nodes) <= SMALL_RUN
+    return problem if is_small and problem.model.nodes else None

@@ -1,0 +1,210 @@
+"""A dense interior-point solver, for programs with a small Gram matrix and many facts.
+
+Clarabel factors a matrix with a row for every entry of the cone, and needs SciPy. This works with a row
+for each fact instead, and its last iterate lies strictly inside both the primal and the dual cone: the
+one gives an instance with no ties, the other a bound that survives an exact check. The method is
+Mehrotra's predictor and corrector along the direction of Helmberg, Kojima and Monteiro.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from occheck.adversary.worst.program import Answer, Arrays, Floats
+from occheck.adversary.worst.saddle import Saddle
+
+MAX_ITERATIONS = 60
+_GAP = 1e-5  # relative, at which to stop
+_ACCEPTABLE_GAP = 3e-4  # if rounding errors stop it sooner
+_RESIDUAL_PENALTY = 20
+_MANY_FACTS, _ROUGH_GAP = 500, 1e-3
+_STALLS = 4
+_DIVERGED = 1e13
+_BLOCK = 48  # facts whose products fit the cache together
+_CORRECTORS = 3
+_STARTS = (0.1, 10.0)  # a small start is quick, a large one is safe
+
+
+class _Point(NamedTuple):
+    """An iterate, or a step from one."""
+
+    gram: Floats
+    slacks: Floats
+    scalars: Floats
+    dual_gram: Floats
+    multipliers: Floats
+
+
+def solve(arrays: Arrays) -> Answer | None:
+    """None if the program is unbounded, or could not be solved."""
+    solver = _Solver(arrays)
+    with np.errstate(all="ignore"):
+        best = next(filter(None, (_converged(solver, solver.start(size)) for size in _STARTS)), None)
+    if best is None:
+        return None
+    sizes, directions = np.linalg.eigh(best.gram)
+    vectors = (directions * np.sqrt(np.maximum(sizes, 0)))[:, ::-1]
+    return Answer(vectors, solver.scalar_basis @ best.scalars, best.multipliers)
+
+
+def _converged(solver: _Solver, point: _Point) -> _Point | None:
+    best, least_error, stalls = None, _ACCEPTABLE_GAP, 0
+    with suppress(np.linalg.LinAlgError):
+        for _ in range(MAX_ITERATIONS):
+            error = solver.error(point)
+            if error < least_error:
+                best, least_error = point, error
+            stalls += _gap(point) < _GAP * point.multipliers[0]
+            if (
+                error < _GAP
+                or stalls > _STALLS
+                or not max(np.abs(part).max(initial=0) for part in point) < _DIVERGED
+            ):
+                break
+            point = solver.advance(point)
+    return best
+
+
+class _Solver:
+    def __init__(self, arrays: Arrays) -> None:
+        self.size, self.firsts, self.seconds = arrays.size, arrays.firsts, arrays.seconds
+        table = np.zeros(arrays.shape)
+        table[arrays.rows, arrays.columns] = arrays.values
+        entries, scalars = np.split(table, [len(arrays.firsts)], axis=1)
+        # Only some combinations of the scalars matter: adding a constant to a function changes nothing.
+        sizes, directions = np.linalg.eigh(scalars.T @ scalars)
+        self.scalar_basis = directions[:, sizes > 1e-11 * sizes.max(initial=0)]
+        scalars = scalars @ self.scalar_basis
+        self.gain, self.facts = entries[0], np.ascontiguousarray(entries[1:])
+        self.free_gain, self.free = scalars[0], scalars[1:]
+        self.offsets = np.eye(1, len(self.facts))[0]
+        starts = range(0, len(self.facts), _BLOCK)
+        self.blocks = [self._squares(slice(start, min(start + _BLOCK, len(self.facts)))) for start in starts]
+
+    def start(self, size: float) -> _Point:
+        """A central point, shaped so that an average fact is about as large as its slack."""
+        shape = sum(vectors.T * np.abs(weights).sum(axis=0) @ vectors for _, weights, vectors in self.blocks)
+        dual_gram = (shape / len(self.facts) + 1e-6 * np.eye(self.size)) * self.size
+        ones = np.ones(len(self.facts))
+        return _Point(
+            size * np.linalg.inv(dual_gram), size * ones, np.zeros(self.free.shape[1]), dual_gram, ones
+        )
+
+    def apply(self, gram: Floats) -> Floats:
+        return self.facts @ (gram + gram.T)[self.firsts, self.seconds] / 2
+
+    def matrix(self, entries: Floats) -> Floats:
+        half = np.zeros((self.size, self.size))
+        half[self.firsts, self.seconds] = entries / 2
+        return half + half.T
+
+    def residuals(self, point: _Point) -> tuple[Floats, Floats, Floats]:
+        return (
+            self.apply(point.gram) + self.free @ point.scalars + self.offsets - point.slacks,
+            -self.matrix(self.gain + point.multipliers @ self.facts) - point.dual_gram,
+            -self.free_gain - point.multipliers @ self.free,
+        )
+
+    def error(self, point: _Point) -> float:
+        """The relative gap, or more if the residuals are large enough to push the point out of the cones."""
+        primal, dual, free = self.residuals(point)
+        nearest = np.linalg.eigvalsh(point.dual_gram)[:1].min(initial=1)
+        excesses = (
+            np.linalg.norm(dual) / nearest,
+            10 * np.linalg.norm(free) / nearest,
+            (-primal / point.slacks).max(),
+        )
+        penalty = 1 + np.log10(max(1, *excesses)) * _RESIDUAL_PENALTY
+        return float(_gap(point) / point.multipliers[0] * penalty)
+
+    def advance(self, point: _Point) -> _Point:
+        gram, slacks, _, dual_gram, multipliers = point
+        factor = np.linalg.cholesky(gram)
+        roots = np.linalg.inv(factor), np.linalg.inv(np.linalg.cholesky(dual_gram))
+        inverse = roots[1].T @ roots[1]
+        primal, dual, free = self.residuals(point)
+        saddle = self._factored(point, factor, roots[1].T)
+
+        def step(target: Floats, slack_target: Floats) -> tuple[_Point, float, float]:
+            drift, slack_drift = target @ inverse - gram, slack_target / multipliers - slacks
+            known = slack_drift - primal - self.apply(drift - gram @ dual @ inverse)
+            change, scalar_change = saddle.solve(known, free)
+            dual_change = dual - self.matrix(change @ self.facts)
+            gram_change = drift - gram @ dual_change @ inverse
+            slack_change = slack_drift - slacks / multipliers * change
+            move = _Point((gram_change + gram_change.T) / 2, slack_change, scalar_change, dual_change, change)
+            return (
+                move,
+                _reach(roots[0], move.gram, slack_change / slacks),
+                _reach(roots[1], dual_change, change / multipliers),
+            )
+
+        move, *lengths = step(np.zeros_like(gram), np.zeros_like(slacks))
+        progress = _gap(_moved(point, move, *lengths)) / _gap(point)
+        # Aiming no lower than is needed lets the last step be a whole one, which removes the residuals.
+        aim = max(max(progress**3, 0.02) * _gap(point), _GAP / 3 * multipliers[0])
+        centre = aim / (len(slacks) + self.size)
+        for attempt in range(_CORRECTORS):  # each costs far less than the factorisation that they share
+            corrected, *further = step(
+                centre * np.eye(self.size) - move.gram @ move.dual_gram,
+                centre - move.slacks * move.multipliers,
+            )
+            if attempt and sum(further) <= sum(lengths):
+                break
+            move, lengths = corrected, further
+        return _moved(point, move, *lengths)
+
+    def _factored(self, point: _Point, root: Floats, inverse_root: Floats) -> Saddle:
+        """Newton's equations for the multipliers. Far from the optimum, single precision is enough."""
+        if len(self.facts) > _MANY_FACTS and _gap(point) > _ROUGH_GAP * point.multipliers[0]:
+            with suppress(np.linalg.LinAlgError):
+                return Saddle(self._schur(point, root, inverse_root, np.float32), self.free)
+        return Saddle(self._schur(point, root, inverse_root, np.float64), self.free)
+
+    def _schur(self, point: _Point, root: Floats, inverse_root: Floats, precision: DTypeLike) -> Floats:
+        """The lower triangle of trace(A X B Z^-1) over pairs of facts, given factors of X and of Z^-1."""
+        schur = np.zeros((len(self.facts),) * 2, precision)
+        blocks = [
+            (rows, [part.astype(precision) for part in (weights, vectors @ root, vectors @ inverse_root)])
+            for rows, weights, vectors in self.blocks
+        ]
+        for (columns, (w, x, z)), (rows, (weights, primal, dual)) in combinations_with_replacement(blocks, 2):
+            schur[rows, columns] = weights @ ((primal @ x.T) * (dual @ z.T)) @ w.T
+        schur[np.diag_indices_from(schur)] += point.slacks / point.multipliers
+        return schur
+
+    def _squares(self, rows: slice) -> tuple[slice, Floats, Floats]:
+        """Each of some facts as a weighted sum of a few squares: the weights, and the vectors to square."""
+        weights, vectors = [], []
+        for entries in self.facts[rows]:
+            matrix = self.matrix(entries)
+            used = np.flatnonzero(matrix.any(axis=0))
+            sizes, directions = np.linalg.eigh(matrix[used[:, None], used])
+            kept = np.abs(sizes) > 1e-13 * np.abs(sizes).max(initial=0)
+            weights.append(sizes[kept])
+            vectors.append(np.zeros((kept.sum(), self.size)))
+            vectors[-1][:, used] = directions[:, kept].T
+        owners = np.repeat(np.eye(len(weights)), [len(part) for part in weights], axis=1)
+        return rows, owners * np.concatenate(weights), np.concatenate(vectors)
+
+
+def _gap(point: _Point) -> float:
+    return float(np.vdot(point.gram, point.dual_gram) + point.slacks @ point.multipliers)
+
+
+def _reach(inverse_root: Floats, change: Floats, relative_changes: Floats) -> float:
+    """How much of a step can be taken while staying well inside the cones."""
+    rates = np.concatenate([np.linalg.eigvalsh(inverse_root @ change @ inverse_root.T), relative_changes])
+    return 1 / max(1, -float(rates.min()) / 0.93)
+
+
+def _moved(point: _Point, move: _Point, primal: float, dual: float) -> _Point:
+    lengths = (primal, primal, primal, dual, dual)
+    return _Point(
+        *(part + length * change for part, change, length in zip(point, move, lengths, strict=True))
+    )

@@ -1,0 +1,315 @@
+"""Replace the sets and functions of a model by inequalities between its nodes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from enum import Enum
+from typing import NamedTuple
+
+from flint import fmpq
+
+from occheck.adversary.worst.assume import sole_function
+from occheck.adversary.worst.forms import (
+    GRADIENT_AT_X,
+    GRADIENT_AT_Y,
+    UNIT,
+    Form,
+    NoForm,
+    Unknown,
+    Vector,
+    X,
+    Y,
+    combination,
+    inner,
+    weighted_sum,
+)
+from occheck.adversary.worst.laws import law
+from occheck.adversary.worst.model import (
+    Function,
+    Minimiser,
+    Model,
+    Quantified,
+    Region,
+    Sample,
+    Subgradient,
+    explicit_gradient,
+    functions_of,
+)
+from occheck.terms import Op
+
+_FEW_FUNCTIONS = 2  # a minimiser of a longer sum is described by values alone, unless `Detail.EXACT`
+_MAX_VALUES = 40_000  # of functions at points, for describing minimisers by values
+_LONG_AVERAGE = 100  # beyond this many points, Jensen's inequality stands in for a gradient at their average
+_ZERO = fmpq(0)
+
+
+class Detail(Enum):
+    """How much of each function is written out."""
+
+    RELAXED = "relaxed"  # gradients only where they matter most. It admits every true instance
+    LINEAR = "linear"  # each function is as flat as it may be. It finds instances, and bounds nothing
+    EXACT = "exact"  # a gradient at every point
+
+
+class Rule(NamedTuple):
+    """A form that is nonnegative with any of `firsts` for X and any of `seconds` for Y."""
+
+    form: Form
+    firsts: Sequence[Sample]
+    seconds: Sequence[Sample] = ()
+    is_symmetric: bool = False
+
+
+class Instantiation(NamedTuple):
+    rule: int
+    first: Sample
+    second: Sample
+
+
+class Interpolation:
+    def __init__(self, model: Model, goal: Form, detail: Detail) -> None:
+        """`goal` is what the adversary would like to be large."""
+        self.model, self.detail = model, detail
+        self.is_exact = detail is not Detail.LINEAR
+        self.rules: list[Rule] = []
+        self._members: dict[Region, list[Sample]] = {}
+        for subgradient in model.subgradients:
+            self._subgradient(subgradient)
+        for minimiser in model.minimisers:
+            self._minimiser(minimiser)
+        wanted = {key for form in (goal, *model.facts) for key, weight in form.scalars.items() if weight > 0}
+        for function in model.functions.values():
+            self._complete(function, wanted)
+            with suppress(NoForm):
+                self._function(function)
+        for quantified in model.quantified:
+            self._quantified(quantified)
+        self._by_round: dict[int, tuple[list[Sample], list[Sample], list[int]]] = {}
+
+    def size(self) -> int:
+        return sum(
+            len(rule.firsts) * (len(rule.seconds) or 1) // (1 + rule.is_symmetric) for rule in self.rules
+        )
+
+    def instantiations(self, width: int | None = None) -> Iterator[Instantiation]:
+        """Every use of every rule; or only between rounds within `width`, the start and the comparator."""
+        for number, rule in enumerate(self.rules):
+            for first in rule.firsts:
+                if not rule.seconds:
+                    yield Instantiation(number, first, first)
+                for second in rule.seconds if width is None else self._near(first, rule.seconds, width):
+                    if second.point != first.point and not (rule.is_symmetric and second.point < first.point):
+                        yield Instantiation(number, first, second)
+
+    def form(self, use: Instantiation) -> Form:
+        nodes = zip((X, GRADIENT_AT_X, Y, GRADIENT_AT_Y), (*use.first, *use.second), strict=True)
+        return self.resolved(self.rules[use.rule].form.renamed({k: v for k, v in nodes if v is not None}))
+
+    def resolved(self, form: Form) -> Form:
+        """The form with the values of linear functions written out."""
+        if self.detail is not Detail.LINEAR:
+            return form
+        values = [(weight, self.value(key)) for key, weight in form.scalars.items()]
+        return weighted_sum([(UNIT, Form({}, form.products)), *values])
+
+    def value(self, key: Unknown) -> Form:
+        function, point = key
+        if self.detail is not Detail.LINEAR or not isinstance(function, Function) or point is None:
+            return Form({key: UNIT})
+        anchor = function.samples[0].point
+        mean_slope = combination((UNIT / 2, self._slope(function, end)) for end in (anchor, point))
+        step = combination([(UNIT, {point: UNIT}), (-UNIT, {anchor: UNIT})])
+        return Form({Unknown(function, anchor): UNIT}, inner(mean_slope, step).products)
+
+    def _near(self, first: Sample, seconds: Sequence[Sample], width: int) -> Sequence[Sample]:
+        nodes, centre = self.model.nodes, self.model.nodes[first.point].round
+        if centre is None or len(seconds) <= 2 * width + 1:
+            return seconds
+        if id(seconds) not in self._by_round:
+            dated = sorted((r, s) for s in seconds if (r := nodes[s.point].round) is not None)
+            hubs = [s for s in seconds if nodes[s.point].round is None]
+            self._by_round[id(seconds)] = hubs, [s for _, s in dated], [r for r, _ in dated]
+        hubs, samples, rounds = self._by_round[id(seconds)]
+        if not rounds or centre <= rounds[0]:
+            return seconds
+        start = max(1, bisect_left(rounds, centre - width))
+        return [*hubs, samples[0], *samples[start : bisect_right(rounds, centre + width)]]
+
+    def _points_of(self, region: Region) -> list[Sample]:
+        if region not in self._members:
+            used = (point for function in self.model.functions.values() for point in function.points)
+            points = {**region.members, **dict.fromkeys(used if region.is_everything else ())}
+            self._members[region] = [Sample(point) for point in points]
+        return self._members[region]
+
+    def _is_smooth(self, function: Function) -> bool:
+        return function.constant(Op.SMOOTH, self.model.space) is not None
+
+    def _slope(self, function: Function, point: int) -> Vector:
+        """A gradient or subgradient that the adversary may choose."""
+        if self.detail is Detail.LINEAR and function.samples:
+            anchor, gradient = function.samples[0]
+            assert gradient is not None
+            modulus = function.modulus()
+            return combination(
+                [(UNIT, {gradient: UNIT}), (modulus, {point: UNIT}), (-modulus, {anchor: UNIT})]
+            )
+        self.model.round = self.model.nodes[point].round
+        choose = self.model.gradient if Op.SMOOTH in function.properties else self.model.subgradient
+        return {choose(function, point): UNIT}
+
+    def _objective_slope(self, objective: Form, point: int) -> Vector:
+        # Smooth functions come first, so that an equation between slopes is solved for another's.
+        functions = sorted(functions_of(objective), key=lambda term: not self._is_smooth(term[0]))
+        slopes = [(weight, self._slope(function, point)) for function, weight in functions]
+        return combination([(UNIT, explicit_gradient(objective, point)), *slopes])
+
+    def _has_slope(self, objective: Form, region: Region) -> bool:
+        """Whether the sum rule applies: each function in it is smooth, or convex with a positive weight."""
+        return region.is_convex and all(
+            function.constant(Op.SMOOTH, region) is not None
+            or (weight > 0 and function.constant(Op.CONVEX, region) is not None)
+            for function, weight in functions_of(objective)
+        )
+
+    def _subgradient(self, subgradient: Subgradient) -> None:
+        vector, objective, region, point = subgradient
+        model, function = self.model, sole_function(objective)
+        if function and not (region.is_everything and self._is_smooth(function)):
+            function.named_on.append(region)
+            model.subgradient(function, point, model.node(vector))
+        elif function and point not in function.gradients:
+            function.gradients[point] = model.subgradient(function, point, model.node(vector))
+        elif region.is_everything and self._has_slope(objective, region):
+            model.equate_to_zero(
+                combination([(UNIT, vector), (-UNIT, self._objective_slope(objective, point))])
+            )
+
+    def _minimiser(self, minimiser: Minimiser) -> None:
+        point, objective, region = minimiser
+        is_long = len(functions_of(objective)) > _FEW_FUNCTIONS and self.detail is Detail.RELAXED
+        if is_long or not self._has_slope(objective, region):
+            self.is_exact &= not is_long
+            self._minimiser_by_values(minimiser)
+        elif region.is_everything:
+            self.model.equate_to_zero(self._objective_slope(objective, point))
+        else:
+            sample = Sample(point, self.model.node(self._objective_slope(objective, point)))
+            self._add(law("first-order optimality"), [sample], self._points_of(region))
+
+    def _minimiser_by_values(self, minimiser: Minimiser) -> None:
+        point, objective, region = minimiser
+        others, functions = self._points_of(region), functions_of(objective)
+        if len(others) * len(functions) > _MAX_VALUES:
+            return
+        for function, _ in functions:
+            function.points.update(dict.fromkeys(other.point for other in others))
+        modulus = 2 * sum((w * a.get(X, 0) * b.get(X, 0) for w, a, b in objective.products), _ZERO)
+        moduli = [
+            function.constant(Op.CONVEX, region) if weight > 0 else None for function, weight in functions
+        ]
+        if region.is_convex and None not in moduli:
+            modulus += sum(weight * own for (_, weight), own in zip(functions, moduli, strict=True))
+        else:
+            modulus = _ZERO
+        step = {X: -UNIT, Y: UNIT}
+        growth = [(UNIT, objective.renamed({X: Y})), (-UNIT, objective), (-modulus / 2, inner(step, step))]
+        self._add([weighted_sum(growth)], [Sample(point)], others)
+
+    def _complete(self, function: Function, wanted: set[Unknown]) -> None:
+        """Give the function slopes at those of its points that need one."""
+        if self.detail is Detail.LINEAR:
+            if not function.samples and function.points:
+                self._slope(function, next(iter(function.points)))
+            for point, gradient in function.samples[1:]:
+                assert gradient is not None
+                self.model.equate_to_zero(
+                    combination([(UNIT, self._slope(function, point)), (-UNIT, {gradient: UNIT})])
+                )
+            return
+        regions = [known.region for op in (Op.CONVEX, Op.SMOOTH) for known in function.properties.get(op, ())]
+        sloped = {sample.point for sample in function.samples}
+        for point in list(function.points):
+            if point in sloped or not any(self.model.lies_in(point, region) for region in regions):
+                continue
+            is_needed = Unknown(function, point) in wanted or Op.SMOOTH in function.properties
+            if self.detail is Detail.EXACT or (is_needed and not self._jensen(function, point)):
+                self._slope(function, point)
+            else:
+                self.is_exact = False
+
+    def _jensen(self, function: Function, point: int) -> bool:
+        weights = self.model.averaged(point)
+        regions = (
+            on for on, modulus in function.properties.get(Op.CONVEX, ()) if on.is_convex and modulus == 0
+        )
+        if len(weights) <= _LONG_AVERAGE or not any(
+            all(self.model.lies_in(p, on) for p in weights) for on in regions
+        ):
+            return False
+        values = {Unknown(function, part): weight for part, weight in weights.items()}
+        self.model.facts.append(Form({**values, Unknown(function, point): -UNIT}))
+        del function.points[point]
+        for part in sorted(weights.keys() - {sample.point for sample in function.samples}):
+            self._slope(function, part)
+        return True
+
+    def _function(self, function: Function) -> None:
+        space, properties = self.model.space, function.properties
+        is_relative = any(not region.is_everything for region in function.named_on)
+        for region, bound in properties.get(Op.LIPSCHITZ, ()):
+            # On a smaller set, only slopes of our own choosing are sure to be bounded.
+            is_chosen = not (function.named_on or function.names_gradient or Op.SMOOTH in properties)
+            is_covered = all(
+                on.covers(region) and region.covers(on) for on, _ in properties.get(Op.CONVEX, ())
+            )
+            if (region.is_everything and not is_relative) or (is_chosen and is_covered):
+                self._add(
+                    law("subgradients of a Lipschitz function", constant=bound),
+                    self._samples(function, region),
+                )
+        if self.detail is Detail.LINEAR:
+            return
+        smoothness = None if is_relative else function.constant(Op.SMOOTH, space)
+        if smoothness:
+            modulus = function.constant(Op.CONVEX, space)
+            modulus = -smoothness if modulus is None else modulus
+            forms = law("smooth interpolation", function, modulus=modulus, constant=smoothness)
+            self._add(forms, function.samples, function.samples)
+        for region, modulus in properties.get(Op.CONVEX, ()):
+            is_tangent = all(on.covers(region) for on in function.named_on)
+            if region.is_convex and is_tangent and not (smoothness and region.is_everything):
+                forms = law("subgradient inequality", function, modulus=modulus)
+                self._add(forms, self._samples(function, region), self._values(function, region))
+        for region, constant in properties.get(Op.SMOOTH, ()):
+            if region.is_convex and not (smoothness or is_relative):
+                samples = self._samples(function, region)
+                self._add(law("descent lemma", function, constant=constant), samples, samples)
+                self._add(law("smoothness", constant=constant), samples, samples, is_symmetric=True)
+
+    def _quantified(self, quantified: Quantified) -> None:
+        form, regions, function = quantified
+        pools = []
+        for region, gradient in zip(regions, (GRADIENT_AT_X, GRADIENT_AT_Y), strict=False):
+            if function is None:
+                pools.append(self._points_of(region))
+            elif not form.mentions(gradient):
+                pools.append(self._values(function, region))
+            else:
+                pools.append([s for s in self._samples(function, region) if function.is_gradient(s)])
+        swapped = form.renamed({X: Y, Y: X, GRADIENT_AT_X: GRADIENT_AT_Y, GRADIENT_AT_Y: GRADIENT_AT_X})
+        is_symmetric = len(pools) == 2 and pools[0] == pools[1] and swapped.entries() == form.entries()
+        self._add([form], *pools, is_symmetric=is_symmetric)
+
+    def _samples(self, function: Function, region: Region) -> list[Sample]:
+        return [sample for sample in function.samples if self.model.lies_in(sample.point, region)]
+
+    def _values(self, function: Function, region: Region) -> list[Sample]:
+        return [Sample(point) for point in function.points if self.model.lies_in(point, region)]
+
+    def _add(self, forms: Sequence[Form], *pools: Sequence[Sample], is_symmetric: bool = False) -> None:
+        if all(pools):
+            seconds = pools[1] if len(pools) > 1 else ()
+            self.rules.extend(Rule(form, pools[0], seconds, is_symmetric) for form in forms)

@@ -1,0 +1,124 @@
+"""`occheck worst`: how tight an inequality is, and the instance that shows it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from enum import Enum
+from fractions import Fraction
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from occheck.cli.console import (
+    ContextOption,
+    OutputOption,
+    RootOption,
+    emit,
+    progress_bar,
+    refuse_to_overwrite,
+)
+from occheck.errors import InputError, LimitError
+from occheck.files import write_atomically
+
+if TYPE_CHECKING:
+    from occheck.adversary.worst import WorstCase
+
+MAX_CASES = 200
+_NUMBER = re.compile(r"[-+]?(\d{1,40}/0*[1-9]\d{0,40}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,2})?)")
+
+
+class Format(str, Enum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def worst(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The document.")],
+    line: Annotated[int, typer.Option("--line", metavar="N", help="The line of the inequality's sign.")],
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="Fix a constant: T=20, or T=10,100,1000 for a table."
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option("--plot", metavar="PATH", help="Draw the worst case, as .png, .svg or .pdf."),
+    ] = None,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="JSON includes the instance.")
+    ] = Format.TEXT,
+    output: OutputOption = None,
+    context: ContextOption = None,
+    root: RootOption = None,
+) -> None:
+    """Find the worst case of an inequality over everything that its hypotheses allow."""
+    from dataclasses import replace
+
+    from occheck.adversary.worst import reading_to_test, worst_case
+    from occheck.checker import project
+    from occheck.checker.settings import find_settings
+    from occheck.report import worst as report
+
+    values = _parsed(settings or ())
+    swept = [name for name, options in values.items() if len(options) > 1]
+    for path in (output, plot):
+        refuse_to_overwrite(path, (file, context))
+    if plot:
+        _check_plot(plot, swept)
+    configured = find_settings()
+    document = project.read(file, replace(configured, root=root or configured.root), context)
+    step, reading = reading_to_test(project.steps_on(document, line))
+    choices = [dict(zip(values, choice, strict=True)) for choice in product(*values.values())]
+    cases: list[WorstCase] = []
+    with progress_bar() as progress:
+        for fixed in choices:
+            if progress:
+                progress("searching", len(cases), len(choices))
+            cases.append(worst_case(reading, fixed))
+    if output_format is Format.JSON:
+        emit(json.dumps(report.as_data(cases)) + "\n", output)
+    else:
+        emit(report.as_text(step, cases), output)
+    if plot:
+        _draw(plot, cases)
+
+
+def _parsed(settings: Sequence[str]) -> dict[str, list[Fraction]]:
+    values: dict[str, list[Fraction]] = {}
+    for setting in settings:
+        name, _, listed = (part.strip() for part in setting.partition("="))
+        name, numbers = name.lstrip("\\"), [number.strip() for number in listed.split(",")]
+        if not name or not all(map(_NUMBER.fullmatch, numbers)):
+            raise InputError(
+                f"--set {setting}: expected a name and numbers, such as T=20, eta=1/4 or T=10,100"
+            )
+        if name in values:
+            raise InputError(f"{name} is set twice; for a table write --set {name}=A,B")
+        values[name] = list(dict.fromkeys(map(Fraction, numbers)))
+    if prod(map(len, values.values())) > MAX_CASES:
+        raise LimitError(f"a table is limited to {MAX_CASES} rows")
+    return values
+
+
+def _check_plot(path: Path, swept: Sequence[str]) -> None:
+    from occheck.report.plot import FORMATS
+
+    if path.suffix[1:].lower() not in FORMATS:
+        raise InputError(f"--plot {path}: the name must end in {', '.join(f'.{name}' for name in FORMATS)}")
+    if len(swept) > 1:
+        raise InputError(f"--plot can sweep one constant, not {' and '.join(swept)}")
+
+
+def _draw(path: Path, cases: Sequence[WorstCase]) -> None:
+    from occheck.report.plot import picture
+
+    drawn = [case for case in cases if case.instance is not None]
+    if not drawn:
+        raise InputError(f"{path} was not drawn: no instance was found")
+    write_atomically(path, picture(drawn, path.suffix[1:].lower()))

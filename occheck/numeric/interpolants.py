@@ -1,0 +1,128 @@
+"""The set and the function that pass through given points, in any dimension.
+
+Both lead to one quadratic program over the simplex. It is solved in floats, but in exact numbers only
+where its solution is a vertex. They take one instance at a time.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occheck.numeric import solvers
+from occheck.numeric.arrays import Numbers, Truth, inner, is_exact, largest, require, sqrt, stack
+from occheck.numeric.domains import is_everything
+from occheck.numeric.functions import Function, MaxAffine
+from occheck.numeric.norms import Norm
+from occheck.numeric.obstacles import Unknown
+from occheck.numeric.sets import Hull, Set
+from occheck.numeric.tape import Array, total
+
+_PRECISION = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Polytope(Hull):
+    """The convex hull of any number of points."""
+
+    def contains(self, x: Array, numbers: Numbers) -> Truth:
+        return numbers.equal(self.project(x), x)
+
+    def project(self, y: Array) -> Array:
+        return _mixture(_best_weights(self.points - y, self.points[:, 0] * 0), self.points)
+
+    def diameter(self, norm: Norm) -> Array:
+        if norm.kind != "l2" or len(self.points) == 1:
+            return super().diameter(norm)
+        squares = [
+            largest(norm.squared(self.points[:row] - self.points[row])) for row in range(1, len(self.points))
+        ]
+        return sqrt(largest(stack(squares)))
+
+
+@dataclass(frozen=True, eq=False)
+class Interpolant(MaxAffine):
+    """A maximum of affine functions, or its Moreau envelope if `width` is positive."""
+
+    width: Array
+    points: Array  # where to look for a minimiser
+
+    def __call__(self, x: Array) -> Array:
+        if self.width == 0:
+            return super().__call__(x)
+        weights = self._weights(x)
+        slope = _mixture(weights, self.slopes)
+        return _mixture(weights, self.heights(x)) - inner(slope, slope) * self.width / 2
+
+    def subgradient(self, x: Array) -> Array:
+        return super().subgradient(x) if self.width == 0 else self.gradient(x)
+
+    def is_subgradient(self, vector: Array, x: Array, numbers: Numbers) -> Truth:
+        if self.width == 0:
+            return super().is_subgradient(vector, x, numbers)
+        return numbers.equal(vector, self.gradient(x))
+
+    def gradient(self, x: Array) -> Array:
+        return super().gradient(x) if self.width == 0 else _mixture(self._weights(x), self.slopes)
+
+    def smoothness(self) -> Array:
+        return super().smoothness() if self.width == 0 else 1 / self.width
+
+    def minimiser(self, function: Function, domain: Set, numbers: Numbers) -> Array:
+        """A convex function that has this piece is least at any point where its slope shows no way down."""
+        for point in self.points if solvers.is_convex(function, domain) > 0 else ():
+            slope = function.subgradient(point)
+            if is_everything(domain):
+                is_level = numbers.equal(slope, slope * 0)
+            else:
+                lowest = solvers.minimiser(Function(slope[0] * 0, slope), domain, numbers)
+                is_level = numbers.at_most(inner(slope, point - lowest), slope[0] * 0)
+            if is_level > 0 and domain.contains(point, numbers) > 0:
+                return point
+        raise Unknown(solvers.UNSOLVED)
+
+    def _weights(self, x: Array) -> dict[int, Array]:
+        return _best_weights(self.slopes, self.heights(x) / self.width)
+
+
+def _mixture(weights: dict[int, Array], rows: Array) -> Array:
+    return total(stack([rows[row] * weight for row, weight in weights.items()]), 0)
+
+
+def _best_weights(vectors: Array, gains: Array) -> dict[int, Array]:
+    """Weights in the simplex that maximise their gain less half the squared norm of their mixture."""
+    if not all(isinstance(array, np.ndarray) and array.shape[-1] == 1 for array in (vectors, gains)):
+        raise Unknown(solvers.UNSOLVED)
+    vectors, gains = vectors[..., 0], gains[..., 0]
+    first = int((gains - (vectors * vectors).sum(axis=1) / 2).argmax())
+    if is_exact(vectors):
+        rates = gains - vectors @ vectors[first]
+        require(np.delete(rates, first) <= rates[first], rates, solvers.UNSOLVED)
+        return {first: 1}
+    return _active_set(vectors, gains - gains[first], first)
+
+
+def _active_set(vectors: Array, gains: Array, first: int) -> dict[int, Array]:
+    """Wolfe's method: bring in the most promising row, and drop rows until the weights are positive."""
+    scale = float((vectors * vectors).sum(axis=1).max()) or 1.0
+    support, weights = np.array([first]), np.ones(1)
+    for _ in range(10 * (vectors.shape[1] + 10)):
+        rates = gains - vectors @ (weights @ vectors[support])
+        if not rates.max() - rates[support].max() > _PRECISION * scale:
+            return dict(zip(support.tolist(), weights, strict=True))
+        support, weights = np.append(support, rates.argmax()), np.append(weights, 0)
+        while True:
+            system = np.ones((len(support) + 1,) * 2)
+            system[:-1, :-1] = (
+                vectors[support] @ vectors[support].T / scale + np.eye(len(support)) * _PRECISION / 10
+            )
+            system[-1, -1] = 0
+            target = np.linalg.solve(system, np.append(gains[support] / scale, 1))[:-1]
+            if not target.min() < 0:
+                weights = target
+                break
+            reach = np.where(target < 0, weights / (weights - target), np.inf)
+            weights += (target - weights) * reach.min()
+            support, weights = np.delete(support, reach.argmin()), np.delete(weights, reach.argmin())
+    raise Unknown(solvers.UNSOLVED)

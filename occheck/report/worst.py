@@ -1,0 +1,66 @@
+"""Worst cases as text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, Context, Decimal
+from typing import Any
+
+from occheck.adversary.worst import WorstCase
+from occheck.numeric.instance import dump
+from occheck.report.text import printable
+from occheck.terms import Step
+
+VERSION = 1
+_DIGITS = 6
+
+
+def as_data(cases: Sequence[WorstCase]) -> dict[str, Any]:
+    """One case is an object of its own. A sweep lists them under "cases"."""
+    data = [
+        {
+            "values": {name: str(value) for name, value in _values(case).items()},
+            **{name: getattr(case, name) for name in ("left", "right", "ratio", "upper", "slack")},
+            "obstacle": case.obstacle or None,
+            "instance": case.instance and dump(case.instance),
+        }
+        for case in cases
+    ]
+    return {"version": VERSION, **(data[0] if len(data) == 1 else {"cases": data})}
+
+
+def as_text(step: Step, cases: Sequence[WorstCase]) -> str:
+    names = list(dict.fromkeys(name for case in cases for name in _values(case)))
+    rows = [[*names, "left", "right", "slack", "ratio", "upper"]]
+    for case in cases:
+        sizes = (_shown(size) for size in (case.left, case.right, case.slack, case.ratio))
+        rows.append([*(str(_values(case).get(name, "-")) for name in names), *sizes, _rounded_up(case.upper)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+    lines = [f"{step.span.path}:{step.span.line}: {step.text}", "", *table, "", *_remarks(step, cases)]
+    return "".join(printable(line) + "\n" for line in lines)
+
+
+def _remarks(step: Step, cases: Sequence[WorstCase]) -> Iterator[str]:
+    for doubt in step.doubts:
+        yield f"Not everything was understood (line {doubt.span.line}): {doubt.cause}."
+    if any(case.is_violated for case in cases):
+        yield "The claim fails on an instance that was found."
+    if all(case.is_settled for case in cases):
+        yield "The instance and the upper bound meet, so this is the worst case."
+    elif any(case.upper is not None for case in cases):
+        yield "The largest ratio lies between `ratio` and `upper`."
+    for obstacle in dict.fromkeys(case.obstacle for case in cases if case.obstacle):
+        yield f"This is the worst instance found. There is no upper bound: {obstacle}."
+
+
+def _values(case: WorstCase) -> dict[str, Any]:
+    return {symbol.name.lstrip("\\"): value for symbol, value in case.values.items()}
+
+
+def _shown(size: float | None) -> str:
+    return "-" if size is None else f"{size:.{_DIGITS}g}"
+
+
+def _rounded_up(bound: float | None) -> str:
+    return "-" if bound is None else f"{Context(_DIGITS, ROUND_CEILING).plus(Decimal(bound)):g}"
