@@ -34,7 +34,7 @@ class Rejection:
 @dataclass(frozen=True)
 class Verification:
     path: str
-    verified: tuple[tuple[Step, kernel.Proof], ...]
+    verified: tuple[tuple[Step, Lemma], ...]
     rejected: tuple[Rejection, ...]
     uncertified: tuple[Step, ...]
 
@@ -83,7 +83,7 @@ def verify_document(document: Document, path: Path) -> Verification:
             continue
         try:
             lemmas[entry["name"]] = lemma = _replay(step, entry, lemmas)
-            verified.append((step, lemma.proof))
+            verified.append((step, lemma))
         except (kernel.Rejected, RecursionError) as error:
             rejected.append(Rejection(step.span.path, step.span.line, step.text, str(error)))
     for entry in entries.values():

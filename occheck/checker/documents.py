@@ -24,6 +24,10 @@ def read(path: Path, *, root: Path | None = None, context: Path | None = None) -
     return reader.read(path, root=root, context=context, settings=library.setting_path)
 
 
+def read_submission(path: Path, assignment: Path, *, root: Path, theorem: int) -> Document:
+    return reader.read_submission(path, assignment, root=root, theorem=theorem, settings=library.setting_path)
+
+
 def read_text(text: str, *, markdown: bool = False) -> Document:
     return reader.read_text(text, markdown=markdown, settings=library.setting_path)
 

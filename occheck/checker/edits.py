@@ -50,9 +50,11 @@ def _everywhere(term: Term, parent: Term, rewrite: Rewrite) -> Iterator[Edit]:
     for position in reversed(range(len(term.args))):
         for edit in _everywhere(term.args[position], term, rewrite):
             try:
-                yield edit._replace(claim=_with(term, position, edit.claim))
+                edited = _with(term, position, edit.claim)
             except SortError:
                 continue
+            is_bare_number = not edit.old.symbols and term.sort is not Sort.CLAIM  # "2 for 4" says too little
+            yield Edit(edited, term, edited) if is_bare_number else edit._replace(claim=edited)
     yield from (Edit(new, term, new) for new in rewrite(term, parent))
 
 

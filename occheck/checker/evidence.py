@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from occheck.checker.jobs import Proved, Searched
 from occheck.checker.results import CONTRADICTORY, NO_WITNESS, SKIPPED, Result, Verdict
-from occheck.terms import Hypothesis, Origin, Reading, Span, Step
-from occheck.terms.latex import latex
+from occheck.terms import Hypothesis, Reading, Span, Step
 
 
 @dataclass
@@ -85,16 +84,13 @@ def _doubted(base: Result, prefix: str = "") -> Result:
 
 def _proved(base: Result, proved: Proved, places: Mapping[str, Span]) -> Result:
     lemma, here = proved.lemma, base.step.span
-    proof = lemma.proof
     facts = [place(f.span, here) if isinstance(f, Hypothesis) else f for f in proved.facts if f not in places]
     facts += [place(places[used.name], here) for used in lemma.uses]
-    unstated = [given.claim for given in lemma.reading.hypotheses if given.origin is Origin.UNSTATED]
-    assumed = [*(claim for claim in unstated if claim in proof.hypotheses), *proof.conditions]
     return replace(
         base,
         verdict=Verdict.PROVED,
-        proof=proof,
+        proof=lemma.proof,
         facts=tuple(dict.fromkeys(facts)),
-        assumed=tuple(dict.fromkeys(map(latex, assumed))),
+        assumed=lemma.assumed,
         notes=() if base.instances else (NO_WITNESS,),
     )

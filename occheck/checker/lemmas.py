@@ -9,7 +9,8 @@ from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 from occheck import kernel
-from occheck.terms import Hypothesis, Reading
+from occheck.terms import Hypothesis, Origin, Reading
+from occheck.terms.latex import latex
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,13 @@ class Lemma:
     @cached_property
     def name(self) -> str:
         return lemma_name(self.proof)
+
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        """What the proof needs and the text does not say, as LaTeX."""
+        unstated = (given.claim for given in self.reading.hypotheses if given.origin is Origin.UNSTATED)
+        needed = [*(claim for claim in unstated if claim in self.proof.hypotheses), *self.proof.conditions]
+        return tuple(dict.fromkeys(map(latex, needed)))
 
     def __reduce__(self) -> tuple[object, ...]:
         return _receive, (self.reading, json.dumps(kernel.dump(self.proof.certificate)), self.uses)

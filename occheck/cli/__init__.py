@@ -10,12 +10,14 @@ from typing import Annotated
 import typer
 
 from occheck import __version__
-from occheck.cli import audit, check, theorems
+from occheck.cli import audit, check, grade, theorems
 from occheck.cli.console import complain
 from occheck.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(check.check)
+app.command()(grade.grade)
+app.command()(grade.autograder)
 app.command()(audit.explain)
 app.command()(audit.context)
 app.command()(audit.verify)

@@ -56,9 +56,8 @@ def trusted() -> str:
 
 def replayed(verification: Verification) -> str:
     lines = []
-    for step, proof in verification.verified:
-        if proof.conditions:
-            assumed = ", ".join(map(latex, proof.conditions))
+    for step, lemma in verification.verified:
+        if assumed := ", ".join(lemma.assumed):
             lines += [f"verified: {step.span.path}:{step.span.line}", f"    = assuming {assumed}"]
     for step in verification.uncertified:
         lines += [f"no certificate: {step.span.path}:{step.span.line}", f"    {step.text}"]

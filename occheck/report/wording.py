@@ -29,6 +29,7 @@ def details(result: Result) -> Iterator[tuple[str, str]]:
         yield "follows", f"from the slip on line {result.follows}"
     if result.repair:
         yield "repair", f"{result.repair.edit} makes the step true (proved)"
+        yield "becomes", result.repair.claim
     if result.gap:
         yield "gap", result.gap
     if result.assumed:

@@ -19,8 +19,8 @@ def results(*lines):
         (r"2ab < a^2 + b^2", "<= for <"),
         (r"(a + b)^2 = a^2 + 2ab + b", "b^2 for b"),
         (r"(a - b)^2 = a^2 + 2ab + b^2", "a^2 - 2 a b + b^2 for a^2 + 2 a b + b^2"),
-        (r"\sum_{t=1}^T (c_{t+1} - c_t) = c_T - c_1", "c_{T + 1} for c_T"),
-        (r"\langle x, y \rangle \le \frac{\|x\|_2^2}{4} + \frac{\|y\|_2^2}{2}", "2 for 4"),
+        (r"\sum_{t=1}^T (c_{t+1} - c_t) = c_T - c_1", "c_{T+1} for c_T"),
+        (r"(a + b)^2 = a^2 + 4ab + b^2", "2 a b for 4 a b"),
     ],
 )
 def test_a_slip_is_repaired_and_the_repair_is_proved_when_written_out(claim, edit):

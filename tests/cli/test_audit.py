@@ -34,9 +34,15 @@ def test_a_step_with_no_certificate_falls_short(verify):
     assert "no certificate: n.tex:4" in run.out
 
 
-@pytest.mark.parametrize("edit", [("closed convex", "closed"), (r"{2\eta}", r"{4\eta}")])
+@pytest.mark.parametrize(
+    "edit", [(r"\Pi_K(w_t - \eta g_t)", r"\Pi_K(w_t + \eta g_t)"), (r"{2\eta}", r"{4\eta}")]
+)
 def test_a_stale_certificate_is_rejected(verify, edit):
     assert verify(DESCENT, DESCENT.replace(*edit)).status == 1
+
+
+def test_verify_prints_what_a_proof_needs_and_the_text_no_longer_says(verify):
+    assert r"assuming K \text{ is convex}" in verify(DESCENT, DESCENT.replace("closed convex", "closed")).out
 
 
 def test_a_certificate_moved_to_a_false_step_is_rejected(verify):
