@@ -14,14 +14,14 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from occheck.prover import Effort, prove
-
 from occheck.adversary import attack
 from occheck.checker import documents
 from occheck.checker.cache import Cache
 from occheck.checker.edits import edits
+from occheck.checker.failure import Failure
 from occheck.checker.lemmas import fingerprint
-from occheck.checker.workers import Failure, Workers, core_count
+from occheck.checker.workers import Workers, core_count
+from occheck.prover import Effort, prove
 from occheck.terms import Reading, Span
 from occheck.terms.latex import latex
 
@@ -58,7 +58,7 @@ def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
         for step in documents.read(path).steps:
             for reading in step.readings[:1]:
                 for edit in edits(reading.claim):
-                    yield Mutant(step.span, edit.description, replace(reading, claim=edit.claim))
+                    yield Mutant(step.span, " to ".join(edit.texts), replace(reading, claim=edit.claim))
                 for dropped in reading.hypotheses:
                     rest = tuple(given for given in reading.hypotheses if given is not dropped)
                     yield Mutant(

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from occheck.api import Report, axioms, check, check_text, draft_context, explain, verify
+    from occheck.api import Report, axioms, check, check_text, draft_context, explain, verify, worst
     from occheck.checker.results import Result, Verdict
     from occheck.errors import InputError, LimitError
+    from occheck.grading.run import grade
     from occheck.statements import Statement, theorem, theorems
 
 __all__ = [
@@ -26,9 +27,11 @@ __all__ = [
     "check_text",
     "draft_context",
     "explain",
+    "grade",
     "theorem",
     "theorems",
     "verify",
+    "worst",
 ]
 
 _HOMES = {
@@ -37,6 +40,7 @@ _HOMES = {
     "Result": "checker.results",
     "Verdict": "checker.results",
     "Statement": "statements",
+    "grade": "grading.run",
     "theorem": "statements",
     "theorems": "statements",
 }

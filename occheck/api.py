@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from occheck.checker import documents, project
 from occheck.checker.baseline import Baseline, write_baseline
@@ -18,6 +21,9 @@ from occheck.report import annotations as marks
 from occheck.report import data, explanation, text
 from occheck.report.model import Outcome
 from occheck.terms import Document
+
+if TYPE_CHECKING:
+    from occheck.adversary.worst import WorstCase
 
 PathLike = str | os.PathLike[str]
 
@@ -131,6 +137,25 @@ def verify(
     files = project.chosen([*map(Path, paths)], _settings(root))
     read = documents.outermost(_read(file, context, root) for file in files)
     return [verify_document(each, certificate_path(Path(certificates), each.path)) for each in read]
+
+
+def worst(
+    path: PathLike,
+    line: int,
+    fixed: Mapping[str, Fraction | float | str] | None = None,
+    *,
+    context: PathLike | None = None,
+    root: PathLike | None = None,
+) -> WorstCase:
+    """The worst case of the inequality on a line, with the named constants fixed."""
+    from occheck.adversary.worst import reading_to_test, worst_case
+
+    try:
+        values = {name.lstrip("\\"): Fraction(str(value)) for name, value in (fixed or {}).items()}
+    except (ValueError, ZeroDivisionError) as error:
+        raise InputError(f"a constant must be a finite number: {error}") from error
+    _, reading = reading_to_test(project.steps_on(_read(path, context, root), line))
+    return worst_case(reading, values)
 
 
 def axioms() -> str:

@@ -1,4 +1,4 @@
-"""What is added once the verdicts stand: `follows`, repairs and gaps. None of it changes a verdict."""
+"""What is added once the verdicts stand: `follows`, repairs, gaps and tightness."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from typing import TypeVar
 from occheck.checker import gaps
 from occheck.checker.cache import Cache
 from occheck.checker.evidence import place
-from occheck.checker.jobs import Search
+from occheck.checker.failure import Failure
+from occheck.checker.jobs import MeasureTightness, Search
 from occheck.checker.lemmas import Lemma
 from occheck.checker.premises import labelled
 from occheck.checker.results import GAP, Result, Verdict
 from occheck.checker.slips import FindRepair, TraceSlip
-from occheck.checker.workers import Failure, Job, Workers
-from occheck.terms import Document, Reading
-from occheck.terms.latex import latex
+from occheck.checker.workers import Job, Workers
+from occheck.terms import ORDERS, Document, Reading
 
 Found = TypeVar("Found")
 MOST_SLIPS = 3  # that one step may be traced to
@@ -36,6 +36,8 @@ class Adviser:
         self._repair()
         self._note_false_support()
         self._note_weak_bounds()
+        self._note_leaps()
+        self._measure_tightness()
         return tuple(self.results)
 
     def _run(self, activity: str, jobs: Mapping[int, Job[Found | None]]) -> dict[int, Found]:
@@ -96,21 +98,42 @@ class Adviser:
     def _note_weak_bounds(self) -> None:
         uses: dict[int, gaps.Substitution] = {}
         for index, reading in self._with(Verdict.PROVED).items():
-            earlier = self._with(Verdict.PROVED, self.candidates[index])
+            earlier = {
+                other: result.reading
+                for other in self.candidates[index]
+                if (result := self.results[other]).reading
+                and result.verdict in (Verdict.PROVED, Verdict.TESTED)
+            }
             recent = [r.claim for other, r in earlier.items() if 0 < index - other <= gaps.RECENT]
             if use := gaps.substitution(reading, [r.claim for r in earlier.values()], recent):
                 uses[index] = use
         jobs = {index: Search(use.obligation) for index, use in uses.items()}
         for index, search in self._run("looking for gaps", jobs).items():
             if search.counterexample:
-                bounds, obligation = uses[index]
-                signs = {True: "=", False: r"\le"}
-                used = " and ".join(
-                    f"{latex(b.symbol())} {signs[b.is_exact]} {latex(b.value)}" for b in bounds
-                )
-                self._note(
-                    index, f"it is true, but from {used} only {latex(obligation.claim.args[0])} follows"
-                )
+                self._note(index, f"it is true, but {uses[index].shortfall}")
+
+    def _note_leaps(self) -> None:
+        """Only where all of a proof was proved: a line that was not may be the one that bridges the leap."""
+        steps, proved = self.document.steps, self._with(Verdict.PROVED)
+        proofs = {step.supports for step in steps} - {None}
+        proofs -= {step.supports for index, step in enumerate(steps) if index not in proved}
+        jobs = {
+            index: gaps.FindLeap(reading, self.premises(index))
+            for index, reading in proved.items()
+            if proofs & {steps[index].supports, steps[index].states}
+            and len(self.results[index].facts) > gaps.MOST_FACTS
+        }
+        for index, count in self._run("looking for leaps", jobs).items():
+            self._note(index, f"it is true, but needs {count} facts at once beyond the lines before it")
+
+    def _measure_tightness(self) -> None:
+        jobs = {
+            index: MeasureTightness(reading, self.premises(index))
+            for index, reading in self._with(Verdict.PROVED).items()
+            if self.document.steps[index].states is not None and reading.claim.op in ORDERS
+        }
+        for index, sentence in self._run("measuring tightness", jobs).items():
+            self.results[index] = replace(self.results[index], tightness=sentence)
 
     def _place(self, index: int, seen_from: int) -> str:
         return place(self.document.steps[index].span, self.document.steps[seen_from].span)

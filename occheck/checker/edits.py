@@ -15,6 +15,7 @@ Rewrite = Callable[[Term, Term], Iterator[Term]]  # (a part, the term that it st
 _WEAKER = {Op.LT: (Op.LE,), Op.GT: (Op.GE,)}
 _FLIPPED = {Op.LE: (Op.GE,), Op.GE: (Op.LE,), Op.LT: (Op.GT, Op.GE), Op.GT: (Op.LT, Op.LE)}
 _ONE_WAY = {Op.EQ: (Op.LE, Op.GE)}
+_SIGNS = {Op.LE: r"\le", Op.GE: r"\ge"}
 _VARIABLE_NAMES = {Sort.INDEX: "tsrk", Sort.VECTOR: "xyzv", Sort.SCALAR: "abcr"}
 
 
@@ -24,10 +25,11 @@ class Edit(NamedTuple):
     new: Term
 
     @property
-    def description(self) -> str:
+    def texts(self) -> tuple[str, str]:
+        """What goes and what takes its place, as LaTeX."""
         if self.old.sort is Sort.CLAIM:
-            return f"{self.new.op.value} for {self.old.op.value}"
-        return f"{latex(self.new)} for {latex(self.old)}"
+            return _SIGNS.get(self.old.op, self.old.op.value), _SIGNS.get(self.new.op, self.new.op.value)
+        return latex(self.old), latex(self.new)
 
 
 def edits(claim: Term) -> Iterator[Edit]:

@@ -94,8 +94,13 @@ class Search:
         from occheck.numeric.counterexample import dump
 
         found = attack(self.reading, thorough=self.thorough)
+        counterexample = found.counterexample
+        if self.thorough and not counterexample:
+            from occheck.adversary.worst import refute
+
+            counterexample = refute(self.reading)
         return {
-            "instance": dump(found.counterexample.instance) if found.counterexample else None,
+            "instance": dump(counterexample.instance) if counterexample else None,
             "instances": found.instances,
             "closest": found.closest,
             "obstacle": found.obstacle,
@@ -129,3 +134,22 @@ class Contradict:
 
     def accept(self, finding: Any) -> tuple[Hypothesis, ...]:
         return tuple(self.hypotheses[index] for index in finding)
+
+
+@dataclass(frozen=True)
+class MeasureTightness:
+    """Say how near the worst case comes to a proved bound."""
+
+    reading: Reading
+    premises: tuple[Lemma, ...]
+
+    def key(self) -> str:
+        return digest("tightness", fingerprint(self.reading), premise_keys(self.premises))
+
+    def work(self) -> Any:
+        from occheck.checker.tightness import tightness
+
+        return tightness(self.reading, as_premises(self.premises))
+
+    def accept(self, finding: Any) -> str:
+        return str(finding)

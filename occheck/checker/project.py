@@ -8,10 +8,11 @@ from pathlib import Path
 
 from occheck.checker import documents
 from occheck.checker.cache import Cache, default_folder
+from occheck.checker.failure import Failure
 from occheck.checker.results import FileReport
 from occheck.checker.settings import Settings
 from occheck.checker.verdicts import check_document
-from occheck.checker.workers import Failure, Progress, Workers, core_count
+from occheck.checker.workers import Progress, Workers, core_count
 from occheck.errors import InputError
 from occheck.terms import Document, Step
 

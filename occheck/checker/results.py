@@ -46,8 +46,13 @@ class Exit(IntEnum):
 class Repair:
     """A small edit after which a refuted step is proved."""
 
-    edit: str  # "x(i)^2 for x(i)"
-    claim: str  # the repaired step, as LaTeX
+    old: str  # each as LaTeX
+    new: str
+    claim: str  # the repaired step
+
+    @property
+    def edit(self) -> str:
+        return f"{self.new} for {self.old}"
 
 
 @dataclass(frozen=True)

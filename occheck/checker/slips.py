@@ -70,7 +70,7 @@ class FindRepair:
             return None
         edit = next(islice(edits(self.reading.claim), finding["edit"], None))
         replay(replace(self.reading, claim=edit.claim), finding["certificate"], by_name(self.premises))
-        return Repair(edit.description, latex(edit.claim))
+        return Repair(*edit.texts, latex(edit.claim))
 
     def _survivors(self) -> Iterator[tuple[int, Reading]]:
         """The edited steps that no known counterexample breaks, nor the quick search."""

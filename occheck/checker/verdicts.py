@@ -12,11 +12,12 @@ from typing import TypeVar
 from occheck.checker.advice import Adviser
 from occheck.checker.cache import Cache
 from occheck.checker.evidence import Evidence, place, unread
+from occheck.checker.failure import Failure
 from occheck.checker.jobs import Contradict, Prove, Search
 from occheck.checker.lemmas import Lemma
 from occheck.checker.premises import candidates
 from occheck.checker.results import FileReport, Result
-from occheck.checker.workers import Failure, Job, Workers
+from occheck.checker.workers import Job, Workers
 from occheck.terms import Document, Doubt, Hypothesis, Origin, Reading
 from occheck.terms.latex import latex
 
@@ -135,7 +136,9 @@ class _Check:
 
     def _withhold(self, index: int, clash: Sequence[Hypothesis]) -> None:
         known = self.evidence[index]
-        listed = ", ".join(f"{latex(given.claim)} ({place(given.span, known.step.span)})" for given in clash)
+        listed = ", ".join(
+            f"${latex(given.claim)}$ ({place(given.span, known.step.span)})" for given in clash
+        )
         known.obstacle = f"these cannot all hold: {listed}"
         # An assumption that occheck supplied itself is no error of the author's.
         if all(given.origin in (Origin.STATED, Origin.INNER) for given in clash):

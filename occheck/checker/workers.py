@@ -8,14 +8,11 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from occheck.checker.cache import Cache
-from occheck.errors import InputError
+from occheck.checker.failure import Failure
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -34,19 +31,6 @@ class Job(Protocol[Found]):
 
     def accept(self, finding: Any) -> Found:
         """Check what `work` returned, now or in an earlier run. Raises if it does not hold."""
-
-
-@dataclass(frozen=True)
-class Failure:
-    cause: str
-
-    @classmethod
-    def of(cls, error: Exception) -> Failure:
-        if isinstance(error, InputError):
-            return cls(str(error))
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f"{Path(frame.filename).name}:{frame.lineno}"
-        return cls(f"internal error: {type(error).__name__} at {place}: {str(error)[:200]}")
 
 
 def core_count() -> int:

@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 
 from occheck import __version__
-from occheck.cli import audit, check, grade, theorems
+from occheck.checker.failure import Failure
+from occheck.cli import audit, check, grade, theorems, worst
 from occheck.cli.console import complain
-from occheck.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(check.check)
+app.command()(worst.worst)
 app.command()(grade.grade)
 app.command()(grade.autograder)
 app.command()(audit.explain)
@@ -47,11 +48,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="occheck")
-    except (InputError, OSError) as error:
-        complain(str(error))
-        sys.exit(2)
     except Exception as error:
-        from occheck.checker.workers import Failure
-
         complain(Failure.of(error).cause)
         sys.exit(2)

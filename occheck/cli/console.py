@@ -14,6 +14,7 @@ import typer
 
 from occheck.errors import InputError
 from occheck.files import write_atomically
+from occheck.report.terminal import printable
 
 ContextOption = Annotated[
     Path | None, typer.Option("--context", metavar="FILE", help="A side file of occheck comments.")
@@ -35,8 +36,6 @@ def emit(text: str, output: Path | None = None) -> None:
 
 
 def complain(message: str) -> None:
-    from occheck.report.text import printable
-
     typer.echo("\n".join(map(printable, f"error: {message}".split("\n"))), err=True)
 
 

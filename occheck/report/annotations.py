@@ -12,7 +12,7 @@ from urllib.parse import quote
 from occheck import __version__
 from occheck.checker.results import GAP, KNOWN, Verdict
 from occheck.report.model import Outcome
-from occheck.report.text import printable
+from occheck.report.terminal import printable
 from occheck.report.wording import message
 from occheck.terms import Span
 

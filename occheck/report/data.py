@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from occheck.checker.results import Result
@@ -34,7 +33,7 @@ def _step(result: Result) -> dict[str, Any]:
         "notes": result.notes,
         "counterexample": example
         and {"values": dict(example.values), "left": example.left, "right": example.right},
-        "repair": result.repair and asdict(result.repair),
+        "repair": result.repair and {"edit": result.repair.edit, "claim": result.repair.claim},
         "facts": result.facts,
         "assumed": result.assumed,
         "reading": (result.reading and result.reading.remark) or None,

@@ -9,7 +9,7 @@ from occheck import kernel
 from occheck.checker.certificates import Verification
 from occheck.checker.evidence import place
 from occheck.report.model import counted
-from occheck.report.text import printable
+from occheck.report.terminal import printable
 from occheck.report.wording import comment
 from occheck.terms import Document, Hypothesis, Origin, Reading, Span, Step, Symbol
 from occheck.terms.latex import latex

@@ -29,6 +29,12 @@ def mathml(latex: str) -> Markup:
     return Markup("<code>{}</code>").format(latex)
 
 
+def prose(text: str) -> Markup:
+    """A sentence with its $...$ parts typeset."""
+    parts = re.split(r"\$([^$]+)\$", text)
+    return Markup("").join(mathml(part) if position % 2 else part for position, part in enumerate(parts))
+
+
 def _defines_macros(latex: str) -> bool:
     """The converter would expand them, without a limit on their size."""
     return any(word in latex for word in (r"\def", "newcommand", "newenvironment", "DeclareMathOperator"))

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from occheck.checker.results import Result, Verdict
-from occheck.report.mathml import mathml
+from occheck.report.mathml import mathml, prose
 from occheck.report.model import Outcome, Page
 from occheck.report.wording import details, headline
 from occheck.terms import Theorem
 
 MARKS = {Verdict.PROVED: "✓", Verdict.REFUTED: "✗", Verdict.TESTED: "≈", Verdict.UNCHECKED: "?"}
+MOST_PLOTS = 20  # each is slow to draw, and large
 
 
 class Row(NamedTuple):
@@ -28,7 +31,7 @@ def render(outcome: Outcome, *, standalone: bool = True) -> str:
     theorems = {id(r): file.document.theorems for file in outcome.files for r in file.results}
     pages = [(page, list(_rows(page, number, theorems))) for number, page in enumerate(outcome.pages(), 1)]
     template = environment().get_template("page.html" if standalone else "report.html")
-    return template.render(outcome=outcome, pages=pages)
+    return template.render(outcome=outcome, pages=pages, plots=_plots(pages))
 
 
 def _rows(page: Page, number: int, theorems: dict[int, tuple[Theorem, ...]]) -> Iterator[Row]:
@@ -43,6 +46,19 @@ def _rows(page: Page, number: int, theorems: dict[int, tuple[Theorem, ...]]) -> 
         before = part
 
 
+def _plots(pages: list[tuple[Page, list[Row]]]) -> dict[str, str]:
+    """Pictures of the counterexamples that run for many rounds, as image addresses by anchor."""
+    plots: dict[str, str] = {}
+    for anchor, _, result in (row for _, rows in pages for row in rows):
+        if result.counterexample and result.reading and result.follows is None and len(plots) < MOST_PLOTS:
+            from occheck.report.plot import regret_svg
+
+            with suppress(Exception):  # the verdicts are worth more than a picture
+                if svg := regret_svg(result.reading, result.counterexample):
+                    plots[anchor] = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    return plots
+
+
 @cache
 def environment(*packages: str) -> Environment:
     """For the report's templates, and those of other packages that extend them."""
@@ -53,6 +69,6 @@ def environment(*packages: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["math"] = mathml
+    templates.filters.update(math=mathml, prose=prose)
     templates.globals.update(marks=MARKS, headline=headline, details=details)
     return templates

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -11,12 +10,12 @@ from occheck.checker.results import Result, Verdict
 from occheck.errors import InputError
 from occheck.reader.source import files
 from occheck.report.model import Outcome
+from occheck.report.terminal import printable
 from occheck.report.wording import details, headline
 from occheck.terms import Span
 
 WIDTH = 100  # of a quoted line
 _COLOURS = {"proved": 32, "refuted": 31, "error": 31, "tested": 36, "unchecked": 33}
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def render(outcome: Outcome, *, colour: bool = False, quiet: bool = False) -> str:
@@ -52,11 +51,6 @@ def source_lines(path: str) -> list[str]:
         )
     except InputError:
         return []
-
-
-def printable(text: str) -> str:
-    """Without the characters that would act on a terminal or start a new line."""
-    return _CONTROLS.sub(" ", text)
 
 
 def _titled(title: str, span: Span, body: Iterable[str], colour: bool) -> list[str]:

@@ -22,9 +22,9 @@ def headline(result: Result) -> str:
 
 def details(result: Result) -> Iterator[tuple[str, str]]:
     """Labelled remarks, the most useful first."""
-    if result.counterexample:
+    if result.counterexample and result.counterexample.values:
         values = ", ".join(f"{name} = {value}" for name, value in result.counterexample.values.items())
-        yield "example", values or "any values"
+        yield "example", values
     if result.follows is not None:
         yield "follows", f"from the slip on line {result.follows}"
     if result.repair:

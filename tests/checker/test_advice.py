@@ -15,8 +15,8 @@ def results(*lines):
 @pytest.mark.parametrize(
     ("claim", "edit"),
     [
-        (r"2ab \ge a^2 + b^2", "<= for >="),
-        (r"2ab < a^2 + b^2", "<= for <"),
+        (r"2ab \ge a^2 + b^2", r"\le for \ge"),
+        (r"2ab < a^2 + b^2", r"\le for <"),
         (r"(a + b)^2 = a^2 + 2ab + b", "b^2 for b"),
         (r"(a - b)^2 = a^2 + 2ab + b^2", "a^2 - 2 a b + b^2 for a^2 + 2 a b + b^2"),
         (r"\sum_{t=1}^T (c_{t+1} - c_t) = c_T - c_1", "c_{T+1} for c_T"),

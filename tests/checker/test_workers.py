@@ -8,9 +8,10 @@ import pytest
 import occheck
 from occheck import kernel
 from occheck.checker.cache import Cache
+from occheck.checker.failure import Failure
 from occheck.checker.jobs import Prove
 from occheck.checker.lemmas import Lemma
-from occheck.checker.workers import Failure, Workers
+from occheck.checker.workers import Workers
 from occheck.terms import Reading
 from tests.checker.documents import DESCENT, SLIP
 from tests.checker.test_verdicts import FALSE, TRUE
