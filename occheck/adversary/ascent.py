@@ -48,7 +48,7 @@ def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[flo
     rng = np.random.default_rng(0)
     distinct = np.unique(trial.gap.round(9), return_index=True)[1]
     distinct = distinct[np.isfinite(trial.gap[distinct])]
-    starts = np.concatenate([distinct[: STARTS // 2], rng.choice(distinct, STARTS // 2)])
+    starts = np.concatenate([distinct[: STARTS // 2], rng.choice(distinct, STARTS)])[:STARTS]
     best = trial.builder.genes.columns(starts)
     least = trial.gap[starts]
     keys = [key for key in best.known if key.smooth]

@@ -39,6 +39,9 @@ class Rounding(NamedTuple):
         return -self.down(-value)
 
 
+UNROUNDED = Rounding()
+
+
 class Builder(Source):
     def __init__(
         self,
@@ -74,9 +77,8 @@ class Builder(Source):
 
     def equations(self, evaluator: Evaluator, cell: Cell) -> Iterator[tuple[Limit, list[Value]]]:
         for limit, scope in self.applicable(evaluator, cell, Kind.EQUAL):
-            if evaluator.all_true(limit.conditions, scope).min() >= 0:
-                with suppress(Cyclic, Unknown):
-                    yield limit, [evaluator.array(term, scope) for term in (limit.bound, *limit.others)]
+            with suppress(Cyclic, Unknown):
+                yield limit, [evaluator.array(term, scope) for term in (limit.bound, *limit.others)]
 
     def applicable(self, evaluator: Evaluator, cell: Cell, *kinds: Kind) -> Iterator[tuple[Limit, Scope]]:
         """The limits on a cell, each with the indices at which it is about that cell."""
@@ -85,7 +87,10 @@ class Builder(Source):
                 continue
             rest = tuple(index for index in limit.indices if index.value not in scope)
             if not any(index.value in limit.bound.symbols for index in rest):
-                yield limit, scope
+                # Past the last round a limit still holds, so that no slip is blamed on a wild extra loss.
+                is_late = any(index > self.layout.horizon for index in cell[1])
+                if rest or is_late or evaluator.all_true(limit.conditions, scope).max() >= 0:
+                    yield limit, scope
                 continue
             with suppress(Cyclic, Unknown):
                 found = assignments(evaluator, rest, limit.conditions, scope, limit.bound)

@@ -91,7 +91,7 @@ class Genes:
 
     def _block(self, cell: Cell, part: str, kind: Callable[..., Floats] | Menu, rows: int) -> Floats:
         symbol, indices = cell
-        name = symbol.name, symbol.version, part, indices[1:], self.seed
+        name = symbol, part, indices[1:], self.seed
         rounds = self.rounds if indices else 0
         if (name, rounds) not in self._blocks:
             draw = _cached_draw if (rounds + 1) * rows * self.batch <= MAX_CACHED_SIZE else _draw

@@ -33,6 +33,7 @@ class Layout:
 
 
 QUICK = (
+    Layout(1, 1),
     Layout(1, 1, "box", "quadratic"),
     Layout(1, 2, "box", "quadratic"),
     Layout(2, 1, "box", "uneven", "l1"),

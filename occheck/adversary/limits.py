@@ -15,7 +15,7 @@ from occheck.numeric.clauses import is_strict, mentions, ordered
 from occheck.numeric.definitions import is_function
 from occheck.numeric.restating import restated
 from occheck.numeric.setting import Setting
-from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, lam, lams, make, opened
+from occheck.terms import EXTREMA, ORDERS, Op, Sort, Symbol, Term, build, lam, lams, make, opened
 
 
 class Kind(Enum):
@@ -28,6 +28,8 @@ class Kind(Enum):
     SLOPE = auto()  # the `norm` of a function's gradient at `place`, or else on `domain`
     CURVED = auto()  # a function's modulus of convexity
     SMOOTH = auto()
+    FLOOR = auto()  # a function's values on `domain` are at least the bound
+    CEILING = auto()
     EXTENT = auto()  # `place`, a length that is measured on a set
 
 
@@ -113,7 +115,11 @@ class _Reader:
         elif claim.op in ORDERS:
             small, large = ordered(claim)
             fitted = self._fitted(small, large, strict=is_strict(claim))
-            yield from [fitted] if fitted else self._bounds(small, large, is_strict(claim))
+            yield from (
+                [fitted]
+                if fitted
+                else list(self._values(small, large)) or self._bounds(small, large, is_strict(claim))
+            )
 
     def _function(self, fn: Term) -> Term | None:
         body = opened(fn)[1]
@@ -128,6 +134,18 @@ class _Reader:
             yield Limit(Kind.CURVED if claim.op is Op.CONVEX else Kind.SMOOTH, subject, bound, norm)
         elif self.is_free(bound):
             yield Limit(Kind.HIGH if claim.op is Op.CONVEX else Kind.LOW, bound, claim)
+
+    def _values(self, small: Term, large: Term) -> Iterator[Limit]:
+        """Constant bounds on a function's values. Where a bound is a free number, that moves instead."""
+        for side, bound, kind in ((small, large, Kind.CEILING), (large, small, Kind.FLOOR)):
+            if side.op in EXTREMA and side.args[0].value is not Sort.INDEX and not self.is_free(bound):
+                body = opened(side.args[0])[1]
+                if body.op is Op.ABS and kind is Kind.CEILING:
+                    body = body.args[0]
+                    if self.is_free(body):
+                        yield Limit(Kind.FLOOR, body, -bound, domain=side.args[1])
+                if self.is_free(body) and is_function(body.value):
+                    yield Limit(kind, body, bound, domain=side.args[1])
 
     def _equation(self, left: Term, right: Term) -> Iterator[Limit]:
         for one, other in ((left, right), (right, left)):

@@ -54,7 +54,28 @@ def function(builder: Builder, evaluator: Evaluator, cell: Cell) -> Function:
             result = _flattened(
                 builder, evaluator, result, limit, scope, bound, stretch=not count and ceiling is None
             )
+    with suppress(Cyclic, Unknown):
+        result = _in_range(builder, evaluator, cell, result, scalable=floor is None)
     return result
+
+
+def _in_range(
+    builder: Builder, evaluator: Evaluator, cell: Cell, loss: Function, *, scalable: bool
+) -> Function:
+    """The function flattened and shifted, so that its values lie between their bounds."""
+    ends = {}
+    for limit, scope, bound in builder.bounds(evaluator, cell, Kind.FLOOR, Kind.CEILING):
+        sign = 1 if limit.kind is Kind.FLOOR else -1
+        point = solvers.minimiser(loss * sign, evaluator.value(limit.domain, scope), evaluator.numbers)
+        ends[sign] = bound, loss(point)
+    factor = 1
+    if len(ends) == 2 and scalable:
+        room, spread = ends[-1][0] - ends[1][0], ends[-1][1] - ends[1][1]
+        factor = where(spread > room, builder.rounding.down(ratio(room, spread)), 1)
+    for sign, (bound, value) in ends.items():
+        shift = builder.rounding.up((bound - value * factor) * sign)
+        return loss * factor + (shift if len(ends) == 2 else larger(shift, 0)) * sign
+    return loss
 
 
 def _or_zero(value: Array | None) -> Array:

@@ -192,6 +192,7 @@ def domain(builder: Builder, evaluator: Evaluator, cell: Cell) -> Set:
         return Box() if kind == "space" else Simplex(evaluator.zero)
     centre = genes.choice(cell, "centre", SHIFTS, dimension)
     sizes = absolute(genes.choice(cell, "size", SIZES, dimension))
+    sizes = where(sizes > 0, sizes, 1)
     result: Set
     if kind == "ball":
         result = Ball(centre, sizes[0])

@@ -71,7 +71,7 @@ def drifting(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
     result = np.zeros((rounds, dimension, count))
     result[:, -1] = np.sqrt(1 - drift**2) * np.where(_times(rounds) % 2, -1, 1)
     result[:, 0] += drift * _signs(rng, count)
-    return result
+    return result if dimension > 1 else np.sign(result.round(9))
 
 
 def rotating(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:

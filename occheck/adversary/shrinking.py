@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from occheck.adversary.builder import Rounding
+from occheck.adversary.builder import UNROUNDED, Rounding
 from occheck.adversary.genes import Genes, Key
 from occheck.adversary.trials import Target, Trial
 from occheck.numeric.families import leaves, mapped
@@ -16,8 +16,9 @@ from occheck.numeric.tape import Array
 
 MAX_DENOMINATOR = 10**5
 MAX_SHRUNK_GENES = 120
+MAX_SHRUNK_CELLS = 400
 _PASSES = 6
-_ROUNDINGS = (Rounding(), Rounding(1), Rounding(2), Rounding(4), Rounding(2, True), Rounding(6, True))
+_ROUNDINGS = (UNROUNDED, Rounding(1), Rounding(2), Rounding(4), Rounding(2, True), Rounding(6, True))
 
 
 def simplest_first(trial: Trial) -> Array:
@@ -41,7 +42,7 @@ def _complexity(values: Array) -> Array:
 
 def shrunk(target: Target, trial: Trial, column: int) -> tuple[Trial, int]:
     """A simpler instance that still breaks the claim. Each pass tries many simplifications as one batch."""
-    for _ in range(_PASSES):
+    for _ in range(_PASSES if len(trial.builder.built) <= MAX_SHRUNK_CELLS else 0):
         variants = _simpler(trial.builder.genes.columns(np.array([column])))
         attempt = target.retry(trial, variants)
         if attempt is None or not attempt.broken.any() or (best := simplest_first(attempt)[0]) == 0:

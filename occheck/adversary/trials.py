@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from occheck.adversary.builder import Builder, Rounding
+from occheck.adversary.builder import UNROUNDED, Builder, Rounding
 from occheck.adversary.genes import Genes
 from occheck.adversary.layouts import Layout, choices, fitted
 from occheck.adversary.limits import limits_of
@@ -96,7 +96,7 @@ class Target:
                 yield trial
 
     def retry(
-        self, trial: Trial, genes: Genes, rounding: Rounding = Rounding(), *, verify: bool = True
+        self, trial: Trial, genes: Genes, rounding: Rounding = UNROUNDED, *, verify: bool = True
     ) -> Trial | None:
         """The same trial on other genes."""
         run = _run(self.setting, self.pins, trial.layout, genes, rounding, trial.evaluator.budget, verify)
@@ -167,7 +167,7 @@ def _run(
 
 def _fresh_run(setting: Setting, pins: Pins, layout: Layout, budget: int) -> _Run:
     return _run(
-        setting, pins, layout, Genes(layout.batch, layout.horizon, layout.seed), Rounding(), budget, True
+        setting, pins, layout, Genes(layout.batch, layout.horizon, layout.seed), UNROUNDED, budget, True
     )
 
 

@@ -51,12 +51,13 @@ def whole(value: Array) -> int:
 
 def call(evaluator: Evaluator, function: Function, symbol: Symbol, arguments: list[Value]) -> Value:
     """A free function: that of its first argument minus the others. A map to vectors is its gradient."""
-    points = [evaluator.lift(argument) for argument in arguments]
-    if len(points) == 1 and symbol.params[-1] is Sort.VECTOR:
-        point = points[0]
-    elif any(isinstance(point, Function) for point in points):
-        raise Unknown(OUTSIDE)
-    else:
+    point = arguments[0]
+    if len(arguments) > 1 or symbol.params[-1] is not Sort.VECTOR:
+        points = [
+            part.as_vector() if isinstance(part, Function) else evaluator.lift(part) for part in arguments
+        ]
+        if any(isinstance(part, Affine) and len(part) != len(function.linear) for part in points):
+            raise Unknown(OUTSIDE)
         point = reduce(lambda a, b: a + -b, points) + function.linear * 0
     return function.gradient(point) if symbol.sort is Sort.VECTOR else function(point)
 

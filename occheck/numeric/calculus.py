@@ -79,15 +79,15 @@ def _hessian(evaluator: Evaluator, term: Term, scope: Scope) -> Array:
     )
 
 
-def subgradient(evaluator: Evaluator, fn: Term, domain: Term, place: Term, scope: Scope) -> Array:
+def subgradient(evaluator: Evaluator, fn: Term, place: Term, scope: Scope) -> Array:
+    """A subgradient on the whole space, and so on any set."""
     function = evaluator.function(fn, scope)
     point = _unless_irrelevant(evaluator, function, place, scope)
     if point is None or function.is_affine:
         return function.linear
     if isinstance(point, Affine):
         raise Unknown(OUTSIDE)
-    convex = solvers.is_convex(function, points_of(evaluator, domain, Sort.VECTOR, scope))
-    return require(convex > 0, function.subgradient(point), "a subgradient is not known")
+    return require(solvers.is_convex(function) > 0, function.subgradient(point), "a subgradient is not known")
 
 
 def is_differentiable(function: Function, domain: Set) -> Truth:

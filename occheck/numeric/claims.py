@@ -154,7 +154,7 @@ def _function_on(evaluator: Evaluator, claim: Term, scope: Scope) -> tuple[Funct
 def _function_property(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
     function, domain = _function_on(evaluator, term, scope)
     if term.op is Op.CONVEX:
-        truth = solvers.is_convex(function, domain)
+        truth = solvers.is_convex(function)
         if term.args[2] is not build.as_term(0):
             stated = evaluator.array(term.args[2], scope)
             truth = all_of(truth, evaluator.numbers.at_most(stated, best_constant(evaluator, term, scope)))
@@ -205,9 +205,7 @@ def _minimises(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
         function, point = evaluator.function(calculus.core(fn), scope), evaluator.value(place, scope)
         slope = function.subgradient(point)
         lowest = solvers.minimiser(Function(slope[0] * 0, slope), points, numbers)
-        return all_of(
-            solvers.is_convex(function, points), numbers.at_most(inner(slope, point), inner(slope, lowest))
-        )
+        return all_of(solvers.is_convex(function), numbers.at_most(inner(slope, point), inner(slope, lowest)))
 
     def is_least() -> Truth:
         return numbers.at_most(
@@ -224,7 +222,7 @@ def _subgradient(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
     def is_slope() -> Truth:
         function = evaluator.function(fn, scope)
         slope, point = evaluator.value(vector, scope), evaluator.value(place, scope)
-        convex = solvers.is_convex(function, points_of(evaluator, domain, Sort.VECTOR, scope))
+        convex = solvers.is_convex(function)
         if len(function.pieces) == 1:
             weight, piece = function.pieces[0]
             return all_of(

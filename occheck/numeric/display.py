@@ -48,11 +48,11 @@ def values(evaluator: Evaluator, claim: Term, given: Container[Cell]) -> dict[st
     """The symbols that the claim rests on: the free ones, and the defined ones that it names."""
     setting = evaluator.setting
     needed = setting.needs([claim])
-    for hypothesis in setting.conditions:  # a bound means little without the set that it is about
+    has_vectors = any(Sort.VECTOR in (symbol.sort, *symbol.params) for symbol in needed)
+    for hypothesis in setting.conditions if has_vectors else ():  # points mean little without their set
         if not needed.keys().isdisjoint(hypothesis.claim.symbols):
             needed.update({symbol: None for symbol in hypothesis.claim.symbols if symbol.sort is Sort.SET})
     shown: dict[str, str] = {}
-    has_vectors = any(Sort.VECTOR in (symbol.sort, *symbol.params) for symbol in needed)
     if has_vectors or any(part.op is Op.DIMENSION for part in claim.subterms()):
         shown[next((symbol.name for symbol in setting.dimension_names), "d")] = str(evaluator.dimension)
     cells: dict[Symbol, list[Cell]] = {symbol: [] for symbol in needed}

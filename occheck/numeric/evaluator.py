@@ -226,8 +226,9 @@ class Evaluator:
             if not rule.symbol.sort.accepts(statement.args[1].sort) and not rule.by_coordinate:
                 return arithmetic.whole(self.value(statement.args[1], scope))
             return self.value(statement.args[1], scope)
-        solve = calculus.subgradient if statement.op is Op.SUBGRADIENT else calculus.minimiser
-        return solve(self, *statement.args[1:], scope)
+        if statement.op is Op.SUBGRADIENT:
+            return calculus.subgradient(self, statement.args[1], statement.args[3], scope)
+        return calculus.minimiser(self, statement.args[1], statement.args[2], scope)
 
     def _call(self, cell: Cell, rule: Definition, scope: Scope, arguments: tuple[Value, ...]) -> Value:
         scope = {

@@ -283,6 +283,12 @@ class Function(_Linear):
         slope = require(self.constant == 0, self._slope(), OUTSIDE)
         return Function(log(slope), self.linear * 0, logarithm=self.linear / slope, axis=self.axis)
 
+    def as_vector(self) -> Affine:
+        """An affine function of one coordinate, as a vector of one coordinate."""
+        if not self.is_affine or len(self.linear) > 1:
+            raise Unknown(OUTSIDE)
+        return Affine(self.linear, self.linear * 0 + self.constant)
+
     def _slope(self) -> Array:
         """The slope of an affine function of one coordinate."""
         if not self.is_affine or (self.axis is None and len(self.linear) > 1):
@@ -306,9 +312,14 @@ class Function(_Linear):
         if self.is_quadratic:
             result = x.dot(self.linear) + self.constant
             return result if self.quadratic is None else result + x.dot(x * (self.quadratic / 2))
-        if (x.scale == 1).all() and (x.offset == 0).all():
+        if not (x.scale == 1).all():
+            raise Unknown(OUTSIDE)
+        if (x.offset == 0).all():
             return self
-        raise Unknown(OUTSIDE)
+        if self.pieces or self.entropy is not None:
+            raise Unknown(OUTSIDE)
+        kinks = tuple(replace(kink, centre=kink.centre - x.offset) for kink in self.kinks)
+        return replace(replace(self, kinks=())._after(x), kinks=kinks)
 
 
 def _plus(first: Array | None, second: Array | None) -> Array | None:

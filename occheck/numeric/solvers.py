@@ -50,7 +50,7 @@ def minimiser(function: Function, domain: Set, numbers: Numbers) -> Array:
         return _on_ball(function, domain)
     if function.is_quadratic and isinstance(domain, Hull) and len(domain.points) == 2:
         return _on_segment(function, domain)
-    concave = is_convex(-function, domain) > 0
+    concave = is_convex(-function) > 0
     if concave.all():
         return _best_vertex(function, domain)
     point = _strongly_convex(function, domain)
@@ -139,12 +139,12 @@ def is_nonnegative(domain: Set) -> Truth:
     return truth(low is not None and (low >= 0).all(axis=0))
 
 
-def is_convex(function: Function, domain: Set) -> Truth:
-    """True where each part of the function is convex, and false where one is not."""
+def is_convex(function: Function) -> Truth:
+    """Whether each part is convex. Where x log x is undefined, it counts as infinite."""
     weights = [function.quadratic, function.entropy, *(kink.weight for kink in function.kinks)]
     weights += [weight for weight, _ in function.pieces]
     parts = [everywhere(truth(raw(weight) >= 0)) for weight in weights if weight is not None]
-    return all_of(*parts) if function.entropy is None else all_of(is_nonnegative(domain), *parts)
+    return all_of(*parts)
 
 
 def modulus(function: Function, domain: Set, norm: Norm) -> Array:
@@ -177,7 +177,7 @@ def steepest(function: Function, domain: Set, norm: Norm) -> Array:
     if function.is_affine and not isinstance(domain, Where):
         return norm(function.linear)
     if function.entropy is None and not function.pieces and isinstance(domain, Box):
-        monotone = function.is_quadratic or is_convex(function, domain) > 0
+        monotone = function.is_quadratic or is_convex(function) > 0
         ends = [_slope_at_end(function, end, side) for end, side in ((domain.low, -1), (domain.high, 1))]
         return require(np.asarray(monotone), norm(larger(*map(absolute, ends))), UNSOLVED)
     if not function.is_quadratic:
