@@ -1,104 +1,175 @@
-"""What must hold for a statement's terms to be defined. A proof may assume these, and then says so."""
+"""What must hold for a statement's terms to be defined."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
+from occheck.kernel.context import Context
+from occheck.kernel.matching import Rule, head, match
 from occheck.terms import EXTREMA, Op, Sort, Symbol, Term, fresh, lam, make, opened, substitute
-from occheck.terms.build import DIMENSION, TRUE, between, both, clauses, forall, le, lt, member
+from occheck.terms.build import (
+    DIMENSION,
+    TRUE,
+    between,
+    both,
+    clauses,
+    conjuncts,
+    eq,
+    forall,
+    le,
+    lt,
+    member,
+)
 
-Definition = tuple[tuple[Term, ...], tuple[Term, ...], Term]  # parameters, conditions on them, value
+
+class Conditions(NamedTuple):
+    assumable: tuple[Term, ...]  # they hold on every instance on which the statement means anything
+    required: tuple[Term, ...]  # a formula in a bound vector or number may be meant only where it is defined
 
 
-def conditions(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
-    """Conditions that hold on every instance on which the claim and its hypotheses mean anything."""
-    walk = _Walk(hypotheses)
-    found = [condition for term in (*hypotheses, claim) for condition in walk.closed(term)]
-    return list(dict.fromkeys(found))
+class _Place(NamedTuple):
+    bound: tuple[Term, ...] = ()
+    guards: tuple[Term, ...] = ()
+    unfolding: tuple[Symbol, ...] = ()
+    is_evaluated: bool = True  # false under a quantifier that may range over more than is ever used
+
+    def where(self, *guards: Term) -> _Place:
+        return self._replace(guards=(*self.guards, *guards))
 
 
-class _Walk:
-    def __init__(self, hypotheses: Sequence[Term]) -> None:
+@lru_cache(maxsize=256)
+def definedness(hypotheses: tuple[Term, ...]) -> Definedness:
+    return Definedness(hypotheses)
+
+
+class Definedness:
+    """A definition with parameters has no conditions of its own: they arise where it is used."""
+
+    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
         self._symbols = {symbol: None for hypothesis in hypotheses for symbol in hypothesis.symbols}
-        self._definitions: dict[Symbol, list[Definition]] = {}
+        self._hypotheses = hypotheses
+        self._formulas: dict[object, list[Rule]] = {}
+        self._has_formula: set[Symbol] = set()
         self._by_convention: set[Symbol] = set()  # as eta is, after "1/eta_0 = 0"
+        self._found: dict[tuple[Term, bool], Conditions] = {}
+        self._canonical = Context().canonical
         for hypothesis in hypotheses:
             for variables, guards, claim in clauses(hypothesis, self._symbols):
-                left = claim.args[0] if claim.op is Op.EQ else TRUE
-                if left.op is Op.SYMBOL:
-                    definitions = self._definitions.setdefault(left.value, [])
-                    if any(arg in variables and arg.sort is not Sort.INDEX for arg in left.args):
-                        definitions.append((left.args, guards, claim.args[1]))
-                elif left.op in (Op.POW, Op.MUL) and not variables:
-                    self._by_convention.update(s for s in left.symbols if s.params)
+                if variables and claim.op is Op.EQ:
+                    self._has_formula.update(side.value for side in claim.args if side.op is Op.SYMBOL)
+                if variables and _is_formula(claim):
+                    rule = Rule(tuple(v.value for v in variables), guards, claim, hypothesis)
+                    self._formulas.setdefault(head(claim.args[0]), []).append(rule)
+                elif claim.op is Op.EQ and claim.args[0].op in (Op.POW, Op.MUL) and not variables:
+                    self._by_convention.update(symbol for symbol in claim.args[0].symbols if symbol.params)
 
-    def closed(self, term: Term) -> Iterator[Term]:
-        self._symbols.update(term.symbols)
-        return self._visit(term, (), (), ())
+    def assumable(self, claim: Term) -> list[Term]:
+        """What a proof of the claim may assume, provided that it says so."""
+        found = [self.of(hypothesis, is_hypothesis=True) for hypothesis in self._hypotheses]
+        return list({c: None for conditions in (*found, self.of(claim)) for c in conditions.assumable})
 
-    def _visit(
-        self, term: Term, bound: tuple[Term, ...], guards: tuple[Term, ...], unfolding: tuple[Symbol, ...]
-    ) -> Iterator[Term]:
-        yield from self._own(term, bound, guards)
-        args = term.args
-        if term.op is Op.IMPLIES:
-            yield from self._visit(args[0], bound, guards, unfolding)
-            yield from self._visit(args[1], bound, (*guards, args[0]), unfolding)
-            return
-        if term.op is Op.OR:  # one side may be there to excuse the other
-            return
-        for arg in args:
-            if arg.op is not Op.LAMBDA:
-                yield from self._visit(arg, bound, guards, unfolding)
-                continue
-            x, body = opened(arg, self._symbols, *bound)
-            yield from self._visit(body, (*bound, x), (*guards, _range(term, x)), unfolding)
-            if term.op in (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE):
-                yield from self._visit(arg(args[1]), bound, guards, unfolding)
-                yield from self._smoothness(body, x, twice=term.op is Op.HESSIAN)
-        if term.op is Op.SYMBOL and term.value not in unfolding:
-            for parameters, needs, value in self._definitions.get(term.value, ()):
-                if len(set(parameters)) == len(args) and all(_is_plain(p, self._symbols) for p in parameters):
-                    values = {p.value: arg for p, arg in zip(parameters, args, strict=True)}
-                    if all(s in values or s in self._symbols for s in both(*needs, le(0, 0)).symbols):
-                        inside = (*guards, *(substitute(need, values) for need in needs))
-                        yield from self._visit(
-                            substitute(value, values), bound, inside, (*unfolding, term.value)
-                        )
+    def of(self, statement: Term, *, is_hypothesis: bool = False) -> Conditions:
+        if (statement, is_hypothesis) not in self._found:
+            found = {}
+            for part in conjuncts(statement):
+                ranges = is_hypothesis and part.op is Op.FORALL
+                is_formula = ranges and all(_is_formula(claim) for _, _, claim in clauses(part))
+                for condition, assumable in self._visit(part, _Place(is_evaluated=not ranges), statement):
+                    if assumable or not is_formula:
+                        found[condition] = assumable
+            groups = (tuple(c for c in found if found[c] is kind) for kind in (True, False))
+            self._found[statement, is_hypothesis] = Conditions(*groups)
+        return self._found[statement, is_hypothesis]
 
-    def _own(self, term: Term, bound: tuple[Term, ...], guards: tuple[Term, ...]) -> Iterator[Term]:
+    def _visit(self, term: Term, place: _Place, whole: Term) -> Iterator[tuple[Term, bool]]:
         for claim in _needs(term):
-            if claim.op in (Op.LE, Op.LT, Op.NE):
-                # A formula in a bound vector or number is meant wherever it is defined, not everywhere.
-                varies = any(x.sort is not Sort.INDEX and x.value in claim.symbols for x in bound)
-                if varies or self._by_convention.intersection(claim.symbols):
-                    continue
-            yield _closure(claim, bound, guards)
+            varies = any(x.sort is not Sort.INDEX and x.value in claim.symbols for x in place.bound)
+            condition = forall(place.bound, both(*place.guards), claim)
+            if claim.op in (Op.EXISTS, Op.MINIMISES):
+                yield from [(condition, True)] * place.is_evaluated
+            elif (varies or place.is_evaluated) and self._by_convention.isdisjoint(claim.symbols):
+                yield condition, not varies
+        for arg, inside in _parts(term, place):
+            if arg.op is not Op.LAMBDA:
+                yield from self._visit(arg, inside, whole)
+                continue
+            x, body = opened(arg, self._symbols, whole, *place.bound)
+            if term.op in (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE):
+                yield from self._visit(arg(term.args[1]), place, whole)
+                yield from ((claim, True) for claim in self._smoothness(body, x, term.op is Op.HESSIAN))
+                continue
+            everywhere = place.is_evaluated and (x.sort is Sort.INDEX or term.op in EXTREMA)
+            inside = place.where(_range(term, x))._replace(bound=(*place.bound, x), is_evaluated=everywhere)
+            yield from self._visit(body, inside, whole)
+        for rule in self._formulas.get(head(term), ()):
+            left, right = rule.conclusion.args
+            symbol = (left if left.op is Op.SYMBOL else left.args[0]).value
+            values = match(left, term, rule.variables, self._canonical)
+            if symbol not in place.unfolding and values and len(values) == len(rule.variables):
+                inside = place.where(*[substitute(guard, values) for guard in rule.conditions])
+                inside = inside._replace(unfolding=(*place.unfolding, symbol))
+                yield from self._visit(substitute(right, values), inside, whole)
 
-    def _smoothness(self, body: Term, x: Term, *, twice: bool) -> Iterator[Term]:
+    def _smoothness(self, body: Term, x: Term, twice: bool) -> Iterator[Term]:
         """A function that has no formula is taken to be differentiable if its gradient is written."""
         for part in body.subterms():
-            if part.op is Op.SYMBOL and x in part.args and part.sort is Sort.SCALAR is not x.sort:
-                if part.value in self._definitions or part.args.count(x) > 1:
-                    continue
-                others: list[Term] = []
+            is_function = part.op is Op.SYMBOL and part.sort is Sort.SCALAR and part.args.count(x) == 1
+            if is_function and x.sort is Sort.VECTOR and part.value not in self._has_formula:
+                variables: list[Term] = []
                 for sort in part.value.params:
-                    others.append(fresh(sort, self._symbols, *others))
-                at = others[part.args.index(x)]
+                    variables.append(fresh(sort, *variables))
+                at = variables[part.args.index(x)]
                 for op in (Op.DIFFERENTIABLE, Op.TWICE_DIFFERENTIABLE)[: 1 + twice]:
-                    yield forall(others, TRUE, make(op, lam(at, part.value(*others)), at))
+                    yield forall(variables, TRUE, make(op, lam(at, part.value(*variables)), at))
 
 
-def _is_plain(parameter: Term, taken: dict[Symbol, None]) -> bool:
-    return parameter.op is Op.SYMBOL and parameter.value not in taken
+def is_violated(context: Context, condition: Term) -> bool:
+    """Whether the condition evidently fails, at one end of its range if it has one."""
+    for variables, guards, claim in clauses(condition, context.symbols):
+        if claim.op not in (Op.LE, Op.LT, Op.NE) or len(variables) > 1:
+            continue
+        opposite = {Op.LE: lt, Op.LT: le, Op.NE: eq}[claim.op](*claim.args[::-1])
+        failure = both(*guards, opposite)
+        ends = [end for guard in guards if guard.op is Op.LE for end in guard.args]
+        for x in variables:
+            if any(x.sort.accepts(end.sort) and context.evident(lam(x, failure)(end)) for end in ends):
+                return True
+        if not variables and context.evident(failure):
+            return True
+    return False
+
+
+def _is_formula(claim: Term) -> bool:
+    left = claim.args[0] if claim.op is Op.EQ else claim
+    return (left.args[0] if left.op is Op.COORD else left).op is Op.SYMBOL and claim.op is Op.EQ
+
+
+def _parts(term: Term, place: _Place) -> Iterator[tuple[Term, _Place]]:
+    """The arguments that are evaluated, each with what may be supposed when it is."""
+    if term.op is Op.OR:  # one side may be there to excuse the other
+        return
+    for position, arg in enumerate(term.args[0].args if term.op is Op.EXISTS else term.args):
+        if term.op in (Op.AND, Op.IMPLIES):
+            yield arg, place.where(*term.args[:position])
+        elif term.op is Op.MUL and arg.op is Op.LOG:  # 0 log 0 = 0
+            inside = list(arg.subterms())
+            yield arg, place.where(*[make(Op.NE, p, 0) for p in term.args if p in inside[1:] and p.symbols])
+        elif term.op is not Op.EXISTS or arg.op is not Op.LAMBDA:
+            yield arg, place
 
 
 def _needs(term: Term) -> list[Term]:
     if term.op is Op.LOG:
         return [lt(0, term.args[0])]
-    if term.op is Op.POW and term.args[1].op is Op.NUMBER and term.args[0].op is not Op.NUMBER:
-        base, exponent = term.args[0], term.args[1].value
-        return [le(0, base)] * (exponent.denominator > 1) + [make(Op.NE, base, 0)] * (exponent < 0)
+    if term.op is Op.POW:
+        base, exponent = term.args
+        if exponent.op is not Op.NUMBER:
+            return [] if exponent.sort is Sort.INDEX else [le(0, base)]
+        if base.op is not Op.NUMBER or base.value <= 0:
+            whole = exponent.sort is Sort.INDEX
+            return [le(0, base)] * (not whole) + [make(Op.NE, base, 0)] * (exponent.value < 0)
     if term.op in EXTREMA:
         return [make(Op.EXISTS, term)]
     if term.op is Op.ARGMIN:
@@ -114,7 +185,3 @@ def _range(term: Term, x: Term) -> Term:
         return between(1, x, DIMENSION)
     domains = [arg for arg in term.args if arg.sort is Sort.SET]
     return member(x, domains[0]) if domains else TRUE
-
-
-def _closure(claim: Term, bound: tuple[Term, ...], guards: tuple[Term, ...]) -> Term:
-    return forall(bound, both(*guards), claim)

@@ -52,9 +52,10 @@ def polynomial(context: Context, term: Term) -> Poly:
                 accumulate(result, poly(arg))
             return result
         case Op.MUL:
-            result = poly(args[0])
-            for arg in args[1:]:
-                result = result and scalars.multiply(context, result, poly(arg))
+            result = constant(1)
+            for arg in args:
+                factor = _weighted_log(context, arg, args) if arg.op is Op.LOG else arg
+                result = result and scalars.multiply(context, result, poly(factor))
             return result
         case Op.POW:
             return _power(context, *args)
@@ -83,9 +84,21 @@ def polynomial(context: Context, term: Term) -> Poly:
             return vectors.norm(context, context.canonical(args[0]), poly(args[1]))
         case Op.MATVEC:
             return vectors.applied(context, poly(args[0]), poly(args[1]))
+        case Op.SUP:
+            x, body = opened(args[0], term)
+            return poly(-make(Op.INF, lam(x, -body), args[1]))
         case Op.DERIVATIVE | Op.GRADIENT:
             return derivatives.evaluated(context, term.with_args(map(context.canonical, args)))
     return context.atom(term.with_args(map(context.canonical, args)))
+
+
+def _weighted_log(context: Context, logarithm: Term, factors: tuple[Term, ...]) -> Term:
+    """In p log(p/q) the logarithm may be split as if p were positive, since it counts for nothing at p = 0."""
+    for weight in factors:
+        inside = weight is not logarithm.args[0] and weight in logarithm.args[0].subterms()
+        if inside and context.signs.nonnegative(weight) and not context.signs.positive(weight):
+            return context.assuming([lt(0, weight)]).canonical(logarithm)
+    return logarithm
 
 
 def _power(context: Context, base: Term, exponent: Term) -> Poly:
@@ -96,7 +109,7 @@ def _power(context: Context, base: Term, exponent: Term) -> Poly:
         return context.poly(exp(exponent * log(base)))
     extra = poly.get((), 0)
     rest = term_of(add(poly, constant(-extra)))
-    if extra > 0 and exponent.sort is Sort.INDEX and context.evident(le(0, rest)):
+    if extra > 0 and extra.denominator == 1 and rest.sort is Sort.INDEX and context.evident(le(0, rest)):
         return context.poly(base**rest * base**extra)
     return context.atom(context.canonical(base) ** term_of(poly))
 

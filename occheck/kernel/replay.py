@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -10,7 +10,7 @@ from occheck.kernel import certificate as rules
 from occheck.kernel.axioms import LAWS
 from occheck.kernel.certificate import Certificate
 from occheck.kernel.context import Context
-from occheck.kernel.definedness import conditions
+from occheck.kernel.definedness import definedness, is_violated
 from occheck.kernel.normal import ARITHMETIC, meaning
 from occheck.kernel.polynomial import Poly, Rejected, accumulate
 from occheck.kernel.scalars import content, multiply
@@ -49,22 +49,14 @@ def check(
     hypotheses: Sequence[Term],
     certificate: Certificate,
     lemmas: Mapping[str, Proof] = MappingProxyType({}),
-    *,
-    used: dict[Term | None, None] | None = None,
 ) -> Proof:
-    """Replay the certificate, or raise `Rejected`. `used` is told which known claims made a difference."""
-    replay = _Replay(claim, hypotheses, lemmas)
-    context = Context()
-    try:
-        replay.require_same(context, replay.conclusion(certificate, context, ()), claim)
-    except (AttributeError, RecursionError, TypeError, ValueError) as error:  # a malformed certificate
-        raise Rejected(str(error)) from error
-    if used is not None:
-        used.update(context.used)
+    """Replay the certificate, or raise `Rejected`."""
+    replay = _Replay(claim, tuple(hypotheses), lemmas)
+    replay.run(certificate)
     return Proof(
         claim,
-        tuple(h for h in replay.given if h in replay.hypotheses),
-        tuple(h for h in replay.given if h not in replay.hypotheses),
+        tuple(h for h in replay.given if h in hypotheses),
+        tuple(h for h in replay.given if h not in hypotheses),
         tuple(name for name in replay.cited if name in LAWS),
         tuple(name for name in replay.cited if name not in LAWS),
         certificate,
@@ -72,17 +64,58 @@ def check(
     )
 
 
+def rehearse(
+    claim: Term,
+    hypotheses: Sequence[Term],
+    certificate: Certificate,
+    lemmas: Mapping[str, Proof],
+    supposed: Sequence[Term],
+) -> Collection[Term | None]:
+    """Which of the claims that a certificate is `Using` make a difference. It proves nothing."""
+    return _Replay(claim, tuple(hypotheses), lemmas).run(certificate, tuple(supposed)).used
+
+
 class _Replay:
-    def __init__(self, claim: Term, hypotheses: Sequence[Term], lemmas: Mapping[str, Proof]) -> None:
-        self.hypotheses = set(hypotheses)
+    def __init__(self, claim: Term, hypotheses: tuple[Term, ...], lemmas: Mapping[str, Proof]) -> None:
         self.given: dict[Term, None] = {}
         self.cited: dict[str, None] = {}
-        self._conditions = set(conditions(claim, hypotheses))
-        self._symbols = {
-            symbol for term in (claim, *hypotheses, *self._conditions) for symbol in term.symbols
-        }
-        self._lemmas = lemmas
+        self._claim, self._hypotheses, self._lemmas = claim, hypotheses, lemmas
+        self._symbols = {symbol for term in (claim, *hypotheses) for symbol in term.symbols}
         self._alone: dict[Certificate, Term] = {}
+
+    def run(self, step: Certificate, supposed: tuple[Term, ...] = ()) -> Context:
+        """Check the proof, and then that its terms are defined, both in its outermost context."""
+        statements = (self._claim, *self._hypotheses)
+        _require(all(s.sort is Sort.CLAIM and not s.loose for s in statements), "this is not a statement")
+        context = Context()
+        try:
+            step = step.proof if isinstance(step, rules.Alone) else step
+            while isinstance(step, rules.Using):
+                context, step = self._extended(step, context, supposed), step.proof
+            self.require_same(context, self.conclusion(step, context, supposed), self._claim)
+            self._require_defined(context)
+        except (AttributeError, RecursionError, TypeError, ValueError) as error:  # a malformed certificate
+            raise Rejected(str(error)) from error
+        return context
+
+    def _require_defined(self, context: Context) -> None:
+        conditions = definedness(self._hypotheses)
+        own = conditions.of(self._claim)
+        self.given.update({needed: None for needed in own.assumable if not context.evident(needed)})
+        used = [conditions.of(h, is_hypothesis=True) for h in self._hypotheses if h in self.given]
+        for needed in (required for found in (own, *used) for required in found.required):
+            _require(context.evident(needed), "a formula may be undefined unless {}", needed)
+        for assumed in self.given:
+            _require(assumed in self._hypotheses or not is_violated(context, assumed), "{} fails", assumed)
+
+    def _extended(self, step: rules.Using, context: Context, supposed: tuple[Term, ...]) -> Context:
+        known, rewrites = (
+            [self.conclusion(p, context, supposed) for p in ps] for ps in (step.known, step.rewrites)
+        )
+        return context.assuming(known, rewrites)
+
+    def _may_assume(self, claim: Term) -> bool:
+        return claim in self._hypotheses or claim in definedness(self._hypotheses).assumable(self._claim)
 
     def conclusion(self, step: Certificate, context: Context, supposed: tuple[Term, ...]) -> Term:
         def proved(premise: Certificate, op: Op | None = None) -> Term:
@@ -98,7 +131,7 @@ class _Replay:
         match step:
             case rules.Given(claim):
                 if claim not in supposed:
-                    _require(claim in self.hypotheses or claim in self._conditions, "{} is not given", claim)
+                    _require(self._may_assume(claim), "{} is not given", claim)
                     self.given[claim] = None
                 return claim
             case rules.Cite(name, values):
@@ -137,10 +170,8 @@ class _Replay:
                 return make(Op.FORALL, lam(variable, proved(proof)))
             case rules.Specialise(proof, value):
                 return proved(proof, Op.FORALL).args[0](value)
-            case rules.Using(known, rewrites, proof):
-                return self.conclusion(
-                    proof, context.assuming(map(proved, known), map(proved, rewrites)), supposed
-                )
+            case rules.Using():
+                return self.conclusion(step.proof, self._extended(step, context, supposed), supposed)
             case rules.Alone(proof):
                 if proof not in self._alone:
                     self._alone[proof] = self.conclusion(proof, Context(), ())

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from occheck.kernel import Rejected
 from occheck.kernel.context import Context
-from occheck.kernel.definedness import conditions
+from occheck.kernel.definedness import definedness
 from occheck.kernel.polynomial import as_constant, merge, term_of
 from occheck.prover import search
 from occheck.prover.fact import (
@@ -70,7 +70,7 @@ def _quantified(rule: Rule, scope: Scope) -> Fact | None:
 
 def _definedness(setting: Setting) -> None:
     """The conditions under which the hypotheses themselves are defined, where they are not evident."""
-    needed = conditions(TRUE, setting.hypotheses)
+    needed = definedness(setting.hypotheses).assumable(TRUE)
     context = setting.scope(Mode.FOLDED).context if needed else None
     for claim in needed:
         if context and not context.evident(claim):

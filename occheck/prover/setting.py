@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from occheck.kernel import Proof, check
+from occheck.kernel import Proof
 from occheck.kernel.context import Context
+from occheck.kernel.replay import rehearse
 from occheck.prover.fact import Fact, alone, given, using
 from occheck.prover.pool import is_parameter
 from occheck.prover.properties import joint_consequences
@@ -118,9 +119,8 @@ class Setting:
             return using(known, rewrites, using(extra, [], fact))
 
         trial = wrapped(*[[given(f.claim) for f in facts] for facts in (known, rewrites, extra)])
-        allowed = (*self.hypotheses, *trusted, *[f.claim for f in (*known, *rewrites, *extra)])
-        used: dict[Term | None, None] = {}
-        check(fact.claim, allowed, trial.proof, lemmas or {}, used=used)
+        supposed = [f.claim for f in (*known, *rewrites, *extra)]
+        used = rehearse(fact.claim, (*self.hypotheses, *trusted), trial.proof, lemmas or {}, supposed)
         return alone(wrapped(*[[f for f in facts if f.claim in used] for facts in (known, rewrites, extra)]))
 
 

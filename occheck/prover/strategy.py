@@ -9,7 +9,7 @@ from enum import Enum
 from functools import lru_cache
 
 from occheck.kernel import Proof, Rejected, check
-from occheck.kernel.definedness import conditions
+from occheck.kernel.definedness import definedness
 from occheck.prover import invariants, tactics
 from occheck.prover.fact import Fact, given
 from occheck.prover.level import Budget
@@ -116,7 +116,11 @@ class _Problem:
         """The scope, and the conditions of definedness that its context was told on top of the setting's."""
         if mode not in self._scopes:
             scope = _scope(self._setting, mode)
-            needed = [c for c in conditions(self._claim, self._setting.hypotheses) if c not in scope.facts]
+            needed = [
+                c
+                for c in definedness(self._setting.hypotheses).assumable(self._claim)
+                if c not in scope.facts
+            ]
             assumed = [given(claim) for claim in needed if not scope.context.evident(claim)]
             known = [
                 f
