@@ -1,0 +1,131 @@
+"""How an assertion fails, and the one place where users' code is called."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from occheck.testing.domains import Vector
+from occheck.testing.rounding import SINGLE
+
+
+class Fault(str, Enum):
+    BOUND = "bound"  # the regret exceeds the bound
+    STEP = "step"  # a line of the proof is false
+    PROPERTY = "property"  # a criterion of convexity, of a gradient or of a projection is false
+    OUTSIDE = "outside"  # a point is not in the set
+    NAN = "nan"  # a result is NaN, or a point is infinite
+    EXCEPTION = "exception"
+    SHAPE = "shape"  # a result is not a number or an array of the right shape
+
+
+class Failure(AssertionError):
+    """Users' code is wrong. `example` holds the keyword arguments that repeat this case alone."""
+
+    def __init__(self, fault: Fault, message: str, example: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.fault, self.example = fault, example or {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Failure, (self.fault, str(self), self.example)
+
+    def repeated_by(
+        self, assertion: str, arguments: str, example: dict[str, Any], precision: float
+    ) -> Failure:
+        """This failure, ending with a call that can be pasted into a test."""
+        example = example if precision == SINGLE else {**example, "precision": precision}
+        keywords = "".join(f"        {name}={value!r},\n" for name, value in example.items())
+        call = f"    {assertion}(\n        {arguments},\n{keywords}    )"
+        failure = Failure(self.fault, f"{self}\n\nTo repeat this case alone:\n\n{call}", example)
+        failure.__cause__ = self.__cause__
+        return failure
+
+
+def attempt(action: Callable[[], Any], doing: Callable[[], str]) -> Any:
+    """What users' code returns. `doing` names the call, and is asked only if that fails."""
+    try:
+        return action()
+    except Exception as error:
+        raise Failure(Fault.EXCEPTION, f"{doing()} raised {type(error).__name__}: {error}") from error
+
+
+def as_array(result: Any, shape: tuple[int, ...], doing: Callable[[], str]) -> Vector:
+    """A copy of a result in double precision. It has the given shape and no NaN."""
+    try:
+        array = np.array(result, float)
+    except (TypeError, ValueError):
+        array = None
+    if result is None or array is None or array.size != math.prod(shape):
+        wanted = f"an array of shape {shape}" if shape else "a number"
+        found = repr(result) if result is None or array is None else f"an array of shape {array.shape}"
+        raise Failure(Fault.SHAPE, f"{doing()} gave {found}, where {wanted} is needed")
+    if np.isnan(array).any():
+        raise Failure(Fault.NAN, f"{doing()} gave NaN" + (f": {shown(array)}" if shape else ""))
+    return array.reshape(shape)
+
+
+def guarded(function: Callable[[Vector], Any], role: str, *shape: int) -> Callable[[Vector], Vector]:
+    """A user's function of a point. It gets a copy, which it may overwrite."""
+
+    def call(point: Vector) -> Vector:
+        def doing() -> str:
+            return f"{role} at {shown(point)}"
+
+        return as_array(attempt(lambda: function(point.copy()), doing), shape, doing)
+
+    return call
+
+
+def shown(values: Vector) -> str:
+    return np.array2string(
+        values, separator=", ", formatter={"all": "{:.6g}".format}, max_line_width=sys.maxsize
+    )
+
+
+def apart(left: float, right: float) -> tuple[str, str]:
+    """Two numbers, with enough digits to tell them apart."""
+    digits = next((n for n in range(4, 17) if f"{left:.{n - 1}g}" != f"{right:.{n - 1}g}"), 17)
+    return f"{left + 0:.{digits}g}", f"{right + 0:.{digits}g}"
+
+
+def literal(values: Any) -> Any:
+    """Nested lists that give back exactly these floats."""
+    if np.ndim(values):
+        return [literal(row) for row in values]
+    return int(values) if float(values).is_integer() and abs(values) < 1e15 else float(values)
+
+
+class Script(list[Any]):
+    """Rows whose `repr` folds repetitions, as in `[[1], [-1]] * 20 + [[1]] * 6`."""
+
+    def __init__(self, rows: Vector) -> None:
+        super().__init__(literal(rows))
+
+    def __repr__(self) -> str:
+        parts: list[tuple[list[Any], int]] = []
+        start = 0
+        while start < len(self):
+            blocks = [self[start : start + period] for period in (1, 2, 3, 4)]
+            options = [(block, self._repeats(block, start)) for block in blocks]
+            block, count = max(options, key=lambda option: len(option[0]) * (option[1] - 1))
+            start += len(block) * count
+            if count == 1 and parts and parts[-1][1] == 1:
+                block = parts.pop()[0] + block
+            parts.append((block, count))
+        return " + ".join(f"{block} * {count}" if count > 1 else str(block) for block, count in parts)
+
+    def _repeats(self, block: list[Any], start: int) -> int:
+        count = 1
+        while self[start + count * len(block) : start + (count + 1) * len(block)] == block:
+            count += 1
+        return count
+
+
+def name_of(code: object, otherwise: str) -> str:
+    name = getattr(code, "__name__", "")
+    return name if name.isidentifier() else otherwise

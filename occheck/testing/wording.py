@@ -1,0 +1,73 @@
+"""What a failed assertion about a learner says."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from occheck.statements.names import python_name
+from occheck.testing.agreement import Agreement
+from occheck.testing.failure import Failure, Fault, Script, apart, literal, shown
+from occheck.testing.games import START
+from occheck.testing.learners import FUNCTION
+from occheck.testing.play import Play
+from occheck.testing.referee import Breach, Finding
+from occheck.testing.standards import Standard
+
+SHOWN_ROUNDS = 8
+
+
+def described(found: Finding, standard: Standard, agreed: Agreement) -> Failure:
+    play, cause, name = found.play, found.cause, agreed.learner.name
+    if isinstance(cause, Breach):
+        fault = Fault.BOUND if cause.step is standard.step else Fault.STEP
+        place = f"the proof of {standard.title}, first at {cause.step.span.path}:{cause.step.span.line}"
+        lines = [
+            f"{name} breaks {standard.title if fault is Fault.BOUND else place}",
+            *_breach(cause, agreed),
+        ]
+    else:
+        fault, lines = cause.fault, [str(cause)]
+    numbers = (f"{python_name(symbol)} = {value:.6g}" for symbol, value in play.game.numbers.items())
+    lines += [f"  game:    {', '.join(numbers)}, on {play.game.domain}", *_rounds(play)]
+    if untold := " or ".join(agreed.untold):
+        lines.append(f"  note:    {name} is not told {untold}: if it has a value built in, pass that too")
+    failure = Failure(fault, "\n".join(lines))
+    failure.__cause__ = None if isinstance(cause, Breach) else cause.__cause__
+    return failure
+
+
+def example(play: Play, agreed: Agreement) -> dict[str, Any]:
+    """The keyword arguments that fix every part of a play."""
+    game = play.game
+    values: dict[str, Any] = {python_name(symbol): value for symbol, value in game.constants.items()}
+    if agreed.asks(START):
+        values[START] = game.first_point
+    if agreed.asks(FUNCTION) or game.bend:
+        values["curvature"] = game.bend
+    literals = {name: literal(value) for name, value in values.items()}
+    return {"domain": game.domain, **literals, "gradients": Script(play.moves)}
+
+
+def _breach(breach: Breach, agreed: Agreement) -> list[str]:
+    where = [f"{index} = {value}" for index, value in breach.at.items()]
+    where.append(f"{python_name(agreed.roles.comparator)} = {shown(breach.comparator)}")
+    left, right = apart(breach.left, breach.right)
+    return [
+        f"  broken:  {breach.step.text}",
+        f"  at:      {', '.join(where)}",
+        f"  sides:   {left} and {right} (rounding could explain a gap of {breach.allowed:.1g})",
+    ]
+
+
+def _rounds(play: Play) -> list[str]:
+    """The learner's points and the gradients that they met: the first rounds and the last."""
+    rounds: list[int | None] = [*range(play.reached)]
+    if len(rounds) > SHOWN_ROUNDS:
+        rounds[SHOWN_ROUNDS // 2 : -SHOWN_ROUNDS // 2] = [None]
+    width = max((len(shown(play.points[t])) for t in rounds if t is not None), default=0)
+
+    def row(t: int) -> str:
+        move = f"  gradient {shown(play.moves[t])}" if t < len(play.moves) else ""
+        return f"  t = {t + 1:<4} point {shown(play.points[t]):{width}}{move}".rstrip()
+
+    return ["  ..." if t is None else row(t) for t in rounds]
