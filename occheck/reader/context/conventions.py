@@ -64,9 +64,12 @@ class Conventions:
     def _usual(self, claim: Term) -> Fact:
         return Fact(claim, self._span, Origin.UNSTATED)
 
-    def _guessed(self, claim: Term, symbol: Symbol, meaning: str, *, defines: bool = True) -> Fact:
+    def _guessed(self, claim: Term, symbol: Symbol, meaning: str = "", *, defines: bool = True) -> Fact:
+        """With no `meaning`, the guess is safe enough to refute by."""
         fact = Fact(claim, self._span, Origin.UNSTATED, symbol if defines else None)
-        doubt = f"${symbol.name}$ is not introduced, and was taken to be {meaning}"
+        if any(symbol in old.wakes for old in self._scope.facts):
+            meaning = meaning or "what it usually is"
+        doubt = f"${symbol.name}$ is not introduced, and was taken to be {meaning}" if meaning else ""
         return replace(fact, doubt=doubt, remedy=sentence_for(fact))
 
     def _is_defined(self, symbol: Symbol) -> bool:
@@ -128,8 +131,7 @@ class Conventions:
             best = make(Op.MIN, self._objective(loss, last), self._domain(loss))
             value = total(_S, 1, last, loss(_S, iterate(_S))) - best
         yield self._guessed(
-            forall([_Y] * (_Y in arguments), TRUE, eq(symbol(*arguments), value)), symbol, "the regret"
-        )
+            forall([_Y] * (_Y in arguments), TRUE, eq(symbol(*arguments), value)), symbol, "the regret" if bare(symbol.name) == "R" else "")
 
     def _optimum(self, symbol: Symbol) -> Iterator[Fact]:
         loss = self.loss()
@@ -138,12 +140,10 @@ class Conventions:
         objective = self._objective(loss, self._horizon())
         if symbol.sort is Sort.VECTOR:
             yield self._guessed(
-                make(Op.MINIMISES, symbol(), objective, self._domain(loss)), symbol, "a minimiser"
-            )
+                make(Op.MINIMISES, symbol(), objective, self._domain(loss)), symbol)
         elif symbol.sort is Sort.SCALAR and bare(symbol.name) == bare(loss.name):
             yield self._guessed(
-                eq(symbol(), make(Op.MIN, objective, self._domain(loss))), symbol, "the minimum"
-            )
+                eq(symbol(), make(Op.MIN, objective, self._domain(loss))), symbol)
 
     def _gradient(self, symbol: Symbol) -> Iterator[Fact]:
         if bare(symbol.name) not in ("g", "\\nabla") or "{" in symbol.name.replace("\\mathbf{", ""):
@@ -158,8 +158,7 @@ class Conventions:
             return
         if not any(symbol in fact.claim.symbols and loss in fact.subjects for fact in self._scope.live):
             yield self._guessed(
-                eq(symbol(ROUND), gradient(at_round(loss), iterate(ROUND))), symbol, "the gradient"
-            )
+                eq(symbol(ROUND), gradient(at_round(loss), iterate(ROUND))), symbol)
 
     def _iterate(self, symbol: Symbol) -> Iterator[Fact]:
         """The recurrence of a method that is only named, in the document's own symbols."""
@@ -210,7 +209,7 @@ class Conventions:
         if bare(symbol.name) == "u" and any(is_sequence(other) for other in self._claim.symbols):
             domains.append(self._table.domain)
         if domain := next((domain for domain in domains if domain not in (None, SPACE)), None):
-            yield self._guessed(member(symbol(), domain), symbol, "a point of the domain", defines=False)
+            yield self._guessed(member(symbol(), domain), symbol, "" if bare(symbol.name) == "u" else "a point of the domain", defines=False)
 
     def _bound(self, symbol: Symbol) -> Iterator[Fact]:
         if symbol.sort is not Sort.SCALAR or symbol.params or is_tied(symbol, self._facts):
@@ -293,7 +292,7 @@ class Conventions:
         stated = any(
             fact.start is not None and fact.origin is not Origin.UNSTATED for fact in self._about(symbol)
         )
-        if symbol in rounds.states and not stated and domain is not SPACE and not domain.loose:
+        if rounds.starts_freely(symbol) and not stated and domain is not SPACE and not domain.loose:
             yield member(symbol(rounds.start(symbol)), domain)
 
     def _gradient_bound(self, symbol: Symbol) -> Iterator[Term]:
@@ -328,7 +327,7 @@ def kept_in(definition: Fact) -> Term | None:
 def is_played(sequence: Symbol, term: Term) -> bool:
     """Whether a function or a gradient is taken at a member of the sequence."""
     takers = (
-        part for part in term.subterms() if part.op is Op.GRADIENT or (part.op is Op.SYMBOL and part.args)
+        part for part in term.subterms() if part.op is Op.GRADIENT or (part.op is Op.SYMBOL and is_function(part.value))
     )
     return any(part.args[-1].op is Op.SYMBOL and part.args[-1].value == sequence for part in takers)
 

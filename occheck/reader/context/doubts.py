@@ -7,28 +7,30 @@ from collections.abc import Iterator, Sequence
 from occheck.reader.context.conventions import is_played, is_tied, kept_in
 from occheck.reader.context.facts import Fact, contains, indexed, is_function, is_sequence
 from occheck.reader.context.rounds import Rounds
-from occheck.reader.context.scope import Scope
+from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, bare
-from occheck.terms import RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
+from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
 from occheck.terms.latex import latex
 
 
 def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, span: Span) -> Iterator[Doubt]:
     symbols = {symbol: None for term in (claim, *(fact.claim for fact in facts)) for symbol in term.symbols}
-    names = {symbol.name for symbol in symbols}
+    names = {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
     has_vectors = any(symbol.sort is Sort.VECTOR or Sort.VECTOR in symbol.params for symbol in symbols)
-    yield from (old.doubt for old in scope.unread if old.names & names or (not old.names and names))
+    yield from (old.doubt for old in scope.unread if old.names & names or (not old.names and any(s.sort is not Sort.INDEX for s in symbols)))
     yield from (Doubt(fact.doubt, fact.span, fact.remedy) for fact in facts if fact.doubt)
     for symbol in symbols:
         if symbol.sort in (Sort.INDEX, Sort.NORM) or any(f.defines == symbol and f.is_general for f in facts):
             continue
-        if not scope.is_known(symbol) and not any(f.doubt and symbol in f.subjects for f in facts):
+        if not scope.is_known(symbol) and not any(symbol in f.subjects and f.doubt for f in facts) and not (symbol.name == "u" and any(symbol in f.subjects for f in facts)):
             if symbol in claim.symbols and not _is_only_carried(scope, symbol, claim):
                 yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
         elif _is_iterate(scope, symbol, claim, facts):
             yield Doubt(
                 f"nothing says how ${_written(symbol)}$ is chosen", span, "use NAME, or state the update"
             )
+        elif not scope.table.info(symbol).introduced and _is_bounded_by_constants(symbol, claim, facts):
+            yield Doubt(f"nothing says how large ${_written(symbol)}$ is", span, _introduction(scope, symbol))
         elif has_vectors and _is_idle_constant(scope, symbol, claim, facts):
             yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, _introduction(scope, symbol))
     for symbol in rounds.states:
@@ -70,12 +72,10 @@ def _is_only_carried(scope: Scope, symbol: Symbol, claim: Term) -> bool:
         return False
     if symbol.sort is Sort.SCALAR:
         return claim.op is Op.EQ or not contains(claim, Op.EXP, Op.LOG)
-    constrained = scope.table.domain is not None and scope.table.domain.op is not Op.SYMBOL
-    return (
-        not constrained
-        and not contains(claim, Op.LOG, Op.PROJECTION)
-        and all(scope.definition(s) or not is_function(s) for s in claim.symbols)
-    )
+    if claim.op is Op.EQ:
+        return not contains(claim, Op.PROJECTION)
+    explicit = all(scope.definition(other) or not is_function(other) for other in claim.symbols)
+    return explicit and not contains(claim, Op.LOG, Op.PROJECTION)
 
 
 def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
@@ -88,7 +88,14 @@ def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]
     if any(fact.start is not None for fact in own) and not is_function(symbol):
         return True
     chosen = any(domain is scope.table.domain or domain.op is Op.SIMPLEX for domain in inside)
-    return chosen or any(is_played(symbol, term) for term in (claim, *(fact.claim for fact in facts)))
+    return chosen or symbol.sort is Sort.VECTOR and any(is_played(symbol, term) for term in (claim, *(fact.claim for fact in facts)))
+
+
+def _is_bounded_by_constants(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    if claim.op not in ORDERS or not is_sequence(symbol) or any(symbol in fact.subjects for fact in facts):
+        return False
+    larger, smaller = claim.args[:: 1 if claim.op in (Op.GE, Op.GT) else -1]
+    return symbol in smaller.symbols and not any(other.params for other in larger.symbols)
 
 
 def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:

@@ -31,7 +31,7 @@ class Rounds:
             for symbol, shift in fact.uses
             if shift < fact.shift and self._reaches(symbol, own)
         }
-        at_zero = {symbol for symbol, base, shift in indexed(claim) if base is None and not shift}
+        at_zero = {symbol for term in (claim, *(f.claim for f in facts)) for symbol, base, shift in indexed(term) if base is None and not shift}
         self._given |= {
             s: 0 for s in self.states if s in at_zero and s not in self._given and s.sort is Sort.VECTOR
         }
@@ -69,6 +69,11 @@ class Rounds:
                 else fact.low + fact.shift - 1
             )
         return self._low(fact) + fact.shift
+
+    def starts_freely(self, symbol: Symbol) -> bool:
+        """Its definition does not reach its first member."""
+        fact = self._definitions.get(symbol)
+        return fact is not None and symbol in self.states and self._low(fact) + fact.shift > self.start(symbol)
 
     def _low(self, fact: Fact) -> int:
         if fact not in self._lows:
@@ -137,9 +142,8 @@ class Rounds:
                 for used, shift in definition.uses
                 if used not in self._definitions and shift >= definition.shift and len(used.params) > 1
             )
-        return any(
-            symbol in fact.subjects and not fact.defines and fact.start is None for fact in self._facts
-        )
+        limited = (fact.claim for fact in self._facts if not fact.defines)
+        return any(used == symbol and base is not None and (base is ROUND or base.loose) for claim in limited for used, base, _ in indexed(claim))
 
     def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
         """The members of sequences in the term that no hypothesis reaches, such as w_0."""

@@ -17,6 +17,18 @@ class Unread(NamedTuple):
 
     doubt: Doubt
     names: frozenset[str]
+    epoch: int
+    lasting: bool = False  # it stays past the end of its section or block
+
+
+def shaped(name: str, *, indexed: bool) -> str:
+    """A name for `Unread` that tells f from f_t."""
+    return f"{name} {indexed}"
+
+
+def is_dummy(symbol: Symbol) -> bool:
+    """A letter such as x, which every section uses for a point of its own."""
+    return symbol.sort is Sort.VECTOR and not symbol.params and symbol.name.isalpha() and symbol.name != "u"
 
 
 @dataclass
@@ -43,15 +55,12 @@ class Scope:
         """It was introduced, or some hypothesis speaks of it."""
         return self.table.info(symbol).introduced or any(symbol in fact.claim.symbols for fact in self.live)
 
-    def add(self, fact: Fact) -> Fact:
+    def add(self, fact: Fact) -> None:
         """Put the fact in force, in place of an earlier definition or start of the same thing."""
-        same = next((old for old in self.live if old.claim is fact.claim and old.origin is fact.origin), None)
-        if same is not None:
-            return same
         fresh = {symbol for symbol in fact.subjects if not self.is_known(symbol)}
 
         def stays(old: Fact) -> bool:
-            if old.expired and fresh.intersection(old.wakes):
+            if (old.expired and fresh.intersection(old.wakes)) or (old.claim is fact.claim and (old.expired or old.origin is fact.origin)):
                 return False
             if (
                 old.head is None
@@ -64,11 +73,10 @@ class Scope:
             return not (both_define or (fact.start is not None and old.epoch < fact.epoch))
 
         self.facts = [*filter(stays, self.facts), fact]
-        return fact
 
-    def doubt(self, doubt: Doubt, names: Collection[str]) -> None:
+    def doubt(self, doubt: Doubt, names: Collection[str], epoch: int, *, lasting: bool = False) -> None:
         self.unread = [old for old in self.unread if old.names != frozenset(names)] + [
-            Unread(doubt, frozenset(names))
+            Unread(doubt, frozenset(names), epoch, lasting and bool(names))
         ]
 
     def forget(self, symbol: Symbol, epoch: int) -> list[Fact]:
@@ -82,14 +90,22 @@ class Scope:
     def undefine(self, symbol: Symbol) -> None:
         self.facts = [fact for fact in self.facts if fact.defines != symbol]
 
-    def settle(self, name: str) -> None:
+    def settle(self, name: str, before: float = float("inf")) -> None:
         """What was not understood about an earlier symbol of this name no longer matters to it."""
-        kept = [old._replace(names=old.names - {name}) if name in old.names else old for old in self.unread]
+        forms = {name, shaped(name, indexed=False), shaped(name, indexed=True)}
+        kept = [old._replace(names=old.names - forms) if forms & old.names and old.epoch < before else old for old in self.unread]
         self.unread = [new for new, old in zip(kept, self.unread, strict=True) if new.names or not old.names]
 
-    def hide_dependents(self, symbol: Symbol, epoch: int) -> None:
+    def forget_optima(self, function: Symbol, epoch: int) -> None:
+        """x^* was the minimiser of the function that had this name before."""
+        optima = (f for f in self.facts if f.defines and f.defines.name.endswith("^*") and f.epoch < epoch)
+        for fact in [fact for fact in optima if function in fact.claim.symbols and function.params]:
+            self.facts = [other for other in self.facts if other is not fact]
+            self.table.infos.pop(fact.subjects[0], None)
+
+    def hide_dependents(self, symbol: Symbol, epoch: int, kept: Collection[Fact]) -> None:
         def depends(fact: Fact) -> bool:
-            return not fact.expired and fact.epoch < epoch and symbol in fact.claim.symbols
+            return not fact.expired and fact.epoch < epoch and symbol in fact.claim.symbols and fact not in kept
 
         self.facts = [fact.lapsed(fact.subjects) if depends(fact) else fact for fact in self.facts]
 
@@ -108,13 +124,23 @@ class Scope:
         for symbol in (symbol for fact in loose for symbol in fact.subjects):
             self.table.note(symbol, introduced=False)
         kept = (fact.lapsed(fact.subjects) if fact in loose else fact for fact in self.facts)
-        self.facts = [fact for fact in kept if not fact.expired or fact.wakes]
-        self.unread = [old for old in self.unread if old.names]
+        self.facts = [fact for fact in kept if not fact.expired or not all(map(is_dummy, fact.wakes))]
+        self.unread = [old for old in self.unread if old.lasting]
+        stray = [f for f in self.live if not f.defines and all(is_dummy(s) and not self.table.info(s).introduced for s in f.subjects)]
+        self.facts = [fact.lapsed(fact.subjects) if fact in stray and fact.subjects else fact for fact in self.facts]
+        for symbol in filter(is_dummy, list(self.table.infos)):
+            if not self.table.info(symbol).arbitrary and not any(symbol in fact.subjects for fact in self.live):
+                del self.table.infos[symbol]
+
+    def start_theorem(self) -> None:
+        """The assumptions and quantifiers of earlier theorems are not even loosely those of this one."""
+        gone = [fact for fact in self.facts if fact.expired and (not fact.wakes or fact.origin is Origin.RANGE)]
+        self.facts = [fact for fact in self.facts if fact not in gone or not all(map(is_dummy, fact.wakes))]
 
     def absorb(self, inner: Scope, *, definitions_last: bool, assumptions_linger: bool = True) -> None:
         """Take over what outlives a block that was read in a copy of this scope."""
-        outer = set(self.facts)
-        new = [fact for fact in inner.live if fact not in outer]
+        held = {fact.claim for fact in self.live}
+        new = [fact for fact in inner.live if fact.claim not in held]
         defined = [
             f.defines for f in new if definitions_last and f.is_general and f.defines and not f.specialises
         ]
@@ -141,7 +167,7 @@ class Scope:
                 self.facts.append(fact.lapsed(wakes))
         for key, symbol in inner.table.symbols.items():
             old = self.table.symbols.get(key)
-            if symbol in defined or old is None or not self.table.info(old).introduced:
+            if symbol in defined or (not symbol.version and (old is None or not self.table.info(old).introduced)):
                 self.table.enter(key, symbol)
                 info = inner.table.info(symbol)
                 self.table.infos[symbol] = (
@@ -158,7 +184,7 @@ class Scope:
             self.table.domain = self.table.domain or inner.table.domain
         names = {symbol.name for symbol in self.table.symbols.values() if self.table.info(symbol).introduced}
         self.unread += [
-            old for old in inner.unread if old not in self.unread and old.names and not old.names & names
+            old for old in inner.unread if old not in self.unread and old.lasting and not old.names & names
         ]
 
     def include(self, other: Scope, facts: Collection[Fact]) -> None:
@@ -167,6 +193,9 @@ class Scope:
             if not (fact.defines and self.definition(fact.defines)):
                 self.add(replace(fact))
         used = {symbol for fact in facts for symbol in fact.claim.symbols}
+        doubted = {name for old in other.unread for name in old.names}
+        for name in {symbol.name for symbol in used} - doubted:
+            self.settle(name)
         for key, symbol in other.table.symbols.items():
             if symbol in used and not self.table.info(self.table.symbols.get(key, symbol)).introduced:
                 self.table.enter(key, symbol)

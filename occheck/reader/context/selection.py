@@ -9,12 +9,13 @@ from occheck.reader.context.conventions import Conventions, sentence_for, with_f
 from occheck.reader.context.doubts import doubts
 from occheck.reader.context.facts import ROUND, Fact, contains
 from occheck.reader.context.rounds import Rounds
-from occheck.reader.context.scope import Scope
+from occheck.reader.context.scope import Scope, is_dummy
 from occheck.reader.meaning.names import is_regret
 from occheck.reader.meaning.table import NORM, Key
+from occheck.reader.prose.phrases import RESULT
 from occheck.reader.syntax.tree import UnreadError
 from occheck.terms import Doubt, Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, substitute
-from occheck.terms.build import DIMENSION, L2, SPACE, dual, eq
+from occheck.terms.build import DIMENSION, L2, SPACE, dual, eq, member
 
 
 @dataclass
@@ -24,25 +25,24 @@ class Selector:
     conventional: Collection[Symbol] | None = None  # if set, only these symbols get unstated assumptions
     _made: dict[tuple[Term, Origin, Span | None], Hypothesis] = field(default_factory=dict)
 
-    def readings(
-        self, scope: Scope, claim: Term, span: Span, reason: str
-    ) -> Iterator[tuple[Reading, list[Doubt]]]:
-        """One reading, or two if it is not clear whether the norm is Euclidean."""
+    def readings(self, scope: Scope, claim: Term, span: Span, reason: str) -> tuple[list[Reading], list[Doubt]]:
+        """Several, if it is not clear which norm is meant or whether some points lie in the domain."""
         written, claim = claim, with_first_reciprocal_zero(claim, scope)
         remark = "" if claim is written else "the reciprocal of the step size of round 0 is 0"
-        facts = self._gathered(scope, claim, span, reason)
-        _check_one_meaning(scope, claim, facts)
-        rounds = Rounds(scope.table, facts, claim)
-        found = list(dict.fromkeys(doubts(scope, claim, facts, rounds, span)))
-        if any(word in reason for word in ("theorem", "lemma", "corollary", "proposition")):
-            found += _lapsed(scope, facts, claim)
-        facts += self._ranges(scope, claim, facts, rounds, span)
-        for which, said in _norms(scope, claim, facts):
-            given = (self.hypothesis(fact, rounds, which) for fact in facts if _says_something(fact, which))
-            reading = Reading(
-                _with_norm(claim, which), tuple(dict.fromkeys(given)), "; ".join(filter(None, (remark, said)))
-            )
-            yield reading, found
+        found = []
+        for inside in dict.fromkeys([(), _loose_points(scope, claim, span, self.conventional)]):
+            facts = self._gathered(scope, claim, inside, span, reason)
+            _check_one_meaning(scope, claim, facts)
+            rounds = Rounds(scope.table, facts, claim)
+            causes = list(dict.fromkeys(doubts(scope, claim, facts, rounds, span)))
+            if RESULT.search(reason):
+                causes += _lapsed(scope, facts, claim)
+            facts += self._ranges(scope, claim, facts, rounds, span)
+            for which, said in _norms(scope, claim, facts):
+                given = (self.hypothesis(fact, rounds, which) for fact in facts if _says_something(fact, which))
+                remarks = "; ".join(filter(None, (remark, said)))
+                found.append(Reading(_with_norm(claim, which), tuple(dict.fromkeys(given)), remarks))
+        return found, causes
 
     def alone(self, scope: Scope, fact: Fact) -> list[Hypothesis]:
         """The hypothesis that a fact is where it is given."""
@@ -57,7 +57,7 @@ class Selector:
         key = (claim, fact.origin, fact.span if fact.origin in (Origin.STATED, Origin.INNER) else None)
         return self._made.setdefault(key, Hypothesis(claim, fact.span, fact.origin, fact.defines))
 
-    def _gathered(self, scope: Scope, claim: Term, span: Span, reason: str) -> list[Fact]:
+    def _gathered(self, scope: Scope, claim: Term, extra: Iterable[Fact], span: Span, reason: str) -> list[Fact]:
         chosen: dict[Fact, None] = {}
         reached = dict(claim.symbols)
         live = scope.live
@@ -101,6 +101,7 @@ class Selector:
                 reached[horizon.value] = None
             return horizon.value in reached
 
+        choose(extra)
         while more():
             pass
         order = {fact: at for at, fact in enumerate(live)}
@@ -143,6 +144,16 @@ class Selector:
             if symbol.sort is Sort.INDEX and not symbol.params and symbol not in fixed
         ]
         return [Fact(bound, span, Origin.RANGE) for index in free for bound in rounds.bounds(index)]
+
+
+def _loose_points(scope: Scope, claim: Term, span: Span, allowed: Collection[Symbol] | None) -> tuple[Fact, ...]:
+    """That the points which nothing introduces lie in the domain."""
+    domain = scope.table.domain
+    if domain is None or allowed is not None or not (domain.op is not Op.SYMBOL or scope.is_known(domain.value)):
+        return ()
+    projected = {symbol for part in claim.subterms() if part.op is Op.PROJECTION for symbol in part.args[1].symbols}
+    points = (s for s in claim.symbols if is_dummy(s) and not scope.is_known(s) and s not in projected)
+    return tuple(Fact(member(point(), domain), span, Origin.UNSTATED) for point in points)
 
 
 def _triggers(fact: Fact, live: list[Fact]) -> tuple[Symbol, ...]:
@@ -193,7 +204,10 @@ def _check_one_meaning(scope: Scope, claim: Term, facts: list[Fact]) -> None:
     }
     if len(dimensions - {""}) > 1:
         raise UnreadError("it has vectors of two dimensions")
-    guessed = [fact.defines for fact in facts if fact.doubt and fact.defines in claim.symbols]
+    terms = (part for term in (claim, *(fact.claim for fact in facts)) for part in term.subterms())
+    if any(part.op is Op.PROJECTION and any(table.info(s).not_convex for s in part.args[0].symbols) for part in terms):
+        raise UnreadError("a projection onto a set that is not convex need not be one point")
+    guessed = [fact.defines for fact in facts if fact.origin is Origin.UNSTATED and fact.defines in claim.symbols]
     regrets = {symbol.name for symbol in guessed if symbol and is_regret(symbol.name) and "^" in symbol.name}
     if len(regrets) > 1:
         raise UnreadError("it compares the regrets of two methods, which are not defined")

@@ -23,7 +23,7 @@ from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain, Link, Side
 from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
 from occheck.terms import Doubt, Op, Origin, Reading, Sort, Span, Step, Term
-from occheck.terms.build import TRUE, conjuncts
+from occheck.terms.build import SPACE, TRUE, conjuncts
 from occheck.terms.latex import latex
 
 Build = Callable[[Elaborator], Term]
@@ -86,6 +86,8 @@ class Asserter:
             ]
         except (UnreadError, ValueError):
             return
+        if description.names_domain not in (None, SPACE) and state.block is Block.EXAMPLE:
+            state.table.domain = description.names_domain
         is_sure = state.block is Block.THEOREM or description.names_domain is not None
         doubts = [] if is_sure or state.protected is not None else ["it is not said on which set this holds"]
         for claim in claims:
@@ -150,10 +152,11 @@ class Asserter:
                 note_horizon(state, claim)
             scope = within(state, e, bound, span)
             doubts += [Doubt(cause, span) for cause in e.doubts]
-            for reading, more in state.selector.readings(scope, claim, span, reason):
+            given, more = state.selector.readings(scope, claim, span, reason)
+            doubts += more
+            for reading in given:
                 remark = "; ".join(dict.fromkeys(filter(None, (*e.remarks, reading.remark))))
                 found.setdefault((reading.claim, reading.hypotheses), replace(reading, remark=remark))
-                doubts += more
         return list(found.values()), doubts
 
 
@@ -178,7 +181,7 @@ def quantify(state: State, scope: Scope, e: Elaborator, bound: Bound, span: Span
         ) and state.protected is None:
             scope.forget(symbol, state.epoch)
         scope.table.enter(Key(symbol.name), symbol)
-        scope.table.note(symbol, introduced=True, arbitrary=symbol.name in bound.restricted)
+        scope.table.note(symbol, introduced=True, arbitrary=symbol.name in bound.restricted and not symbol.name.isalpha())
     for condition in bound.conditions:
         if not scope.holds(condition):
             about = tuple(symbol for symbol in symbols if symbol in condition.symbols)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, conclusion
 from occheck.reader.discourse.descriptions import Description, kind_of, subject_for
 from occheck.reader.discourse.giving import Giver
-from occheck.reader.discourse.state import State
+from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.definitions import Definition
-from occheck.reader.meaning.elaborate import Elaborator
+from occheck.reader.meaning.elaborate import Elaborator, attempt
 from occheck.reader.meaning.names import Names
-from occheck.reader.meaning.table import NORM, Key
+from occheck.reader.meaning.table import NORM, STEP_LETTERS, Key, bare
 from occheck.reader.prose.clauses import Clause
-from occheck.reader.prose.phrases import GIVING, NAMING, Mood
+from occheck.reader.prose.phrases import GIVING, NAMING, NOUNS, Mood
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain, Side
 from occheck.reader.syntax.tree import Node, UnreadError, head_of, ungrouped
@@ -46,13 +46,32 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
         elif kind is not None and _is_asserted(state, clause, node, kind):
             if clause.has(*_CHECKED) and (clause.described or clause.mood is Mood.ASSERT) and clause.chain:
                 yield Property(clause, node, kind, chain.span)
-        elif kind is not None and (clause.traits or clause.mood is Mood.LET):
+        elif clause.has("output") and not head_of(node):
+            _note_output(giver, chain)
+        elif kind is not None and (clause.traits or clause.mood is Mood.LET) and _is_meant(state, clause, node, kind):
             try:
                 _give(giver, clause, node, kind, chain)
             except UnreadError as error:
                 if clause.mood in (*GIVING, *NAMING) or clause.described:
-                    giver.not_understood(chain, error, [head.text] if (head := head_of(node)) else [])
+                    giver.not_understood(chain, error, [head.text] if (head := head_of(node)) else [], lasting=clause.mood in GIVING)
     _note_unknown(state, clause, span)
+
+
+def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
+    """A passing mention, such as "at an optimum x" or "a convex function is ...", gives nothing."""
+    if clause.mood in (Mood.LET, Mood.DEFINE):
+        return True
+    if kind is Sort.FUNCTION and node.is_letter and not _symbol_of(state, node, kind) and _symbol_of(state, node, Sort.SCALAR):
+        return clause.has("function", "loss") and bare(node.text) not in STEP_LETTERS
+    is_bare = clause.chain is not None and not clause.chain.links and not clause.described
+    return clause.mood in (*GIVING, *NAMING) or not (is_bare and kind is Sort.VECTOR)
+
+
+def _note_output(giver: Giver, chain: Chain) -> None:
+    try:
+        giver.state.table.output = attempt(giver.state.table, place(chain.span), lambda e: e.vector(chain.first))[0]
+    except UnreadError:
+        giver.state.table.output = None
 
 
 def _subjects(state: State, clause: Clause) -> list[Node]:
@@ -124,10 +143,11 @@ def _give(giver: Giver, clause: Clause, node: Node, kind: Sort, chain: Chain) ->
         )
         if (
             (clause.mood in (*GIVING, *NAMING) or clause.described or kind is Sort.INDEX)
-            and len(name.arguments) < 2
-            and not is_entry
+            and len(name.arguments) < 2 and not is_entry
         ):
             whole = not any(index.form == "number" for index in name.indices) and not clause.has("minimiser")
+            if kind is Sort.VECTOR and not name.indices and clause.mood not in GIVING:
+                whole = False
             giver.introduce(key, symbol, clause.mood if clause.chain else Mood.ASSUME, whole=whole)
     descriptions: list[Description] = []
 
@@ -223,26 +243,21 @@ def _norm(giver: Giver, clause: Clause, node: Node, chain: Chain) -> None:
 
 def _note_unknown(state: State, clause: Clause, span: Span) -> None:
     words = [*clause.unknown, *(trait.text for trait in clause.traits if trait.name == "unknown")]
-    if (
-        not words
-        or clause.mood is Mood.ASSERT
-        and not clause.has("unknown")
-        or state.block is Block.DEFINITION
-    ):
-        return
-    if clause.chain is None and clause.mood not in GIVING:
+    assumes = clause.mood in (Mood.ASSUME, Mood.IF)
+    if clause.mood is Mood.IF and clause.described and all(trait.name in NOUNS for trait in clause.traits):
+        words = words or ["if"]
+    recalls = clause.mood in (Mood.ASSERT, Mood.SINCE) and not clause.has("unknown")
+    if not words or recalls or clause.has("iterates") or state.block is Block.DEFINITION:
         return
     names = Names(state.table)
     heads = [head for node in _subjects(state, clause) if (head := head_of(node))]
     written = [name for head in heads if (name := names.written(head))]
     symbols = [names.lookup(name.key) or names.lookup(name.key._replace(called=True)) for name in written]
-    if (
-        symbols
-        and all(symbol and state.scope.definition(symbol) for symbol in symbols)
-        and clause.mood is not Mood.ASSUME
-    ):
+    if not assumes and all(symbol and state.scope.definition(symbol) for symbol in symbols):
         return
-    if heads or clause.chain is None:
-        where = clause.chain.span if clause.chain else span
-        doubt = Doubt(f'"{" ".join(dict.fromkeys(words))}" on line {where.line} was not understood', where)
-        state.not_understood(doubt, [head.text for head in heads])
+    where = clause.chain.span if clause.chain else span
+    doubt = Doubt(f'"{" ".join(dict.fromkeys(words))}" on line {where.line} was not understood', where)
+    if clause.mood is Mood.IF:
+        state.scope.doubt(doubt, [], state.epoch)  # for this case only
+    else:
+        state.not_understood(doubt, [head.text for head in heads], lasting=clause.mood in (Mood.LET, Mood.ASSUME))

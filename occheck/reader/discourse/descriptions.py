@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 from occheck.reader.context.conventions import Conventions, at_round
 from occheck.reader.context.facts import ROUND, is_function, is_sequence
@@ -49,7 +50,7 @@ _OF_FUNCTIONS = (
     "linear",
 )
 _OF_SETS = ("closed", "compact", "nonempty", "diameter at most", "has diameter")
-_OF_POINTS = ("minimiser", "subgradient of", "gradient of", "projection of", "uniform", "unit vector")
+_OF_POINTS = ("minimiser", "subgradient of", "gradient of", "projection of", "uniform", "unit vector", "output")
 _SET_PROPERTIES = {
     "convex": (Op.CONVEX_SET,),
     "closed": (Op.CLOSED,),
@@ -82,9 +83,11 @@ def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
         return Sort.FUNCTION if is_called or usual or clause.has("function", "loss") else Sort.SET
     if name is None or name.arguments:
         return Sort.FUNCTION if name and clause.has("function", "loss") and not sign else guess(names, node)
+    if any(trait.name == "simplex" and "simplex" not in trait.text for trait in clause.traits):
+        return Sort.VECTOR if bare(name.name).islower() else None
     if clause.has("simplex", "unit ball") and not sign == "\\in" and not clause.has("vector"):
         return Sort.VECTOR if name.name.islower() or name.indices and "Delta" not in name.name else Sort.SET
-    if clause.has(*_OF_POINTS, "vector") and not (
+    if clause.has(*_OF_POINTS, "vector", "iterates") and not (
         clause.has("minimiser") and names.lookup(name.key._replace(called=True))
     ):
         return Sort.VECTOR
@@ -167,8 +170,26 @@ class Description:
         return self._e.scalar(chains[0].first)
 
     def _of_function(self) -> Iterator[Term]:
+        """Of several arguments, it is the first that the traits are about."""
+        name = self._e.written(self._node)
+        if name is None or len(name.arguments) < 2:
+            yield from self._of_unary_function()
+            return
+        if not all(argument.is_letter for argument in name.arguments) or "second" in self._clause.unknown:
+            raise UnreadError("it is not clear which function is meant")
+        with ExitStack() as stack:
+            known = self._e.lookup(name.key)
+            sorts = known.params[-len(name.arguments) :] if known else [likely_sorts(self._e, a)[0] for a in name.arguments]
+            first, *others = (stack.enter_context(self._e.binding(a.text, s)) for a, s in zip(name.arguments, sorts, strict=True))
+            fn = lam(first, self._e.scalar(self._node))
+            yield from (forall(others, TRUE, claim) for claim in self._properties(fn, is_gradient=False))
+
+    def _of_unary_function(self) -> Iterator[Term]:
         is_gradient = self._node.form == "nabla"
         fn = function(self._e, self._node.args[0] if is_gradient else self._node)
+        return self._properties(fn, is_gradient=is_gradient)
+
+    def _properties(self, fn: Term, *, is_gradient: bool) -> Iterator[Term]:
         self._read_modifiers()
         domain, which = self.names_domain or domain_of(self._e, fn), self.names_norm or NORM()
         inside = lies_in(_X, domain)
@@ -263,6 +284,10 @@ class Description:
                         between(1, _I, DIMENSION),
                         (lt if trait.name == "positive" else le)(0, coord(point, _I)),
                     )
+                case "output" if not has_value and not point.args:
+                    if e.table.output is None:
+                        raise UnreadError("it is not said what the method outputs")
+                    yield eq(point, e.table.output)
                 case "equals":
                     yield eq(point, e.vector(nodes[0]))
                 case "values in":
@@ -282,11 +307,9 @@ class Description:
 
     def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
         e, scope = self._e, self._scope
-        if (
-            self.names_domain is None
-            and (old := scope.definition(point.value))
-            and old.conclusion.op is Op.MINIMISES
-        ):
+        old = scope.definition(point.value)
+        is_known = old is not None and old.claim.op is Op.MINIMISES and self.names_domain is None
+        if old and is_known and (not nodes or old.claim.args[1] is function(e, nodes[0])):
             yield old.claim
             return
         loss = Conventions(scope, TRUE, [], Span("", 0), "").loss()

@@ -50,6 +50,7 @@ class Walker:
         self._points: list[tuple[Span, float]] = []
         self._list_mood = Mood.PLAIN
         self._using: list[str] = []
+        self._labelled: dict[str, int] = {}
 
     def document(self, path: str, events: Sequence[Event]) -> Document:
         state = self.state
@@ -71,7 +72,7 @@ class Walker:
         inner = [part for event in events if isinstance(event, Comment) for part in event.events]
         table = self.state.table
         table.index_letters |= index_letters(e.tokens for e in (*events, *inner) if isinstance(e, Formula))
-        found = list(passages(events))
+        found = passages(events)
         for at, passage in enumerate(found):
             if isinstance(passage, Sentence):
                 self._sentence(passage, mood)
@@ -91,6 +92,7 @@ class Walker:
         if (index := state.theorem(Block.THEOREM)) is not None:
             stated = self.stated[index]
             stated.theorem = replace(stated.theorem, labels=(*stated.theorem.labels, *sentence.labels))
+            self._labelled.update(dict.fromkeys(sentence.labels, index))
             stated.names |= _names(sentence)
         if not sentence.items:
             return
@@ -109,18 +111,7 @@ class Walker:
             self._list_mood = final_mood(sentence) if isinstance(sentence.items[-1], Word) else Mood.PLAIN
 
     def _cited(self, labels: Sequence[str]) -> int | None:
-        return next(
-            (at for at, stated in enumerate(self.stated) if set(labels) & set(stated.theorem.labels)), None
-        )
-
-    def _borrow(self, labels: Sequence[str]) -> None:
-        """Take on the assumptions of an earlier theorem."""
-        index = self._cited(labels)
-        earlier = (
-            self.stated[index]
-            if index is not None
-            else next((s for s in reversed(self.stated) if s.scope), None)
-        )
+        return next((self._labelled[label] for label in labels if label in self._labelled), None)
         if earlier is not None and earlier.scope is not None:
             self.state.scope.include(earlier.scope, earlier.own)
 
@@ -133,7 +124,7 @@ class Walker:
             self.stated.append(Stated(Theorem(begin.title, begin.span)))
             state.open(begin.block, len(self.stated) - 1)
             if not begin.title.lower().startswith("corollary"):
-                state.scope.facts = [fact for fact in state.scope.facts if not fact.expired or fact.wakes]
+                state.scope.start_theorem()
         elif begin.block is Block.PROOF:
             index = self._proved_by(begin, ahead)
             outer = state.scope
@@ -144,6 +135,8 @@ class Walker:
                 state.scope = scope.copy()
                 state.scope.include(outer, [fact for fact in outer.live if fact not in stated.outside])
         else:
+            if begin.block is Block.ALGORITHM:
+                state.scope.unread = [old for old in state.scope.unread if old.lasting]
             state.open(begin.block)
 
     def _proved_by(self, begin: Begin, ahead: Sequence[Passage]) -> int | None:
@@ -190,7 +183,7 @@ class Walker:
         frame = state.frames.pop()
         state.epoch += 1
         state.inducting = False
-        if frame.block in _DEFAULT_MOODS:
+        if frame.block in _DEFAULT_MOODS or (frame.block is Block.PROOF and frame.theorem is None):
             return
         inner, state.scope = state.scope, frame.outer
         own = tuple(fact for fact in inner.live if fact not in frame.outer.facts)
@@ -230,6 +223,8 @@ class Walker:
             self._points.append(
                 (comment.span._replace(line=line, path="" if comment.at else comment.span.path), float(rest))
             )
+        elif command in ("allow", "forbid"):
+            return  # for the grader
         elif command == "use":
             self._use(rest.strip(), comment.span)
         else:

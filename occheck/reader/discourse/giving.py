@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from occheck.reader.context.conventions import kept_in
-from occheck.reader.context.facts import ROUND, Fact, is_sequence
+from occheck.reader.context.facts import FUNCTION_PROPERTIES, ROUND, Fact, is_sequence
 from occheck.reader.context.rounds import runs_over_coordinates
+from occheck.reader.context.scope import shaped
 from occheck.reader.discourse import notions
 from occheck.reader.discourse.binders import Bound, bind, declared, relevant
-from occheck.reader.discourse.roles import declared_items, name_defined
+from occheck.reader.discourse.roles import declared_items, name_defined, solved_for
 from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.definitions import Definition, builders
 from occheck.reader.meaning.elaborate import POINT, Elaborator, attempt
@@ -20,9 +21,10 @@ from occheck.reader.meaning.sets import domain_of, lies_in
 from occheck.reader.meaning.table import NORM, ROUND_LETTERS, Key, bare
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.phrases import Mood
+from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import Node, UnreadError, head_of, letters
-from occheck.terms import Doubt, Op, Origin, Sort, Span, Symbol, Term, substitute
+from occheck.terms import ORDERS, Doubt, Op, Origin, Sort, Span, Symbol, Term, substitute
 from occheck.terms.build import DIMENSION, SPACE, TRUE, between, both, conjuncts, forall, le, member
 
 _FRESH = (Mood.LET, Mood.DEFINE)
@@ -33,10 +35,11 @@ class NotAllowedError(Exception):
 
 
 class Giver:
-    def __init__(self, state: State, quantifiers: Sequence[Chain], origin: Origin = Origin.STATED) -> None:
+    def __init__(self, state: State, quantifiers: Sequence[Chain], words: str) -> None:
         self.state = state
         self.quantifiers = list(quantifiers)
-        self.origin = origin
+        self.origin = Origin.STATED
+        self._words = words
         self.closed_over: set[str] = set()  # the letters that the quantifiers have bound
         self.refused: list[tuple[Chain, list[Term], bool]] = []  # what a submission assumes in words
         self._given: list[Fact] = []
@@ -47,16 +50,25 @@ class Giver:
         scope = self.state.scope
         for symbol, dropped in self._dropped.items():
             if not all(scope.holds(fact.claim) for fact in dropped):
-                scope.hide_dependents(symbol, self.state.epoch)
+                scope.hide_dependents(symbol, self.state.epoch, self._general())
 
-    def not_understood(self, chain: Chain, why: object, names: Sequence[str] = ()) -> None:
+    def _general(self) -> list[Fact]:
+        """A theorem or an example is about the methods and quantities that were defined before it."""
+        frame = next((frame for frame in reversed(self.state.frames) if frame.block), None)
+        is_result = frame is not None and frame.block in (Block.THEOREM, Block.EXAMPLE)
+        return [fact for fact in frame.outer.facts if fact.head is not None or fact.conclusion.op in FUNCTION_PROPERTIES] if frame and is_result else []
+
+    def not_understood(self, chain: Chain, why: object, names: Sequence[str] = (), *, lasting: bool = True) -> None:
         known = Names(self.state.table)
         heads = (
             head.text for part in chain.node.walk() if (head := head_of(part)) and not known.is_index(head)
         )
         doubt = Doubt(f"${chain.text}$ on line {chain.span.line} was not understood: {why}", chain.span)
+        first = head_of(chain.first)
+        if first and chain.links and chain.links[0].sign == "=" and not any(s.name == first.text and self.state.scope.is_known(s) for s in self.state.table.symbols.values()):
+            names = names or [first.text]  # it only says what a new symbol is
         if names := names or list(heads):
-            self.state.not_understood(doubt, names)
+            self.state.not_understood(doubt, names, lasting=lasting and self.state.block is not Block.ALGORITHM)
 
     def introduce(
         self, key: Key, symbol: Symbol, mood: Mood, *, whole: bool = True, typed: bool = False
@@ -72,12 +84,15 @@ class Giver:
             old = scope.definition(symbol)
             if is_fresh:
                 self._dropped[symbol] = scope.forget(symbol, state.epoch)
+                scope.forget_optima(symbol, state.epoch)
                 scope.settle(symbol.name)
                 if symbol.params and not any(symbol in fact.subjects for fact in scope.live):
                     state.table.note(symbol, domain=None, hidden=(), not_convex=False)
             if old and old not in self._given and (is_fresh or mood in (Mood.WITH, Mood.PLAIN, Mood.WHERE)):
                 if is_fresh or (old.epoch < state.epoch and (typed or old.specialises)):
                     scope.undefine(symbol)
+        if whole and Sort.VECTOR in symbol.params and mood is not Mood.SINCE:
+            scope.settle(symbol.name, before=state.epoch)
         state.table.enter(key, symbol)
         state.table.note(symbol, introduced=True)
         if whole and (mood in (Mood.LET, Mood.EACH) or (typed and mood is Mood.ASSUME)):
@@ -100,7 +115,7 @@ class Giver:
             def closed(e: Elaborator) -> list[Term]:
                 bound = bind(e, quantifiers)
                 self.closed_over.update(bound.names)
-                return [self._closed(e, part, bound) for part in conjuncts(build(e))]
+                return [notions.as_property(self._closed(e, part, bound)) for part in conjuncts(build(e))]
 
             return closed
 
@@ -109,8 +124,10 @@ class Giver:
     def _closed(self, e: Elaborator, claim: Term, bound: Bound) -> Term:
         table, inner = self.state.table, self.origin is Origin.INNER
         variables = [symbol() for symbol in claim.symbols if not symbol.params and symbol.name in bound.names]
-        conditions = [
-            c for c in bound.conditions if any(variable.value in c.symbols for variable in variables)
+        if claim.op in ORDERS:  # "for all x, y and L > 0" does not mean every L
+            shared = {*claim.args[0].symbols} & {*claim.args[1].symbols}
+            variables = [v for v in variables if v.sort is not Sort.SCALAR or v.value in shared or not v.value.name.isupper()]
+        conditions = [c for c in bound.conditions if any(variable.value in c.symbols for variable in variables)
         ]
         calls = [
             part
@@ -162,8 +179,7 @@ class Giver:
         )
         return (
             is_subscript
-            and not index.name.isupper()
-            and (not table.info(index).introduced or index.name == "t")
+            and (not index.name.isupper() or _is_family_index(e, index(), claim)) and (not table.info(index).introduced or index.name == "t")
         )
 
     def relation(self, clause: Clause, chain: Chain) -> None:
@@ -204,26 +220,25 @@ class Giver:
         ]
         self._check_allowed(claims, [symbol for _, symbol in named], is_declaration=bool(named))
         e.commit()
+        if sequence := solved_for(self.state, chain):
+            self.state.scope.forget(sequence, self.state.epoch)
+            self.state.table.note(sequence, introduced=True)
         for name, symbol in named:
             whole = not any(index.form == "number" for index in name.indices)
             self.introduce(
                 name.key, symbol, clause.mood, whole=whole, typed=chain.links[0].sign == "\\subseteq"
             )
             self._note_declared(e, chain, symbol, claims)
-        if any(side.mended for side in chain.sides) or (e.doubts and not named):
-            self.not_understood(chain, e.doubts[0] if e.doubts else "its brackets do not match")
+        doubt = "" if named else _doubt_of(e, chain)
         for claim in claims:
             about = tuple(symbol for _, symbol in named if symbol in claim.symbols)
-            self.add(
-                claim,
-                chain.links[0].span,
+            self.add(claim, chain.links[0].span, doubt=doubt,
                 about=about
                 if self.state.protected is not None
                 or chain.links[0].sign == "\\subseteq"
                 or all(s.sort is Sort.INDEX for s in about)
                 else (),
             )
-        self._note_sloppy_definition(chain, claims)
 
     def _name(self, e: Elaborator, item: Node) -> Written | None:
         name = e.written(item, Sort.VECTOR)
@@ -244,16 +259,6 @@ class Giver:
             played = claim.op is Op.IN and is_sequence(symbol) and claim.args[1].op in (Op.SIMPLEX, Op.SYMBOL)
             if played and table.domain is None:
                 table.domain = claim.args[1]
-
-    def _note_sloppy_definition(self, chain: Chain, claims: list[Term]) -> None:
-        """An equation that is given for a new sequence introduces it, though it is not solved for it."""
-        for claim in claims:
-            if (
-                claim.op is Op.EQ
-                and claim.args[0].op is Op.GRADIENT
-                and claim.args[0].args[1].op is Op.SYMBOL
-            ):
-                self.state.table.note(claim.args[0].args[1].value, introduced=True)
 
     def _check_allowed(
         self, claims: Sequence[Term], named: Sequence[Symbol], *, is_declaration: bool
@@ -296,7 +301,7 @@ class Giver:
         name = name_defined(state, chain)
         assert name is not None
         left, sign, right = chain.first, chain.links[0].sign, chain.sides[1].node
-        if notions.is_standard(state, name, chain):
+        if notions.is_standard(state.table, name):
             return
         try:
             made, e = attempt(state.table, place(chain.span), *builders(state.table, name, left, sign, right))
@@ -305,6 +310,8 @@ class Giver:
             self._unread_definition(chain, name, error)
             return
         if made.claim.op is Op.EQ and made.claim.args[0] is made.claim.args[1]:
+            return
+        if notions.is_bregman(state, name, made, chain, self._words):
             return
         made = self._as_special_case(e, name, made)
         claim = (
@@ -316,19 +323,18 @@ class Giver:
             if not state.scope.holds(claim):
                 raise NotAllowedError
             return
-        fact = Fact(claim, chain.links[0].span, self.origin, made.symbol, low, epoch=state.epoch)
+        doubt = _doubt_of(e, chain)
+        fact = Fact(claim, chain.links[0].span, self.origin, made.symbol, low, doubt=doubt, epoch=state.epoch)
         self.adopt(
             e, clause, name.whole.key if fact.conclusion.args[0].op is Op.COORD else name.key, made, fact
         )
-        if e.doubts or chain.sides[1].mended:
-            self.not_understood(chain, e.doubts[0] if e.doubts else "its brackets do not match", [name.name])
 
     def _unread_definition(self, chain: Chain, name: Written, error: UnreadError) -> None:
         symbol = self.state.table.symbols.get(name.key)
         if symbol is not None and (self.state.protected is None or symbol not in self.state.protected):
             if not any(index.form == "number" for index in name.indices):
                 self.state.scope.undefine(symbol)
-        self.not_understood(chain, error, [name.name])
+        self.not_understood(chain, error, [shaped(name.name, indexed=bool(name.indices))])
 
     def _as_special_case(self, e: Elaborator, name: Written, made: Definition) -> Definition:
         """R_\\eta(w) := ... gives a value to the R of an earlier, general result."""
@@ -346,7 +352,8 @@ class Giver:
 
     def adopt(self, e: Elaborator, clause: Clause, key: Key, made: Definition, fact: Fact) -> None:
         state, scope, symbol = self.state, self.state.scope, made.symbol
-        if scope.holds(fact.claim):
+        if same := next((old for old in scope.live if old.claim is fact.claim), None):
+            self._given.append(state.give(replace(fact, specialises=same.specialises)))
             return
         old = scope.definition(symbol)
         is_value = not (symbol.sort is Sort.VECTOR and is_sequence(symbol)) and fact.conclusion.op is Op.EQ
@@ -358,7 +365,7 @@ class Giver:
         specialises = is_value and (
             is_step or (was_free and (clause.mood not in _FRESH or (is_parameter and len(symbol.params) < 1)))
         )
-        specialises = specialises or (clause.mood is Mood.IF and symbol in state.table.symbols.values())
+        specialises = specialises or clause.has("output") or (state.in_case and clause.mood in (Mood.IF, Mood.WITH))
         e.commit()
         if symbol.sort is not Sort.INDEX and not symbol.params:
             state.table.dimensions = tuple(other for other in state.table.dimensions if other != symbol.name)
@@ -379,7 +386,11 @@ class Giver:
         if old is not None and mood in _FRESH and fact.start is None:
             self._dropped[symbol] = [old]
         self.introduce(key, symbol, mood, whole=fact.start is None)
-        state.table.note(symbol, hidden=made.hidden, arbitrary=False)
+        state.table.note(symbol, hidden=made.hidden, arbitrary=False, defined=True)
+        if made.hidden == ("i",) and len(symbol.params) == 1:
+            state.table.note(symbol, by_coordinate=True)
+        if old is not None and fact.start is None and symbol not in self._dropped:
+            state.table.note(symbol, domain=None)
         self._given.append(state.give(replace(fact, specialises=specialises)))
         if symbol.sort is Sort.VECTOR and symbol.params == (Sort.INDEX,):
             domain = kept_in(fact)
@@ -425,11 +436,16 @@ class Giver:
                 self.state.table.note(NORM, arbitrary=True)
 
 
+def _doubt_of(e: Elaborator, chain: Chain) -> str:
+    causes = [*e.doubts, *("its brackets do not match" for side in chain.sides if side.mended)]
+    return f"on line {chain.span.line}, {causes[0]}" if causes else ""
+
+
 def _is_family_index(e: Elaborator, index: Term, claim: Term) -> bool:
     if index.value.name in ROUND_LETTERS or not (e.table.dimensions or e.dimensions):
         return False
     return any(
-        part.op is Op.SYMBOL and part.value in e.coordinates and part.args[-1:] == (index,)
+        part.op is Op.SYMBOL and (part.value in e.coordinates or e.table.info(part.value).by_coordinate) and part.args[-1:] == (index,)
         for part in claim.subterms()
     )
 

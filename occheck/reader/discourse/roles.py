@@ -9,6 +9,7 @@ from occheck.reader.discourse.state import State
 from occheck.reader.meaning.definitions import defined_name, is_argmin
 from occheck.reader.meaning.guess import guess
 from occheck.reader.meaning.names import Names, Written, is_regret
+from occheck.reader.meaning.symbols import DIVERGENCES
 from occheck.reader.meaning.table import Key, bare
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.phrases import GIVING, NAMING, Mood
@@ -62,11 +63,15 @@ def role_of(state: State, clause: Clause, *, asserts: bool) -> Role:
     assert chain is not None
     if mood in (Mood.GOAL, Mood.RESTATE):
         return Role.IGNORE
+    if chain.sides[1].node.form == "list" and chain.sides[1].node.has_dots:
+        return Role.IGNORE
     if (name := name_defined(state, chain)) is not None:
         return _of_equation(state, clause, chain, name, asserts=asserts)
     sign = chain.links[0].sign
     if sign in (":=", "\\equiv") and not any(link.sign in _ORDERS for link in chain.links):
         return Role.GIVE if sign == ":=" or mood in GIVING else Role.ASSERT
+    if sign == "=" and chain.first.form in ("fraction", "slash") and chain.text.replace(" ", "").endswith(("_0}=0", "_0=0")):
+        return Role.IGNORE  # 1/eta_0 = 0, which is taken for granted
     if mood in GIVING:
         return Role.CASE if mood is Mood.IF else Role.GIVE
     if items := declared_items(state, chain):
@@ -81,8 +86,9 @@ def role_of(state: State, clause: Clause, *, asserts: bool) -> Role:
     if mood is Mood.WITH and not clause.cue.startswith(_RECALLING) and not chain.display:
         if clause.after_given or _has_new_constant(state, chain):
             return Role.GIVE
-    if mood in (Mood.RUN, Mood.SET, Mood.PLAIN) and sign == "=" and _solves_for_sequence(state, chain):
-        return Role.GIVE
+    if mood in (*NAMING, Mood.PLAIN) and (sequence := solved_for(state, chain)):
+        if mood is not Mood.PLAIN or not state.scope.definition(sequence):
+            return Role.GIVE
     if mood is Mood.SET and sign == "=" and not chain.display and asserts:
         return Role.CASE
     if (clause.has("assumed") and not _is_bounded_already(state, chain)) or (
@@ -123,14 +129,19 @@ def _of_equation(state: State, clause: Clause, chain: Chain, name: Written, *, a
             if (covered or started or later) and mood not in (*GIVING, Mood.DEFINE)
             else Role.DEFINE
         )
+    is_divergence = len(name.arguments) == 2 and name.marks and bare(name.name) in DIVERGENCES and symbol is None
+    if is_divergence and mood not in (*GIVING, *NAMING) and not any(part.form == "nabla" for part in right.walk()):
+        return Role.ASSERT
     if mood in (*GIVING, Mood.DEFINE, Mood.RUN) or state.block in (Block.ALGORITHM, Block.DEFINITION):
+        return Role.DEFINE
+    if guess(names, right) is Sort.SET:
         return Role.DEFINE
     is_point = (
         is_plain and not chain.display and guess(names, chain.first) is Sort.VECTOR and not is_argmin(right)
     )
     if is_point and not general and (mood in NAMING or right.form == "name"):
         return Role.CASE if asserts else Role.DEFINE if mood in NAMING else Role.IGNORE
-    if mood in NAMING and not (general and not general.specialises and _only_recalls(clause, chain, name)):
+    if mood in NAMING and not (general and not general.specialises and state.block is not Block.THEOREM and _only_recalls(clause, chain, name)):
         return Role.DEFINE
     if general is not None:
         return (
@@ -224,6 +235,8 @@ def _known(state: State, name: str) -> list[Symbol]:
 def _has_new_constant(state: State, chain: Chain) -> bool:
     """As in "with ||g|| <= G", where this is the first that is heard of G."""
     last = chain.sides[-1].node
+    if not any(part.form in ("norm", "abs") for part in chain.first.walk()):
+        return False
     constants = [
         part.text for part in (last, *last.args[:1]) if part.is_letter and last.form in ("name", "product")
     ]
@@ -237,15 +250,11 @@ def _is_bounded_already(state: State, chain: Chain) -> bool:
     return any(names & left and names & right for names in spoken_of)
 
 
-def _solves_for_sequence(state: State, chain: Chain) -> bool:
-    """As in \\nabla R(y_{t+1}) = ..., where y is new."""
+def solved_for(state: State, chain: Chain) -> Symbol | None:
+    """The y of an update such as \\nabla R(y_{t+1}) = ..., which gives it no explicit value."""
     left = chain.first
     point = left.args[0].args[-1] if left.form == "nabla" and left.args[0].form == "call" else None
     name = Names(state.table).written(point, Sort.VECTOR) if point else None
-    symbol = state.table.symbols.get(name.key) if name else None
-    return (
-        name is not None
-        and bool(name.indices)
-        and not (symbol and state.scope.definition(symbol))
-        and name.indices[0].form == "add"
-    )
+    if name is None or chain.links[0].sign != "=" or [index.form for index in name.indices] != ["add"]:
+        return None
+    return Symbol(name.name, Sort.VECTOR, (Sort.INDEX,))

@@ -10,6 +10,7 @@ from occheck.reader.discourse.asserting import Asserter, note_horizon, quantify
 from occheck.reader.discourse.binders import bind, relevant
 from occheck.reader.discourse.describing import Property, describe
 from occheck.reader.discourse.giving import Giver, NotAllowedError
+from occheck.reader.discourse.notions import check_definition
 from occheck.reader.discourse.roles import Role, declared_items, name_defined, role_of
 from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.elaborate import Elaborator
@@ -17,6 +18,7 @@ from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import LISTED, ROUND_LETTERS, Key
 from occheck.reader.prose.clauses import Clause, clauses, variables_of
 from occheck.reader.prose.phrases import (
+    CONCLUDES,
     CONTRADICTION,
     ENDS_CASE,
     GIVING,
@@ -25,6 +27,7 @@ from occheck.reader.prose.phrases import (
     INDUCTION,
     NAMING,
     NOTION,
+    RESULT,
     Mood,
 )
 from occheck.reader.prose.sentences import Sentence
@@ -47,7 +50,10 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood = Mood.PLAIN) -> 
         and state.protected is not None
     )
     found = clauses(sentence, mood)
+    if any(clause.mood is Mood.RESTATE and clause.chain and clause.chain.links for clause in found):
+        check_definition(state, sentence, found)
     if NOTION.search(code) or state.block is Block.DEFINITION:
+        check_definition(state, sentence, found)
         found = _of_definition(state, sentence, found)
     _mark_trailing_ranges(state, found)
     for part in _segments(found):
@@ -116,8 +122,7 @@ def _open_other_case(state: State, sentence: Sentence, given: list[Fact]) -> Non
         state.give(Fact(negated, sentence.span, Origin.INNER, epoch=state.epoch))
     else:
         state.scope.doubt(
-            Doubt(f'"otherwise" on line {sentence.span.line} was not understood', sentence.span), []
-        )
+            Doubt(f'"otherwise" on line {sentence.span.line} was not understood', sentence.span), [], state.epoch)
 
 
 def _mark_trailing_ranges(state: State, found: list[Clause]) -> None:
@@ -180,7 +185,7 @@ class _Segment:
         self._sentence = sentence
         self._clauses = [clause for clause in found if clause.mood is not Mood.EACH]
         self._quantifiers = [clause.chain for clause in quantifiers if clause.chain]
-        self._giver = Giver(state, self._quantifiers)
+        self._giver = Giver(state, self._quantifiers, sentence.words)
         self._todo: dict[
             Clause, tuple[int, bool, str]
         ] = {}  # the first link asserted, whether assumed, a doubt
@@ -200,7 +205,7 @@ class _Segment:
             if clause not in self._todo or self._todo[clause][0]:
                 self._open_case_for(
                     clause
-                ) if clause.mood is Mood.IF and clause.traits and clause.described else None
+                ) if clause.mood is Mood.IF and (clause.unknown or clause.described) else None
                 properties += describe(self._giver, clause, self._sentence.span)
         self._giver.finish()
         self._keep_quantifiers()
@@ -258,11 +263,11 @@ class _Segment:
             )
         ):
             return Origin.INNER
-        return Origin.STATED
+        return Origin.UNSTATED if self._sentence.is_foreign else Origin.STATED
 
     def _open_case_for(self, clause: Clause) -> None:
         if not self._opened:
-            self._state.open(None, is_case=clause.mood in GIVING, lasting=clause.mood is Mood.ASSUME)
+            self._state.open(None, is_case=clause.mood in GIVING and bool(clause.chain and (clause.chain.links or clause.traits)), lasting=clause.mood is Mood.ASSUME)
             self._opened = True
 
     def _relation(self, clause: Clause, chain: Chain) -> None:
@@ -272,6 +277,9 @@ class _Segment:
         )
         asserts = any(c.mood in (Mood.ASSERT, Mood.PLAIN) and c.chain and c.chain.links for c in later)
         role = role_of(state, clause, asserts=asserts)
+        applies_result = self._sentence.cites or RESULT.search(self._sentence.code)
+        if role is Role.DEFINE and clause.cue == "with" and asserts and applies_result and not chain.display and "\\eta" not in chain.first.text:
+            role = Role.CASE
         if role is Role.CASE or (giver.origin is Origin.INNER and role is not Role.IGNORE):
             self._open_case_for(clause)
             if role is Role.CASE and (state.block is Block.PROOF or state.protected is not None):
@@ -289,13 +297,12 @@ class _Segment:
         if role is Role.SETTLE and state.protected is None:
             self._todo[clause] = (0, False, "it may be choosing a value, and not claiming one")
             state.scope.doubt(
-                Doubt(f"line {chain.span.line} may have chosen a value", chain.span), [chain.first.text]
-            )
+                Doubt(f"line {chain.span.line} may have chosen a value", chain.span), [chain.first.text], state.epoch)
         elif role in (Role.ASSERT, Role.SETTLE):
             self._todo[clause] = (
                 0,
                 False,
-                "its quantifier is not checked" if clause.mood is Mood.SOME else "",
+                "it may be mentioned, and not claimed" if clause.mentioned else "",
             )
         elif role is not Role.IGNORE:
             try:
@@ -329,6 +336,8 @@ class _Segment:
         last = last.args[-1] if last.form in ("list", "group") and last.args else last
         last = last.args[0] if last.form == "add" else last
         variables = variables_of(chain)
+        if variables and variables[0].text in ("i", "j", "a") and last.text in ("N", "K") and chain.sides[-1].node.form in ("list", "group"):
+            self._state.table.name_dimension(last.text)
         if variables and variables[0].text in ("t", "k") and last.is_letter and last.text.isupper():
             self._name_horizon(last.text)
 
@@ -394,13 +403,15 @@ class _Segment:
                 self._giver.not_understood(chain, error, names)
                 continue
             e.commit()
+            plain = tuple(c for c in bound.conditions if c.op is not Op.IN or not c.args[0].args)
+            bound = bound._replace(conditions=plain)
             quantify(state, state.scope, e, bound, chain.span)
 
     def _doubts(self) -> Iterator[str]:
         code = self._sentence.code
         if self._state.foreign:
             yield "the prose is in a language that is not read, and may hold hypotheses"
-        if hedge := HEDGED.search(code):
+        if hedge := HEDGED.search(CONCLUDES.split(code.partition("¶")[0])[-1] + code.partition("¶")[2]):
             yield f'the words "{hedge[0]}" may mean that it is not claimed as it stands'
         leads = code.lstrip().startswith(("⟹", "hence")) or any(
             c.chain and c.chain.aside for c in self._clauses

@@ -73,14 +73,14 @@ class State:
         self.scope.absorb(inner, definitions_last=True)
 
     def give(self, fact: Fact) -> Fact:
-        added = self.scope.add(fact)
-        if added is fact:
+        if self.protected is None or not self.scope.holds(fact.claim):
+            self.scope.add(fact)
             self.hypotheses += self.selector.alone(self.scope, fact)
-        return added
+        return fact
 
-    def not_understood(self, doubt: Doubt, names: Iterable[str]) -> None:
+    def not_understood(self, doubt: Doubt, names: Iterable[str], *, lasting: bool = False) -> None:
         self.unread.append(doubt)
-        self.scope.doubt(doubt, list(names))
+        self.scope.doubt(doubt, list(names), self.epoch, lasting=lasting)
 
 
 def place(span: Span) -> str:

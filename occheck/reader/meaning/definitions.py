@@ -12,7 +12,7 @@ from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.guess import guess, likely_sorts
 from occheck.reader.meaning.names import Names, Written
 from occheck.reader.meaning.operators import nearest_point, objective
-from occheck.reader.meaning.sets import relation
+from occheck.reader.meaning.sets import domain_meant, relation
 from occheck.reader.meaning.symbols import is_coordinate_of_vector, named
 from occheck.reader.meaning.table import ROUND_LETTERS, Key, Table, bare, looks_like_vector
 from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
@@ -42,6 +42,8 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
         name = names.written(left, Sort.VECTOR)
     if name is None and left.form == "call" and sign == ":=" and (head := names.written(left.args[0])):
         name = head._replace(arguments=left.args[1:])
+    if name and guess(names, right) is Sort.SET and (meant := domain_meant(names, name)):
+        name = Written(meant.name)
     if name is None or right.form == "list" or not all(map(_is_index_pattern, name.indices)):
         return None
     if not all(arg.is_letter or arg.form == "slot" for arg in name.arguments) or bare(name.name) in (
@@ -93,7 +95,7 @@ def _relates_functions(names: Names, name: Written, right: Node) -> bool:
         return (
             other is not None
             and bool(names.lookup(other.key._replace(called=True)))
-            and not names.lookup(other.key)
+            and not ((value := names.lookup(other.key)) and names.table.info(value).introduced)
         )
 
     return all(map(has_function, terms))
@@ -162,7 +164,7 @@ def _define(
         op, values = _right_side(e, sign, ungrouped(right) if is_argmin(right) else right, sort)
     values = [sqrt(value) for value in values] if squared else values
     mentioned = {symbol: None for value in values for symbol in value.symbols}
-    hidden = () if indices else tuple(s for s in mentioned if _is_loose_round(e.table, s))
+    hidden = () if indices or (sort is Sort.VECTOR and not shape) else tuple(s for s in mentioned if _is_loose_round(e.table, s))
     if is_entry:
         head = named(e, name, sort)
         own = head.args[0].value
@@ -170,7 +172,7 @@ def _define(
         if not own.params and own in mentioned:
             raise UnreadError(f"{name.name} is defined in terms of itself")
         whole = not own.params and values[0].sort is Sort.INDEX and e.is_index(Node("name", name.name))
-        own = Symbol(own.name, Sort.INDEX if whole else sort, (Sort.INDEX,) * len(hidden) + own.params)
+        own = Symbol(own.name, Sort.INDEX if whole else sort, (Sort.INDEX,) * len(hidden) + own.params, len(hidden))
         e.used[name.key] = own
         head = own(*(symbol() for symbol in hidden), *indices, *parameters)
     free = [*(symbol for index in indices for symbol in index.symbols), *hidden]
@@ -203,9 +205,6 @@ def minimising(e: Elaborator, point: Node, argmin: Node) -> Term:
     if fn.value is not Sort.VECTOR and fn.value is not Sort.INDEX and guess(e, point) is Sort.VECTOR:
         raise UnreadError("it is not clear over what the minimum is taken")
     nearest = nearest_point(fn, domain)
-    value = e.term(point, fn.value)
+    value = make(Op.ARGMIN, *objective(e, ungrouped(point))) if is_argmin(point) else e.term(point, fn.value)
     return eq(value, nearest) if nearest else make(Op.MINIMISES, value, fn, domain)
 
-
-def mentions(node: Node, name: str) -> bool:
-    return name in letters(node)

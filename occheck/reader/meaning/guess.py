@@ -21,7 +21,7 @@ def guess(names: Names, node: Node) -> Sort | None:
         case "add":
             return next(filter(None, (guess(names, arg) for arg in args)), None)
         case "minus" | "fraction" | "transpose" if args[0].form != "partial":
-            return guess(names, args[0])
+            return None if (inside := guess(names, args[0])) is Sort.SET else inside
         case "product" | "slash" | "call":
             return _of_product(names, node)
         case "group":
@@ -141,7 +141,8 @@ def _of_name(names: Names, name: Written) -> Sort | None:
     ):
         return Sort.SET
     if name.indices and not name.arguments and names.is_coordinate(name.indices[-1]):
-        if sort is not Sort.VECTOR:
+        is_entry = name.indices[-1].text in names.bound and names.sort(name.whole.key) is Sort.VECTOR
+        if sort is not Sort.VECTOR or is_entry:
             return Sort.SCALAR if names.sort(name.whole.key) is Sort.VECTOR or len(name.indices) > 1 else sort
         return None
     if sort is None and name.arguments:

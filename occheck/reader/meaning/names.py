@@ -163,7 +163,7 @@ class Names:
     def _called(self, node: Node) -> Written | None:
         head, *arguments = node.args
         base = self.written(head)
-        if base is None and head.form == "power" and not _is_number(head.args[1]):
+        if base is None and head.form == "power" and not _is_number(head.args[1]) and head.args[1].text != "T":
             usual = bare(head.args[0].text) in FUNCTION_LETTERS and not self.lookup(Key(head.args[0].text))
             base = self.written(head, Sort.VECTOR) if usual else None
         if base is None:
@@ -182,6 +182,9 @@ class Names:
             known = value is Sort.VECTOR or self.lookup(indexed.key) or self.is_coordinate(arguments[-1])
             if known or (first.is_letter and bare(base.name) not in FUNCTION_LETTERS - {"R", "g"}):
                 return indexed
+        family = self.lookup(indexed.key)
+        if family and self.table.info(family).by_coordinate and first.is_letter and self.sort(Key(first.text)) is not Sort.VECTOR:
+            return indexed
         if len(arguments) > 1 or self.is_projection(base):
             return call
         if bare(base.name) in STEP_LETTERS or self.is_index(head) or value not in (None, Sort.SCALAR):

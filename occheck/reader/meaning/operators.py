@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.guess import likely_sorts, runs_over_coordinates
 from occheck.reader.meaning.sets import domain_of, element_sort, listed_range, where
-from occheck.reader.meaning.table import ROUND_LETTERS, Key
-from occheck.reader.syntax.tree import NOTHING, Node, UnreadError, bound_by, letters, renamed
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare
+from occheck.reader.syntax.tree import EXPECTATION, NOTHING, Node, UnreadError, bound_by, letters, renamed
 from occheck.terms import Op, Sort, Term, lam, make, number, opened
 from occheck.terms.build import DIMENSION, L2, SPACE, TRUE
 
@@ -23,9 +23,13 @@ _EXTREMA = {"\\min": Op.MIN, "\\max": Op.MAX, "\\inf": Op.INF, "\\sup": Op.SUP}
 def big(e: Elaborator, node: Node, want: Sort) -> Term:
     if node.text in ("\\sum", "\\prod"):
         return _sum(e, node, want)
+    if node.text == EXPECTATION:
+        return _expectation(e, node, want)
     if node.text.startswith("\\arg") and (want is not Sort.SCALAR or _ranges_over_numbers(e, node)):
         fn, domain = objective(e, node)
-        return nearest_point(fn, domain) or make(Op.ARGMIN, fn, domain)
+        if nearest := nearest_point(fn, domain):
+            return nearest
+        raise UnreadError("a minimiser inside an expression is not read; give it a name")
     if node.text.startswith("\\arg"):
         e.doubts.append(f"{node.text} stands where a number belongs, and was read as \\{node.text[4:]}")
     with ExitStack() as stack:
@@ -36,6 +40,21 @@ def big(e: Elaborator, node: Node, want: Sort) -> Term:
             _EXTREMA[node.text.replace("arg", "")], lam(variable, result), _or_usual(e, node, domain, result)
         )
     return result
+
+
+def _expectation(e: Elaborator, node: Node, want: Sort) -> Term:
+    """Only one over the coordinates, with the entries of a known vector for probabilities, is read."""
+    over = node.args[0].args[0] if node.args[0].args else e.table.distribution
+    letter, weights = over.args if over and over.text == "\\sim" else (Node("name", "i"), over)
+    name = e.written(weights) if weights else None
+    family = name and e.lookup(Key(name.name, len(name.indices) + 1))
+    known = name and (e.table.info(family).by_coordinate if family else e.sort(name.key) is Sort.VECTOR and bare(name.name) in "pq")
+    if not (known and weights and letter.is_letter) or (not node.args[0].args and letter.text not in letters(node.args[2])):
+        raise UnreadError("expectations are not checked")
+    e.table.distribution = over
+    with e.binding(letter.text, Sort.INDEX, coordinate=True) as i:
+        weight = e.scalar(weights._replace(args=(*weights.args, letter)))
+        return make(Op.SUM, 1, DIMENSION, lam(i, weight * e.term(node.args[2], want)))
 
 
 def objective(e: Elaborator, node: Node) -> tuple[Term, Term]:
@@ -121,6 +140,7 @@ def _point_in(e: Elaborator, node: Node) -> str:
     called = {part.args[0].text for part in node.walk() if part.form == "call" and e.written(part)}
     marks = {mark.text for part in node.walk() if part.form == "name" for mark in part.args}
     free = [letter for letter in dict.fromkeys(letters(node)) if letter not in called | marks]
+    free += [p.text for p in node.walk() if p.form == "name" and len(p.args) == 1 and e.is_coordinate(p.args[0])]
     points = [letter for letter in free if likely_sorts(e, Node("name", letter))[0] is Sort.VECTOR]
     loose = [p for p in points if not (s := e.lookup(Key(p))) or not e.table.info(s).introduced]
     if not points:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from occheck.reader.meaning.calculus import function_and_point
 from occheck.reader.meaning.guess import guess, likely_sorts
+from occheck.reader.meaning.names import Names, Written
 from occheck.reader.meaning.symbols import function
 from occheck.reader.meaning.table import Key, bare
 from occheck.reader.syntax.tree import Node, UnreadError, head_of, letters, spelled
@@ -52,7 +53,7 @@ def set_of(e: Elaborator, node: Node) -> Term:
         for script in (*head.args, *node.args[1:]) if node is not head else head.args:
             e.dimensions += letters(script)[:1]
         return SIMPLEX
-    if "dom" in spelled(head or Node("list")) or (node.form == "product" and "dom" in node.args[0].text):
+    if "dom" in spelled_out(node):
         return domain_of(e, function(e, node.args[-1]))
     if node.form == "group":
         return _bracketed(e, node)
@@ -63,7 +64,26 @@ def set_of(e: Elaborator, node: Node) -> Term:
         return _described(e, node)
     if name is None or name.indices or name.arguments:
         raise UnreadError("this set is not read")
+    if meant := domain_meant(e, name):
+        e.remarks.append(f"{name.name} is the domain {meant.name}")
+        return meant()
     return e.use(name.key, Symbol(name.name, Sort.SET))()
+
+
+def domain_meant(names: Names, name: Written) -> Symbol | None:
+    """The domain, if this name is no set's and is the domain's in another font or case."""
+    domain = names.table.domain
+    if domain is None or domain.op is not Op.SYMBOL or names.sort(name.key) is Sort.SET or name.marks:
+        return None
+    symbol: Symbol = domain.value
+    if name.name == "D" and symbol.name != "D":  # the diameter, written for the set
+        return symbol
+    plain = bare(name.name) == name.name or name.name.startswith("\\math")
+    return symbol if plain and bare(name.name).lower() == bare(symbol.name).lower() and name.name[-1] not in "'*" and "^" not in name.name else None
+
+
+def spelled_out(node: Node) -> str:
+    return "".join(bare(letter) for letter in letters(node))
 
 
 def domain_of(e: Elaborator, fn: Term) -> Term:
@@ -123,7 +143,8 @@ def listed_range(e: Elaborator, node: Node) -> Term:
 
 
 def _described(e: Elaborator, node: Node) -> Term:
-    element, *tests = (*node.args[0].args, *node.args[1].args)
+    named = (Node("name", part.text) for part in node.args[1].walk() if part.form == "name")
+    element, *tests = (*(node.args[0].args or [next(named, node)]), *node.args[1].args)
     letter = element.args[0] if element.form == "chain" else element
     if not letter.is_letter:
         raise UnreadError("this set is not read")
@@ -190,7 +211,9 @@ def relation(e: Elaborator, left: Node, sign: str, right: Node, sort: Sort | Non
         return _belongs(e, left, right)
     if sign == "\\subseteq":
         x = fresh(Sort.VECTOR)
-        small, large = e.term(left, Sort.SET), e.term(right, Sort.SET)
+        name = e.written(left)
+        small = e.use(name.key, Symbol(name.name, Sort.SET))() if name and left.is_letter and left.text != "\\Delta" else e.term(left, Sort.SET)
+        large = SPACE if "dom" in spelled_out(right) else e.term(right, Sort.SET)
         return TRUE if large is SPACE else forall([x], lies_in(x, small), lies_in(x, large))
     if sign in ("\\preceq", "\\succeq"):
         sides = [e.term(side, Sort.MATRIX) for side in (left, right)]

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from occheck.reader.meaning.elaborate import Elaborator
 
 NORMS = {"1": L1, "2": L2, "\\infty": LINF}
-_DIVERGENCES = {"D", "B", "V", "\\Delta", "d", "Breg"}
+DIVERGENCES = {"D", "B", "V", "\\Delta", "d", "Breg"}
 
 
 def named(e: Elaborator, name: Written, want: Sort) -> Term:
@@ -45,10 +45,10 @@ def named(e: Elaborator, name: Written, want: Sort) -> Term:
     if want is not Sort.VECTOR and is_coordinate_of_vector(e, name):
         return _coordinate(e, name)
     symbol = e.lookup(name.key)
-    if symbol is None or not _fits(symbol, want):
+    if symbol is None or not _fits(symbol, want) or e.pointwise:
         if (standard := _standard(e, name, want, symbol)) is not None:
             return standard
-        symbol = _declared(e, name, want, symbol)
+        symbol = symbol if symbol and _fits(symbol, want) else _declared(e, name, want, symbol)
     return applied(e, name, symbol)
 
 
@@ -107,11 +107,11 @@ def _declared(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> S
 def _standard(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> Term | None:
     """What a name that the text has not given this sort means all the same."""
     family = e.lookup(Key(name.name, len(name.indices) + 1))
-    if want is Sort.VECTOR and family and (family in e.coordinates or e.table.info(family).by_coordinate):
+    if want is Sort.VECTOR and family and not (old and old.sort is want) and (family in e.coordinates or e.table.info(family).by_coordinate):
         with e.binding("#", Sort.INDEX, coordinate=True) as i:
             entry = applied(e, name._replace(indices=(*name.indices, Node("name", "#"))), family)
             return make(Op.VECTOR, lam(i, entry))
-    if e.pointwise and e.lookup(name.key._replace(called=True)) and (old is None or name.indices):
+    if e.pointwise and e.lookup(name.key._replace(called=True)) and (old is None or not e.table.info(old).introduced):
         return _called(e, name._replace(arguments=(Node("slot"),)), want)
     if want is Sort.MATRIX and bare(name.name) in ("I", "Id"):
         return IDENTITY
@@ -166,12 +166,11 @@ def _called(e: Elaborator, name: Written, want: Sort) -> Term:
         if (standard := _standard_call(e, name, want)) is not None:
             return standard
         if (meant := _with_round(e, name)) is not None:
-            e.doubts.append(f"{name.name} is written with no round")
+            e.remarks.append(f"{name.name} is the function of the round")
             return _called(e, meant, want)
         shape = tuple(likely_sorts(e, argument)[0] for argument in name.arguments)
         symbol = Symbol(name.name, want, (Sort.INDEX,) * len(name.indices) + shape)
-    elif (meant := _with_round(e, name)) and e.takes(
-        name.key, "", f"{name.name} is the function of the round"
+    elif (meant := _with_round(e, name)) and e.takes(name.name, "", f"{name.name} is the function of the round"
     ):
         return _called(e, meant, want)
     return applied(e, name, symbol, *map(e.term, name.arguments, shape))
@@ -180,12 +179,13 @@ def _called(e: Elaborator, name: Written, want: Sort) -> Term:
 def _with_round(e: Elaborator, name: Written) -> Written | None:
     """f_t(x_t), for an f(x_t) where the text has a function for each round."""
     indexed = e.lookup(Key(name.name, 1, True))
-    if name.indices or indexed is None:
+    own = e.lookup(name.key)
+    if name.indices or indexed is None or (own and (e.table.info(own).arbitrary or e.table.info(own).defined)):
         return None
     argument = e.written(name.arguments[0])
     if argument and argument.indices and argument.indices[0].is_letter:
         return name._replace(indices=argument.indices[:1])
-    return None
+    return name._replace(indices=(Node("name", "t"),)) if own and e.sort(Key("t")) is Sort.INDEX else None
 
 
 def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
@@ -203,12 +203,11 @@ def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
         p, q = map(e.vector, name.arguments)
         with e.binding("#", Sort.INDEX) as i:
             return total(i, 1, DIMENSION, coord(p, i) * log(coord(p, i) / coord(q, i)))
-    if len(name.arguments) == 2 and letter in _DIVERGENCES and len(name.marks) == 1 and not name.indices:
+    if len(name.arguments) == 2 and letter in DIVERGENCES and len(name.marks) == 1 and not name.indices:
         x, y = map(e.vector, name.arguments)
         return bregman(function(e, name.marks[0]), x, y)
     if name.name == "H" and len(name.arguments) == 1 and guess(e, first) is Sort.VECTOR and not name.indices:
         e.remarks.append("H is the entropy")
-        e.doubts.append("H is not defined, and was taken to be the entropy")
         p = e.vector(first)
         with e.binding("#", Sort.INDEX) as i:
             return -total(i, 1, DIMENSION, coord(p, i) * log(coord(p, i)))

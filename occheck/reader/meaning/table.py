@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from occheck.reader.source.events import Kind, Token
 from occheck.reader.source.spellings import commands
 from occheck.reader.syntax.cutting import partners
+from occheck.reader.syntax.tree import Node
 from occheck.terms import Sort, Symbol, Term
 
 NORM = Symbol(r"\|\cdot\|", Sort.NORM)  # the norm that is written with no subscript
@@ -37,6 +38,7 @@ class Key(NamedTuple):
 class Info:
     introduced: bool = False  # by the text, and not only by being used
     arbitrary: bool = False  # "let" introduced it, so all that matters about it has been said
+    defined: bool = False
     step_size: bool = False
     any_sign: bool = False  # it was called a real number
     not_convex: bool = False  # it was said that it need not be
@@ -54,6 +56,8 @@ class Table:
     dimensions: tuple[str, ...] = ()  # the names that the dimension has been given, the latest last
     horizon: Term | None = None
     domain: Term | None = None  # the set that the decisions lie in
+    output: Term | None = None  # what the latest algorithm returns
+    distribution: Node | None = None  # what the latest expectation was over, as in A \sim p
     named_norm: Term | None = None  # the last that a function was said to be strongly convex in
 
     def copy(self) -> Table:

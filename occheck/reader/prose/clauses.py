@@ -38,6 +38,7 @@ class Clause:
     traits: list[Trait] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)  # words that may constrain it and were not understood
     described: bool = False  # a verb says what it is
+    mentioned: bool = False  # it is the object of a preposition, as in "a special case of a = b"
     cue: str = ""  # the words that set its mood
     after_given: bool = False  # it follows something that was given
 
@@ -92,20 +93,27 @@ class _Walk:
         self._predicate = False
         self._in_head = False  # no preposition has come since the verb
         self._pending: list[Trait] = []
+        self._stray: list[Trait] = []  # nouns in a description that are not what the subject is
         self._outer: list[tuple[Mood, Mood]] = []
 
     def take(self, phrase: Phrase) -> None:
         chains = tuple(item for at in phrase.places if isinstance(item := self._sentence.items[at], Chain))
         if phrase.kind == "formula":
             self._formula(chains[0])
-        elif phrase.kind in ("trait", "counted"):
-            self._trait(Trait(str(phrase.meaning), chains, phrase.text), postposed=phrase.kind == "counted")
+        elif phrase.kind == "counted":
+            self._binding = ""
+            self.settle()
+            self._formula(chains[0])
+            self.found[-1].traits = [Trait(str(phrase.meaning))]
+        elif phrase.kind == "trait":
+            self._trait(Trait(str(phrase.meaning), chains, phrase.text))
         elif phrase.kind == "word":
             self._word(phrase.text)
         elif phrase.kind == "copula":
             self._copula(phrase.text)
         elif phrase.kind == "quantifier":
             self._binding = "first"
+            self._gap = [*self._gap[-1:], "each"]
         elif (
             self._binding == "more"
             and not self._gap
@@ -140,11 +148,13 @@ class _Walk:
         """Give the adjectives that no formula has followed to what is being described."""
         if self._predicate:
             for subject in self._subjects:
-                subject.traits += self._pending
+                subject.traits += [trait for trait in self._pending if trait not in self._stray]
+                if subject.has("iterates") and subject.mood is Mood.LET:
+                    subject.mood = Mood.RUN
             self._taken += bool(self._pending)
         elif self._mood in (Mood.ASSUME, Mood.LET) and len(self._pending) > 1:
             self.found.append(Clause(self._mood, None, self._pending, described=True))
-        self._pending = []
+        self._pending, self._stray = [], []
 
     def _end_description(self) -> None:
         self.settle()
@@ -171,12 +181,18 @@ class _Walk:
                 subject.mood = mood
         elif not (mood is Mood.WITH and self._predicate):
             self._end_description()
+        self._in_head = False
+        if mood is Mood.ASSERT:
+            self._note_condition()
         if mood is Mood.RESTATE and not (self._mood in GIVING and any(c.described for c in self.found)):
             return
         if mood in (*NAMING, Mood.SOME) and self._mood in GIVING and not (self._leading and self._taken):
             if mood is Mood.SET and self._mood is not Mood.IF:
                 self._mood = mood
             self._gap = ["that"]
+            return
+        if mood is Mood.RUN and self._leading:
+            self._mood, self._gap = mood, []
             return
         subordinate = mood in (Mood.IF, Mood.WITH, Mood.SET, Mood.SINCE, Mood.SOME) or text.endswith("ing")
         if subordinate and not self._leading:
@@ -196,6 +212,7 @@ class _Walk:
         if word in (",", "and", ";", ":"):
             if self._predicate:
                 self.settle()
+            self._in_head = self._in_head and word != "," 
         elif word not in HARMLESS:
             self._unknown(word)
         if self._gap[-1:] == [","] and word not in ("and", "or") and self._leading:
@@ -204,7 +221,14 @@ class _Walk:
             self._binding = "" if self._gap[-1:] != ["and"] else self._binding
         self._gap.append(word)
 
+    def _note_condition(self) -> None:
+        """A condition that is all in words, unless it only says what to do next: "if we add these"."""
+        words = [word for word in self._gap if word[0].isalpha()]
+        if self._mood is Mood.IF and not self._taken and words and not words[0].startswith(("we", "you", "one")) and (not self._cue_text.startswith("when") or any(map(CONSTRAINING.fullmatch, words))):
+            self.found.append(Clause(Mood.IF, None, unknown=words))
+
     def _resume(self) -> None:
+        self._note_condition()
         self._mood, self._leading = Mood.ASSERT if self._mood is Mood.SINCE else self._main, False
 
     def _unknown(self, word: str) -> None:
@@ -224,10 +248,12 @@ class _Walk:
                 self.found += near
             for subject in near:
                 subject.unknown.append(word)
-        if not self._predicate:
-            self._pending = [
-                trait for trait in self._pending if trait.name in NOUNS and word in PREPOSITIONS
-            ][:0]
+        if self._predicate:
+            self.settle()
+            self._predicate = self._mood in GIVING or (word in PREPOSITIONS and any(c.traits for c in self._subjects))
+            self._predicate = self._predicate or self._sentence.is_foreign
+        else:
+            self._pending = []
             self._binding = "" if self._binding == "first" and word in PREPOSITIONS else self._binding
 
     def _copula(self, text: str) -> None:
@@ -235,7 +261,9 @@ class _Walk:
         if self._predicate:
             self.settle()
         nouns = [trait for trait in self._pending if trait.name in NOUNS]
-        if nouns and not (self._subjects and not self._gap and not self._pending):
+        if nouns and self._mood not in GIVING and not {"the", "each", "every", "all", "our"}.intersection(self._gap[-2:]):
+            self._subjects, self._pending = [], []  # "a smooth function is ..."
+        elif nouns:
             self._subjects = [Clause(self._mood, None, self._pending)]
             self.found += self._subjects
             self._pending = []
@@ -247,7 +275,7 @@ class _Walk:
             subject.described = True
         self._predicate, self._in_head, self._gap = True, True, []
 
-    def _trait(self, trait: Trait, *, postposed: bool) -> None:
+    def _trait(self, trait: Trait) -> None:
         if self._gap[-1:] == [","] and self._leading and not self._predicate and not self._pending:
             self._resume()
         follows_subject = bool(self._subjects) and not self._gap and not self._pending
@@ -255,15 +283,14 @@ class _Walk:
             for chain in trait.args:
                 self._formula(chain)
             return
-        if trait.name == "constant" and not any(
+        is_near = len(self._gap) < 2 and not self._sentence.is_foreign
+        if trait.name == "constant" and not any(is_near and 
             t.name in ("strongly convex", "smooth", "Lipschitz") for t in self._said()
         ):
             self._formula(trait.args[0])
             return
         self.found += [Clause(self._mood, chain) for chain in trait.args if chain.links]
-        if postposed:
-            self._subjects[-1].traits.append(trait) if self._subjects else None
-        elif trait.name == "diameter of at most":
+        if trait.name == "diameter of at most":
             self.found.append(
                 Clause(self._mood, trait.args[0], [Trait("diameter at most", trait.args[1:], trait.text)])
             )
@@ -272,8 +299,7 @@ class _Walk:
             and self._subjects
             and (
                 self._sentence.is_foreign
-                or follows_subject
-                and trait.name not in NOUNS
+                or follows_subject and trait.name not in (*NOUNS, "output") and (self._mood in (*GIVING, *NAMING) or self._sentence.in_list or trait.name == "relative to")
                 or trait.name == "smooth"
                 and self._gap[-1:] == ["that"]
             )
@@ -282,6 +308,10 @@ class _Walk:
             self._pending.append(trait)
         else:
             self._pending.append(trait)
+        if self._predicate and not self._in_head and trait.name in NOUNS and trait.name != "iterates":
+            self._stray.append(trait)
+        if self._predicate and trait.name == "iterates":
+            self.settle()
         self._in_head = self._in_head and not trait.args and trait.name not in NOUNS
 
     def _said(self) -> list[Trait]:
@@ -296,26 +326,19 @@ class _Walk:
             self._binding, self._gap = "more", []
             self._pending = self._pending if self._predicate else []
             return
-        if (
-            self._binding == "first"
-            and chain.links
-            and chain.links[0].sign == "="
-            and not self._gap[1:]
-            and not chain.display
-        ):
-            self._cue(Mood.WITH)
+        if self._binding == "first" and chain.links and self._gap[-1] == "each" and not chain.display:
+            if chain.links[0].sign in ("=", "\\in") and self._mood not in GIVING:
+                self._cue(Mood.WITH if chain.links[0].sign == "=" else Mood.IF)
         self._binding = ""
-        if (
-            self._predicate
-            and not chain.links
-            and not self._pending
-            and self._gap in ([], ["as"])
-            and self._mood in GIVING
-        ):
+        is_value = self._predicate and not self._pending and self._gap in ([], ["as"])
+        if is_value and self._subjects and self._subjects[0].chain is None:  # "the step size is ..."
+            self._pending = self.found.pop(self.found.index(self._subjects[0])).traits
+            self._predicate = False
+        elif is_value and not chain.links and self._mood in GIVING:
             self._pending.append(Trait("equals", (chain,)))
-            self._gap = ["value"]
+            self._end_description()
             return
-        if self._sentence.is_foreign:
+        if self._sentence.is_foreign and self._predicate and not any(t.name in NOUNS for t in self._pending):
             self.settle()
         mood = self._mood_of(chain)
         previous = self.found[-1] if self.found else None
@@ -325,6 +348,7 @@ class _Walk:
             cue=self._cue_text,
             after_given=previous is not None and (previous.described or previous.mood in (*GIVING, *NAMING)),
         )
+        clause.mentioned = not chain.display and self._gap[-1:] in (["of"], ["like"], ["than"], ["between"])
         if self._predicate and not self._gap and self._in_head:
             for subject in self._subjects:
                 subject.traits += self._pending
@@ -361,8 +385,9 @@ class _Walk:
         ):
             if self._taken or self._mood is not Mood.IF or " then " not in self._sentence.code:
                 self._resume()
-        elif self._mood in (Mood.LET, Mood.ASSUME) and self._taken and self._gap == [","] and starts_display:
-            self._mood = Mood.PLAIN
+        elif self._mood in GIVING and self._taken and (self._gap == [","] or self._gap[-1:] == [":"] and (self._mood is Mood.WHERE or not self._gap[1:])) and starts_display:
+            spells_out = self._gap == [":"] and self._predicate and self._mood is not Mood.WHERE
+            self._mood = Mood.RESTATE if spells_out else Mood.PLAIN
         elif (
             self._mood is Mood.IF
             and not self._taken

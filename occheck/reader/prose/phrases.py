@@ -33,7 +33,7 @@ GIVING = (Mood.LET, Mood.ASSUME, Mood.WHERE, Mood.IF)  # any relation is a hypot
 NAMING = (Mood.DEFINE, Mood.SET, Mood.WITH, Mood.RUN)  # a definition or a declaration is
 
 _ORDINAL = "(?:first|second|third|fourth|last|final|previous|above)"
-_SHOW = "(?:show|prove|establish|verify|check|bound|argue|obtain|get|ensure)"
+_SHOW = "(?:show|prove|establish|verify|check|argue|ensure)"
 CUES = {
     "(?:let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)|for (?:example|instance|short))": None,
     f"(?:wants?|needs?|wish|remains|enough|suffices|sufficient|aim|goal is|like|try|hope) to {_SHOW}": Mood.GOAL,
@@ -48,7 +48,7 @@ CUES = {
     "(?:we )?can (?:then |also |now )?(?:re ?)?write|(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)": Mood.ASSERT,
     "define|defining|denote|denoting|notation|introduce": Mood.DEFINE,
     "where|wherein": Mood.WHERE,
-    "if|when|whenever|in (?:the )?case(?: that| where| when)?|^case(?: \\w+)?": Mood.IF,
+    "if we (?:can|could) (?:show|prove) that|if|when|whenever|in (?:the )?cases?(?: that| where| when)?|^case(?: \\w+)?": Mood.IF,
     "set|setting|choose|choosing|take|taking|pick|picking|put|putting|letting|write|writing|select": Mood.SET,
     "with|given|here|consider|plugging(?: in)?|substituting|using|there (?:are|is)(?= (?:\\w+ )?[§¶])": Mood.WITH,
     "updates? (?:\\w+ ){0,6}?(?:by|as|via|according to)|(?:^|(?<=we )|(?<=and ))update|updates(?= [§¶])": Mood.RUN,
@@ -59,7 +59,7 @@ CUES = {
     "since|because|(?:^|(?<=, )|(?<=\\( ))as(?= [§¶])|the fact that": Mood.SINCE,
     "then|hence|thus|therefore|so|consequently|whence|it follows|in particular|finally(?= ,? ?¶)|⟹|⟺": Mood.ASSERT,
     "we (?:\\w+ )?(?:get|obtain|find|see|know|conclude|deduce|arrive|claim)|(?:and|to) (?:get|obtain)": Mood.ASSERT,
-    "gives?|yields?|shows?|impl(?:y|ies)|becomes|reads|says|leads? to|results? in|means|leaves?|note that": Mood.ASSERT,
+    "gives?|yields?|shows?|impl(?:y|ies)|becomes|(?:simplifies|reduces) to|reads|says|leads? to|results? in|means|leaves?|note that": Mood.ASSERT,
     "observe that|notice that|(?:^|(?<=, ))(?:by|from(?! [§¶]))|rearranging|summing|combining|expanding": Mood.ASSERT,
     "that is(?= ,)|ie|in other words|meaning|namely|equivalently": Mood.RESTATE,
 }
@@ -105,15 +105,16 @@ TRAITS = {
     "subgradient of # at #": "subgradient of",
     "gradient of # at #": "gradient of",
     "uniform distribution": "uniform",
+    "(?:outputs?|returns?)(?: :)?(?: an?| the)?(?: point| vector)?(?= §)": "output",
     "(?:on|over) the (?:probability |unit |standard )?simplex": "over the simplex",
-    "(?:probability |unit |standard )?simplex|probability (?:distribution|vector)s?|distributions?(?= over)": "simplex",
+    "(?:# - )?(?:probability |unit |standard )?simplex|probability (?:distribution|vector)s?|distributions?(?= over)": "simplex",
     "(?:euclidean )?unit ball": "unit ball",
     "(?:with respect to|wrt(?: to)?|in|under) the (?:usual |standard )?euclidean norm": "in the Euclidean norm",
     "(?:with respect to|wrt(?: to)?|in) (?:some|an?|any|an arbitrary|the same|this|that) norm(?! §)": "in a norm",
     "(?:usual |standard )?euclidean norm|(?<=the )§\\d+ (?:- )?norm(?= [.,] | $)": "Euclidean norm",
     "(?:with (?:its )?)?dual(?: norm)?(?: of #| #)?": "nothing",
     "(?:with respect to|wrt(?: to)?|over|on|in|under)(?: the| an?| some| any| all of)?"
-    "(?: norm| (?:convex )?(?:set|domain))? #(?: -)?(?: norm)?": "relative to",
+    "(?: norm| (?:convex )?(?:set|domain))? #(?! - simplex)(?: -)?(?: norm)?": "relative to",
     "(?:taking |takes? |with )?values in #|(?:lies?|lying|belongs?|contained) (?:in|to) #": "values in",
     "norm": "norm",
     "(?:with )?(?:strictly )?positive(?: coordinates| entries)?(?! semi| definite)": "positive",
@@ -131,9 +132,11 @@ TRAITS = {
     "regulari[sz](?:er|ation function)|mirror map|functions?": "function",
     "(?:(?<=convex )|(?<=the )|(?<=a )|(?<=ed )|(?<=empty )|(?<=compact )|(?<=any ))(?:sub)?sets?(?: of §\\d+)?": "set",
     "(?:decision|feasible|constraint|action) (?:set|space|region)|domain|body": "set",
-    "(?:loss )?vectors?|points?|iterates?": "vector",
+    "(?:sequence of )?(?:iterates|updated points?)|(?:generated|produced|computed|played|output) by": "iterates",
+    "(?:loss )?vectors?|points?|iterate": "vector",
+    "with respect to|in (?:its|the) first (?:argument|variable)": "nothing",
 }
-NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector")
+NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector", "iterates")
 MODIFIERS = ("relative to", "constant", "in the Euclidean norm", "in a norm", "over the simplex")
 COUNTED = {"rounds|iterations|steps|time ?steps": "horizon", "(?:` )?(?:experts|actions|arms)": "dimension"}
 
@@ -147,7 +150,7 @@ HARMLESS = frozenset(
     expert experts coordinate coordinates entry entries initial starting first start tuning regularisation
     regularization deterministic known unknown chosen revealed played defined valued proper natural logarithm
     hessian bregman divergence regret margin radius modulus tolerance accuracy finite dimensional possibly
-    adversarial adversarially ties broken as follows following above below before at most least""".split()
+    adaptive adversarial adversarially ties broken as follows following above below before at most least""".split()
 )
 # Words that do, in a way that no phrase above has caught.
 CONSTRAINING = re.compile(
@@ -175,6 +178,8 @@ ENDS_CASE = re.compile(
 GOES_ON = re.compile(
     r"^(?:then|hence|thus|therefore|so|this|in (?:this|that) case|consequently|it follows|\w+ing)\b"
 )
+CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
+RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
 HEDGED = re.compile(
     r"\b(?:not (?:true|hold|the case|always|necessarily)|(?:need|does|do|may|did) not(?= \w* ?(?:hold|have|imply|satisfy))"
     r"|fails?|false|wrong|incorrect|counterexample|tempting|might|would|cannot|can't|hope|ideally|roughly|approximately"
@@ -197,7 +202,7 @@ class Phrase(NamedTuple):
 def _table() -> tuple[re.Pattern[str], list[tuple[str, Mood | str | None]]]:
     rows: list[tuple[str, str, Mood | str | None]] = [
         *((pattern, "trait", name) for pattern, name in TRAITS.items()),
-        *((f"(?<=\\d )(?:{pattern})", "counted", name) for pattern, name in COUNTED.items()),
+        *((f"@ (?:{pattern})", "counted", name) for pattern, name in COUNTED.items()),
         (RESTRICTION, "restriction", None),
         *((pattern, "cue", mood) for pattern, mood in CUES.items()),
         (HOLDS, "holds", None),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from occheck.reader.source.events import (
@@ -81,8 +81,26 @@ class Sentence:
 Passage = Sentence | Comment | Unread | Begin | End | Heading
 
 
-def passages(events: Sequence[Event]) -> Iterator[Passage]:
+def passages(events: Sequence[Event]) -> list[Passage]:
     """A comment inside a sentence comes before that sentence."""
+    found: list[Passage] = []
+    for passage in _passages(events):
+        last = found[-1] if found else None
+        if isinstance(passage, Sentence) and isinstance(last, Sentence) and _explains(passage, last):
+            items = [*last.items[: -1 if isinstance(last.items[-1], Word) else None], *passage.items]
+            found[-1] = replace(last, items=items, cites=last.cites + passage.cites, labels=last.labels + passage.labels)
+        else:
+            found.append(passage)
+    return found
+
+
+def _explains(sentence: Sentence, before: Sentence) -> bool:
+    """ "Here ..." after a display says what its symbols are, as "where ..." would."""
+    first = sentence.items[0] if sentence.items else None
+    return isinstance(first, Word) and first.text == "Here" and any(isinstance(item, Chain) and item.display for item in before.items[-2:])
+
+
+def _passages(events: Sequence[Event]) -> Iterator[Passage]:
     sentence = Sentence()
     depth = 0
     flat = list(_flattened(events))
@@ -98,6 +116,8 @@ def passages(events: Sequence[Event]) -> Iterator[Passage]:
                 sentence.items.append(item)
                 if not (isinstance(item, Word) and item.text in (".", "?", "!", "。")):
                     continue
+        elif isinstance(item, _Display):
+            continue
         elif isinstance(item, Break) and _bridges(sentence, item, depth, flat[at + 1 : at + 4]):
             continue
         if sentence.items or sentence.labels:
@@ -114,8 +134,16 @@ def passages(events: Sequence[Event]) -> Iterator[Passage]:
         yield _with_letters(sentence)
 
 
-def _flattened(events: Sequence[Event]) -> Iterator[Event | Chain]:
-    items = [part for event in events for part in (pieces(event) if isinstance(event, Formula) else [event])]
+class _Display:
+    """Marks where a display starts, since it may start with a word."""
+
+
+def _parts(event: Event) -> Sequence[Event | Chain | _Display]:
+    return [*[_Display()] * event.display, *pieces(event)] if isinstance(event, Formula) else [event]
+
+
+def _flattened(events: Sequence[Event]) -> Iterator[Event | Chain | _Display]:
+    items = [part for event in events for part in _parts(event)]
     at = 0
     while at < len(items):
         item = items[at]
@@ -143,23 +171,33 @@ def _starts_anew(sentence: Sentence, item: Word | Chain) -> bool:
     return item.text[0].isupper() and item.text not in ("Where", "With")
 
 
-def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[Event | Chain]) -> bool:
+def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[Event | Chain | _Display]) -> bool:
     """Whether the sentence goes on after the end of a paragraph or the start of a list item."""
     upcoming = next((item for item in ahead if not isinstance(item, Break | Comment)), None)
-    if not sentence.items or not isinstance(upcoming, Word | Chain):
+    if not sentence.items or not isinstance(upcoming, Word | Chain | _Display):
         return False
     if gap.item_depth > 1 and gap.item_depth > depth > 0 and isinstance(sentence.items[0], Chain):
         sentence.items.append(Word("is", gap.span))  # a symbol, and below it a list of what it is
         return True
     if gap.item_depth:
         return False
-    if isinstance(upcoming, Chain):
-        return upcoming.display
+    if not isinstance(upcoming, Word):
+        return isinstance(upcoming, _Display)
     return any(chain.display for chain in sentence.chains[-1:]) and not upcoming.text[0].isupper()
+
+
+def _join_scripts(items: list[Word | Chain]) -> None:
+    for at in reversed(range(len(items) - 2)):
+        texts = [item.text for item in items[at : at + 3] if isinstance(item, Word)]
+        if re.fullmatch(r"[a-zA-Z] [_^] \w", " ".join(texts)):
+            base, script = Node("name", texts[0]), Node("number" if texts[2].isdigit() else "name", texts[2])
+            node = base._replace(args=(script,)) if texts[1] == "_" else Node("power", "", (base, script))
+            items[at : at + 3] = [Chain([Side(node, "".join(texts))], [], items[at].span, display=False)]
 
 
 def _with_letters(sentence: Sentence) -> Sentence:
     """Read as formulas the letters and numbers that the author left outside dollar signs."""
+    _join_scripts(sentence.items)
     texts = [item.text if isinstance(item, Word) else "" for item in sentence.items]
     for at, text in enumerate(texts):
         after = " ".join(texts[at + 1 : at + 3]).lower()

@@ -77,10 +77,10 @@ def statements(tokens: Sequence[Token]) -> list[list[Token]]:
     parts = [part for part in cut(tokens, commas) if part]
     groups: list[list[list[Token]]] = []
     listed: list[list[Token]] = []
-    for part in parts:
+    for at, part in enumerate(parts):
         signs = relations_in(part)
         if not signs:
-            if groups and not listed and _continues_range(groups[-1], part):
+            if groups and not listed and _continues_range(groups[-1], parts[at:]):
                 groups[-1].append(part)
             else:
                 listed.append(part)
@@ -103,12 +103,15 @@ def name_length(tokens: Sequence[Token]) -> int:
     return end
 
 
-def _continues_range(group: list[list[Token]], part: list[Token]) -> bool:
+def _continues_range(group: list[list[Token]], rest: list[list[Token]]) -> bool:
     if not any(token.text in ("=", "\\in") for token in group[0]):
         return False
     if any(earlier[0].text == "\\dots" for earlier in group):
         return [token.text for token in group[-1]] == ["\\dots"]
-    return part[0].text == "\\dots" or (part[0].kind is Kind.NUMBER and group[-1][-1].kind is Kind.NUMBER)
+    dots = next((at for at, part in enumerate(rest[:5]) if part[0].text == "\\dots"), None)
+    if dots is None or any(map(relations_in, rest[:dots])):
+        return False
+    return not dots or rest[0][0].kind is Kind.NUMBER or not any(map(relations_in, rest[dots : dots + 2]))
 
 
 def _is_listed_with(listed: list[list[Token]], part: list[Token], sign: int) -> bool:

@@ -16,7 +16,7 @@ from occheck.reader.syntax.cutting import (
     relations_in,
     statements,
 )
-from occheck.reader.syntax.tree import NOTHING, Node, UnreadError, bound_by, joined, letters, spelled
+from occheck.reader.syntax.tree import EXPECTATION, NOTHING, Node, UnreadError, bound_by, joined, letters, spelled
 
 _BIG = commands("sum prod min max inf sup argmin argmax")
 _FUNCTIONS = commands("log exp")
@@ -29,7 +29,6 @@ _CAUSES = {
     "\\int": "integrals are not checked",
     "\\lim": "limits are not checked",
     "\\begin{cases}": "a definition by cases is not read",
-    **dict.fromkeys(("\\mathbb{E}", "\\mathbf{E}", "E["), "expectations are not checked"),
     **dict.fromkeys(("\\mathbb{P}", "\\Pr"), "probabilities are not checked"),
     **dict.fromkeys(("\\mathcal{O}", "O(", "o(", "\\Omega(", "\\Theta("), "big-O is not checked"),
 }
@@ -55,6 +54,8 @@ class _Parser:
         self._depth = depth
 
     def whole(self) -> Node:
+        if not self._tokens:
+            raise UnreadError("something is missing")
         items = self._items()
         if self._peek():
             raise UnreadError(f"{self._peek()} was not expected")
@@ -95,7 +96,7 @@ class _Parser:
         items = [self._sum()]
         while self._accept(",", ";", "\\mid") or self._divides_arguments():
             items.append(self._sum())
-        return items
+        return [part for item in items for part in _without_commas(item)]
 
     def _divides_arguments(self) -> bool:
         return self._is_divider() and self._accept("\\|")
@@ -168,6 +169,11 @@ class _Parser:
         text = token.text
         if cause := _CAUSES.get(text) or _CAUSES.get(text + self._peek(1)):
             raise UnreadError(cause)
+        if text in (EXPECTATION, "\\mathbf{E}") or text + self._peek(1) == "E[":
+            self._at += 1
+            below, above = self._limits()
+            body = self._atom() if self._peek() in ("[", "(") else self._product()
+            return Node("group", "{}", (Node("big", EXPECTATION, (below, above, body)),))
         if text == "{":
             return Node("group", "{}", (self._inside(self._enclosed()),))
         if text == "\\{" and (described := self._described_set()):
@@ -179,9 +185,14 @@ class _Parser:
             return self._big(text)
         if text in _FUNCTIONS or text in _LIST_FUNCTIONS:
             return self._function(text)
+        if (text, self._peek(), self._peek(1)) == ("K", "L", "("):
+            self._at += 1
+            return self._name(Node("name", "\\mathrm{KL}"))
         if token.kind in (Kind.LETTER, Kind.NAME) or text == "\\infty":
             return self._name(Node("name", f"\\mathrm{{{text}}}" if text.isalpha() and text[1:] else text))
         if token.kind is Kind.NUMBER:
+            if self._at > 4 and [t.text for t in self._tokens[self._at - 5 : self._at - 3]] in (["^", "{"], ["_", "{"]) and self._tokens[self._at - 3].kind is Kind.NUMBER and token.span.column == self._tokens[self._at - 3].span.end_column:
+                raise UnreadError("a script of several digits needs braces")
             return Node("number", text)
         if text in ACCENTS:
             return self._name(_accented(text, self._inside(self._enclosed())))
@@ -225,6 +236,8 @@ class _Parser:
     def _described_set(self) -> Node | None:
         inside = self._tokens[self._at + 1 : self._partners.get(self._at, 0)]
         marks = [at for at in outermost(inside) if inside[at].text in (":", "\\mid", "|")]
+        if not marks and relations_in(inside):
+            return Node("set", "", (NOTHING, self._conditions(self._enclosed())))
         if not marks or not relations_in(inside[marks[0] + 1 :]):
             return None
         self._enclosed()
@@ -344,6 +357,12 @@ class _Parser:
 
     def _is_called(self) -> bool:
         return self._peek(name_length(self._tokens[self._at :])) == "("
+
+
+def _without_commas(item: Node) -> tuple[Node, ...]:
+    """The items of `1 \\dots T` or `\\dots T`, whose commas were left out."""
+    forms = [arg.form for arg in item.args]
+    return item.args if item.form == "product" and forms in (["dots", "name"], ["number", "dots", "name"]) else (item,)
 
 
 def _raised(base: Node, exponent: Node | None) -> Node:

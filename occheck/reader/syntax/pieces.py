@@ -151,6 +151,8 @@ def _without_notes(tokens: Sequence[Token], links: dict[int, Link]) -> tuple[lis
     for row, end in zip(cut(tokens, breaks), [*breaks, None], strict=True):
         waiting += [token for token in row if token.kind in _NOTES]
         before, body, after = _annotated([token for token in row if token.kind not in _NOTES])
+        if all(token.kind is Kind.ALIGN or token.text in ("\\dots", "\\vdots") for token in body):
+            body = []
         waiting += [*before, *after]
         asides += [_unbracketed(after)] if after else []
         for at in relations_in(body):

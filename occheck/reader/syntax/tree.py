@@ -64,6 +64,7 @@ class Node(NamedTuple):
 
 
 NOTHING = Node("list")
+EXPECTATION = "\\mathbb{E}"
 
 
 def joined(form: Form, parts: list[Node] | tuple[Node, ...], text: str = "") -> Node:
