@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from occheck.reader.context.facts import ROUND, Fact, contains, indexed, is_function, is_sequence
 from occheck.reader.context.rounds import Rounds
-from occheck.reader.context.scope import Scope
+from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.names import is_regret
 from occheck.reader.meaning.table import FUNCTION_LETTERS, NORM, STEP_LETTERS, bare
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, lam, make, number, opened
@@ -58,6 +58,8 @@ class Conventions:
 
     def assumptions(self, symbol: Symbol) -> list[Fact]:
         rules = (self._positive, self._good_set, self._convex, self._start, self._gradient_bound)
+        if any(shaped(symbol.name, indexed=is_sequence(symbol)) in old.names for old in self._scope.unread):
+            return []  # its definition, which was not understood, may say otherwise
         claims = {fact.claim for fact in self._facts}
         return [self._usual(claim) for rule in rules for claim in rule(symbol) if claim not in claims]
 
@@ -252,6 +254,10 @@ class Conventions:
     def _is_constant(self, symbol: Symbol) -> bool:
         if symbol.name in _CONSTANTS:
             return not is_regret(symbol.name) or self._claim.args[:1] != (symbol(),)
+        in_update = any(f.defines and f.shift and symbol in f.claim.symbols for f in self._facts)
+        capped = any(f.claim.op in (Op.LE, Op.LT) and f.claim.args[0] is symbol() for f in self._facts)
+        if symbol.name in STEP_LETTERS and (in_update or capped):
+            return True
         divisors = (
             p.args[0]
             for t in self._terms

@@ -104,7 +104,7 @@ def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence
         return False
     if sum(symbol in side.symbols for side in claim.args) != 1 or scope.table.info(symbol).step_size:
         return False
-    if any(fact.defines and symbol in fact.claim.symbols and kept_in(fact) for fact in facts):
+    if any(fact.defines and symbol in fact.claim.symbols and (kept_in(fact) or fact.defines.sort is Sort.SET) for fact in facts):
         return False
     moduli = ("\\beta", "\\mu", "\\sigma")
     return symbol.name.isupper() or (symbol.name in moduli and any(map(is_function, claim.symbols)))

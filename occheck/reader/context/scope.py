@@ -166,8 +166,8 @@ class Scope:
                 )
                 self.facts.append(fact.lapsed(wakes))
         for key, symbol in inner.table.symbols.items():
-            old = self.table.symbols.get(key)
-            if symbol in defined or (not symbol.version and (old is None or not self.table.info(old).introduced)):
+            old = self.table.symbols.get(key, symbol)
+            if symbol in defined or (not symbol.version and not self.table.info(old).introduced):
                 self.table.enter(key, symbol)
                 info = inner.table.info(symbol)
                 self.table.infos[symbol] = (

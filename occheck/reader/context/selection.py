@@ -223,9 +223,10 @@ def _norms(scope: Scope, claim: Term, facts: list[Fact]) -> Iterator[tuple[Term 
         yield None, ""
     elif scope.table.info(NORM).introduced or any(contains(term, Op.DUAL) for term in stated):
         yield None, ""
-        if not scope.table.info(NORM).arbitrary and not contains(claim, Op.DUAL):
+        in_use = any(contains(t, Op.DUAL) or (NORM in t.symbols and contains(t, Op.CONVEX)) for t in stated)
+        if not scope.table.info(NORM).arbitrary and not in_use:
             yield L2, "the norm is Euclidean"
-        elif not scope.table.info(NORM).arbitrary and scope.table.named_norm is not None:
+        elif not scope.table.info(NORM).arbitrary and contains(claim, Op.DUAL) and scope.table.named_norm is not None:
             yield scope.table.named_norm, "the norm is the one that was last named"
     else:
         yield L2, ""

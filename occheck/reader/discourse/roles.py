@@ -72,6 +72,8 @@ def role_of(state: State, clause: Clause, *, asserts: bool) -> Role:
         return Role.GIVE if sign == ":=" or mood in GIVING else Role.ASSERT
     if sign == "=" and chain.first.form in ("fraction", "slash") and chain.text.replace(" ", "").endswith(("_0}=0", "_0=0")):
         return Role.IGNORE  # 1/eta_0 = 0, which is taken for granted
+    if mood is Mood.WHERE and state.block is Block.PROOF and not declared_items(state, chain) and not _has_new_symbol(state, chain):
+        return Role.ASSERT
     if mood in GIVING:
         return Role.CASE if mood is Mood.IF else Role.GIVE
     if items := declared_items(state, chain):
@@ -230,6 +232,12 @@ def _is_step_size(state: State, clause: Clause, node: Node) -> bool:
 
 def _known(state: State, name: str) -> list[Symbol]:
     return [s for s in state.table.symbols.values() if s.name == name and state.scope.is_known(s)]
+
+
+def _has_new_symbol(state: State, chain: Chain) -> bool:
+    names = Names(state.table)
+    heads = (head for part in chain.node.walk() if (head := head_of(part)) and not names.is_index(head))
+    return any(not _known(state, head.text) for head in heads)
 
 
 def _has_new_constant(state: State, chain: Chain) -> bool:

@@ -38,7 +38,7 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
     if left.form == "power" and left.args[1] == Node("number", "2") and left.args[0].is_letter:
         return Written(left.args[0].text) if left.args[0].text in (*"BDGLMRd",) else None
     name = names.written(left)
-    if name is None and left.form == "power" and guess(names, right) is not Sort.SCALAR:
+    if name is None and left.form == "power" and (guess(names, right) is not Sort.SCALAR or _is_new_sequence(names, left)):
         name = names.written(left, Sort.VECTOR)
     if name is None and left.form == "call" and sign == ":=" and (head := names.written(left.args[0])):
         name = head._replace(arguments=left.args[1:])
@@ -59,6 +59,13 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
     if name.arguments and any(other[:2] == name[:2] for other in same):
         return None
     return name if len(set(name.arguments)) == len(name.arguments) else None
+
+
+def _is_new_sequence(names: Names, power: Node) -> bool:
+    """As in W^t = ... or w_i^1 = ..., where the base is no number of which this could be a power."""
+    base, exponent = names.written(power.args[0]), power.args[1]
+    is_time = exponent.text in ("0", "1") or letters(exponent) in (["t"], ["k"])
+    return base is not None and is_time and base.name != "e" and not names.lookup(base.key)
 
 
 def _is_choice(names: Names, node: Node) -> bool:

@@ -149,10 +149,12 @@ class Names:
             return None
         timed = base._replace(indices=(exponent, *base.indices))
         by_coordinate = bool(base.indices) and self.is_coordinate(base.indices[-1])
-        if want is Sort.VECTOR and not by_coordinate:
+        if want is Sort.VECTOR and not (by_coordinate and self.lookup(base.whole.key)):
             return timed
         if exponent.form == "number" and exponent.text not in "01":
             return None
+        if self.lookup(timed.key) and not self.lookup(base.key):
+            return timed
         sequence = (timed.whole if by_coordinate else timed).key
         return (
             timed

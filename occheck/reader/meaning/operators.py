@@ -76,14 +76,12 @@ def nearest_point(fn: Term, domain: Term) -> Term | None:
         body = body.args[0]
     if body.op is not Op.NORM or body.args[0] is not L2 or body.args[1].op is not Op.ADD:
         return None
-    match body.args[1].args:
-        case (first, second) if (
-            second.op is Op.MUL and second.args[0] is number(-1) and len(second.args) == 2
-        ):
-            ends = [end for end in (first, second.args[1]) if end is not x]
-            if len(ends) == 1 and x.value not in ends[0].symbols:
-                return make(Op.PROJECTION, domain, ends[0])
-    return None
+    terms = body.args[1].args
+    rest = [term for term in terms if x.value not in term.symbols]
+    if len(rest) != len(terms) - 1 or (x not in terms and -x not in terms):
+        return None
+    signed = rest if -x in terms else [term.args[1] if term.args[:1] == (number(-1),) and len(term.args) == 2 and term.op is Op.MUL else -term for term in rest]
+    return make(Op.PROJECTION, domain, signed[0] if len(signed) == 1 else make(Op.ADD, *signed))
 
 
 def _ranges_over_numbers(e: Elaborator, node: Node) -> bool:

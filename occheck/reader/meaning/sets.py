@@ -154,7 +154,7 @@ def _described(e: Elaborator, node: Node) -> Term:
 
 def where(e: Elaborator, variable: Term, tests: list[Node]) -> Term:
     """The set of the values of a bound variable that pass the tests, under its own name if it has one."""
-    claims = [claim for test in tests for claim in conjuncts(condition(e, test))]
+    claims = [claim for test in tests if not test.is_letter for claim in conjuncts(condition(e, test))]
     for at, claim in enumerate(claims):
         for index in [s() for s in claim.symbols if s.sort is Sort.INDEX and s.name in ("i", "j")]:
             claims[at] = forall([index], between(1, index, DIMENSION), claim)

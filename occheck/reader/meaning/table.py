@@ -93,6 +93,11 @@ def looks_like_vector(name: str) -> bool:
     return bare(name) in _VECTOR_LETTERS or "\\mathbf" in name or "\\vec" in name
 
 
+def _is_time(superscript: tuple[Token, ...]) -> bool:
+    texts = [token.text for token in superscript]
+    return texts[:1] == ["("] or (texts[:1] in (["t"], ["k"]) and texts[1:] in (["+", "1"], ["-", "1"]))
+
+
 def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
     """The letters that stand as an index, a limit of a sum or a dimension anywhere in these formulas."""
     found = {"T", LISTED}
@@ -116,6 +121,6 @@ def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
                 "\\inf",
             ):
                 continue
-            elif token.text == "_" or owner in ("\\mathbb{R}", "]") or (script and script[0].text == "("):
+            elif token.text == "_" or owner in ("\\mathbb{R}", "]") or _is_time(script):
                 found.update(letter for letter in written if letter in _POSSIBLE_INDICES)
     return frozenset(found)

@@ -179,12 +179,14 @@ class _Walk:
         if "assumed to" in text:
             for subject in self._subjects:
                 subject.mood = mood
-        elif not (mood is Mood.WITH and self._predicate):
+        elif mood is Mood.WITH and self._predicate:
+            self.settle()
+        else:
             self._end_description()
         self._in_head = False
         if mood is Mood.ASSERT:
             self._note_condition()
-        if mood is Mood.RESTATE and not (self._mood in GIVING and any(c.described for c in self.found)):
+        if mood is Mood.RESTATE and not self._is_understood():
             return
         if mood in (*NAMING, Mood.SOME) and self._mood in GIVING and not (self._leading and self._taken):
             if mood is Mood.SET and self._mood is not Mood.IF:
@@ -202,7 +204,20 @@ class _Walk:
         )
         self._mood, self._cue_text, self._taken, self._gap = mood, text, 0, []
 
+    def _is_understood(self) -> bool:
+        """Whether words have just given a property. If they failed to, the formula after "that is" gives it."""
+        described = [subject for subject in self._subjects if subject.described and self._mood in GIVING]
+        if any(not s.unknown and any(t.name not in NOUNS for t in s.traits) for s in described):
+            return True
+        for subject in described:
+            subject.unknown, subject.described = [], False
+        self._gap = ["that"]
+        return False
+
     def _word(self, word: str) -> None:
+        if word in ("a", "an", "the") and self._subjects and self._taken and not (self._gap or self._predicate):
+            if self._mood in (Mood.LET, Mood.DEFINE, Mood.RUN):  # "denote by x the minimiser"
+                self._copula("is")
         if word == "(":
             self._outer.append((self._mood, self._main))
         elif word == ")" and self._outer:
@@ -327,7 +342,7 @@ class _Walk:
             self._pending = self._pending if self._predicate else []
             return
         if self._binding == "first" and chain.links and self._gap[-1] == "each" and not chain.display:
-            if chain.links[0].sign in ("=", "\\in") and self._mood not in GIVING:
+            if chain.links[0].sign in ("=", "\\in") and self._mood not in (*GIVING, *NAMING):
                 self._cue(Mood.WITH if chain.links[0].sign == "=" else Mood.IF)
         self._binding = ""
         is_value = self._predicate and not self._pending and self._gap in ([], ["as"])

@@ -41,6 +41,7 @@ CUES = {
     "(?:we (?:will|shall|must)|we'll) (?:now |first |later )?(?:show|prove)|^(?:in order )?to (?:show|prove)": Mood.GOAL,
     f"where (?:in )?(?:the {_ORDINAL}|we (?:have )?(?:use|appl)\\w*)|where(?= ¶\\d+ (?:follows|holds|by))": Mood.ASSERT,
     "by (?:our |the )?(?:assumption|hypothesis|convention)|we (?:adopt|use) the convention": Mood.ASSUME,
+    "we (?:have )?(?:used?|appl(?:y|ied))(?= (?:that |the (?:fact|bound|inequality) (?:that )?)?¶)|follows? from|due to": Mood.ASSERT,
     "by (?:letting|setting|choosing|taking|picking)": Mood.SET,
     "let|fix": Mood.LET,
     "assum(?:e|es|ing)|suppos(?:e|ing)|(?:is |are )?assumed to|we require|provided|as long as": Mood.ASSUME,
@@ -67,7 +68,7 @@ CUES = {
 HOLDS = "(?:we|one) (?:\\w+ )?(?:have|has)|satisf(?:y|ies|ying)|holds?|guarantees?|achieves|attains"
 QUANTIFIER = "(?:for |in |at |on )?(?:all|any|every|each)|(?:in|at) (?:round|time|step|iteration)|for"
 RESTRICTION = "such that|st|satisfying|subject to|(?<!, )so that"
-COPULA = "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|whose|has|to be"
+COPULA = "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|stands for|whose|has|to be"
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
 _AT_MOST = "(?:at most|(?:upper )?bounded(?: above)? by|no (?:more|larger|greater) than|less than)"
@@ -107,7 +108,7 @@ TRAITS = {
     "uniform distribution": "uniform",
     "(?:outputs?|returns?)(?: :)?(?: an?| the)?(?: point| vector)?(?= §)": "output",
     "(?:on|over) the (?:probability |unit |standard )?simplex": "over the simplex",
-    "(?:# - )?(?:probability |unit |standard )?simplex|probability (?:distribution|vector)s?|distributions?(?= over)": "simplex",
+    "(?:# - )?(?:probability |unit |standard )?simplex|probability (?:distribution|vector)s?|distributions?(?= over| §\\d+ over)": "simplex",
     "(?:euclidean )?unit ball": "unit ball",
     "(?:with respect to|wrt(?: to)?|in|under) the (?:usual |standard )?euclidean norm": "in the Euclidean norm",
     "(?:with respect to|wrt(?: to)?|in) (?:some|an?|any|an arbitrary|the same|this|that) norm(?! §)": "in a norm",
@@ -134,7 +135,7 @@ TRAITS = {
     "(?:decision|feasible|constraint|action) (?:set|space|region)|domain|body": "set",
     "(?:sequence of )?(?:iterates|updated points?)|(?:generated|produced|computed|played|output) by": "iterates",
     "(?:loss )?vectors?|points?|iterate": "vector",
-    "with respect to|in (?:its|the) first (?:argument|variable)": "nothing",
+    "(?:standard |canonical )basis(?: vectors?)?|with respect to|in (?:its|the) first (?:argument|variable)": "nothing",
 }
 NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector", "iterates")
 MODIFIERS = ("relative to", "constant", "in the Euclidean norm", "in a norm", "over the simplex")
