@@ -1,0 +1,101 @@
+"""The marks that an argument earns on one problem, and whether a person should have the last word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+from occheck.grading.argument import Argument
+from occheck.grading.lines import Line
+from occheck.grading.milestones import ALIKE, Progress, nearness
+from occheck.grading.remarks import Remarks
+from occheck.grading.results import Mark, Standing
+from occheck.grading.rubric import Problem, Route
+from occheck.terms import Origin
+
+_REDUCTION = re.compile(r"loss of generality|\bw\W*l\W*o\W*g\b|homogene|rescal", re.IGNORECASE)
+
+
+class Answer:
+    def __init__(self, argument: Argument, lines: Sequence[Line], remarks: Remarks) -> None:
+        """`lines` are the written ones that are about this problem."""
+        self._argument, self.lines, self.remarks = argument, lines, remarks
+        self.errors = [line for line in lines if line.is_error]
+        self.is_proved = Progress(argument).is_complete
+        self.marks = self._best(Progress(argument))
+
+    @property
+    def has_definite_error(self) -> bool:
+        """An assumption that is said to lose no generality may well be sound."""
+        steps = (line.step for line in self.errors if line.step)
+        return any(not (step.assumed and _REDUCTION.search(step.reason)) for step in steps)
+
+    def doubt(self) -> str:
+        """Why a person might give an unfinished answer more than it has, if so."""
+        undecided = [line for line in self.lines if line.standing is Standing.UNDECIDED]
+        if unread := [line for line in undecided if not line.readings]:
+            return f"The step on {self.remarks.place(unread[0])} was not understood."
+        if undecided and _score(self._best(Progress(self._argument, Standing.UNDECIDED))) > _score(
+            self.marks
+        ):
+            return f"The step on {self.remarks.place(undecided[0])} was neither proved nor refuted."
+        if any(self._is_conditional(line) for line in self.lines if not line.debts):
+            return "It argues under a case, an induction hypothesis or a condition that was not discharged."
+        if self.lines and not _score(self.marks) and not self._only_asserts():
+            return "It takes a route of its own, which meets no milestone."
+        return ""
+
+    def shortfall(self) -> str:
+        for line in self.lines:
+            if line.standing is Standing.LEAP and line.step:
+                what = "assumes what is to be proved" if line.step.assumed else "is a leap"
+                return f"The step on {self.remarks.place(line)} {what}."
+        return f"It stops short of proving: {self._argument.problem.title}."
+
+    def _best(self, progress: Progress) -> tuple[Mark, ...]:
+        """By the reference proof that is kindest to it."""
+        return max((self._along(route, progress) for route in self._argument.problem.routes), key=_score)
+
+    def _along(self, route: Route, progress: Progress) -> tuple[Mark, ...]:
+        slips = (line for line in self.errors if line.standing is Standing.FALSE)
+        charged = {position for line in slips for position in self._home(line, route)}
+        reached = set(range(len(route))) if progress.is_complete else progress.reached(route, charged)
+        if len(reached) == len(route) and not charged:  # only a sound and finished proof gets full marks
+            if self.errors:
+                charged = {min(sorted(reached), key=lambda position: route[position].points)}
+            elif not progress.is_complete:
+                reached.remove(len(route) - 1)
+        return marks_for(self._argument.problem, route, reached, charged)
+
+    def _home(self, slip: Line, route: Route) -> list[int]:
+        """The milestone that has the slip in it, unless the slip is beside the point."""
+        near = [nearness(self._argument, slip, milestone) for milestone in route]
+        return [near.index(max(near))] if max(near) >= ALIKE / 2 else []
+
+    def _is_conditional(self, line: Line) -> bool:
+        usual = {one for goal in self._argument.problem.goals for one in goal.provisos}
+        provisos = (one for one in line.statement.provisos if one not in usual)
+        return any(one.origin is not Origin.RANGE and not one.defines for one in provisos)
+
+    def _only_asserts(self) -> bool:
+        """Whether it claims the theorem, by a leap from nothing that got anywhere."""
+        whole = (line.chain or line for line in self.lines)
+        claims = [line for line in whole if line.debts and self._argument.states_theorem(line.statement)]
+        leaps = (debt.inference for line in claims for debt in line.debts if debt.inference)
+        starts = {premise for leap in leaps for premise in leap.premises}
+        return bool(claims) and not any(
+            line.has_substance for line in self._argument.lines if line.readings and line.statement in starts
+        )
+
+
+def marks_for(
+    problem: Problem, route: Route, reached: Collection[int] = (), charged: Collection[int] = ()
+) -> tuple[Mark, ...]:
+    return tuple(
+        Mark(problem.title, milestone.line, milestone.points, position in reached, position in charged)
+        for position, milestone in enumerate(route)
+    )
+
+
+def _score(marks: Sequence[Mark]) -> float:
+    return sum(mark.earned for mark in marks)

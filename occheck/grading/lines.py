@@ -1,0 +1,102 @@
+"""One line of a proof, with what it rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from occheck.checker.results import Result
+from occheck.grading.facts import SUMMING, TELESCOPING, classical
+from occheck.grading.inference import Inference, Setting
+from occheck.grading.results import Standing
+from occheck.grading.shapes import is_shifted
+from occheck.grading.statements import Statement
+from occheck.terms import RELATIONS, Step
+
+NEAREST = 6
+MOST_PREMISES = 14
+
+
+@dataclass(eq=False)
+class Line:
+    """A step, or without one, what a chain of steps says from end to end."""
+
+    step: Step | None
+    readings: tuple[Statement, ...]
+    standing: Standing = Standing.UNDECIDED
+    inference: Inference | None = None  # the smallest that was found, even if it is too large
+    uses: tuple[Line, ...] = ()
+    debts: frozenset[Line] = frozenset()  # the unjustified lines that it rests on, itself included
+    ideas: frozenset[str] = frozenset()  # the facts that it brings in itself, with summing and telescoping
+    chain: Line | None = None  # its chain so far, if it continues one
+    longer: Line | None = None  # the chain that takes it in
+    result: Result | None = None  # the verdict, if it has no proof
+    is_doubted: bool = False  # it is false as read, but may have been misread
+
+    @property
+    def statement(self) -> Statement:
+        return self.inference.statement if self.inference else self.readings[0]
+
+    @property
+    def is_false(self) -> bool:
+        return bool(self.result and self.result.counterexample)
+
+    @property
+    def is_error(self) -> bool:
+        return self.standing in (Standing.FALSE, Standing.ASSUMED)
+
+    @property
+    def has_substance(self) -> bool:
+        """Whether it rests on a classical fact, and not only on the hypotheses."""
+        return any(line.inference and classical(line.inference.facts) for line in self.support())
+
+    def support(self) -> list[Line]:
+        """Itself and all that it rests on."""
+        found, stack = {self: None}, [self]
+        while stack:
+            new = [line for line in stack.pop().uses if line not in found]
+            found.update(dict.fromkeys(new))
+            stack += new
+        return list(found)
+
+    def rest_on(self, uses: Sequence[Line]) -> None:
+        self.uses, self.debts = tuple(uses), frozenset().union(*(line.debts for line in uses))
+        self.standing = Standing.FOLLOWS if self.debts else Standing.JUSTIFIED
+
+    def fail(self, standing: Standing) -> None:
+        self.standing, self.uses, self.debts, self.ideas = standing, (), frozenset([self]), frozenset()
+
+
+def premises_for(
+    setting: Setting, goal: Statement, lines: Collection[Line], *, links: bool = True
+) -> dict[Statement, Line]:
+    """The nearest lines and those most like the goal. Without `links`, a chain stands for its steps."""
+    at_hand = set(lines)
+    useful: dict[Statement, Line] = {}
+    for line in lines:
+        is_taken_in = line.longer in at_hand and not (links and line.step)
+        if line.readings and not is_taken_in and _is_informative(setting, line):
+            form = setting.standard(line.statement)
+            useful[form] = min((line, useful.get(form, line)), key=lambda one: len(one.debts))
+    found = list(useful.values())
+    older = sorted(
+        found[:-NEAREST], key=lambda line: -setting.shapes.likeness(line.statement.claim, goal.claim)
+    )
+    return {line.statement: line for line in found if line not in older[MOST_PREMISES - NEAREST :]}
+
+
+def _is_informative(setting: Setting, line: Line) -> bool:
+    claim = line.statement.claim
+    return not setting.is_identity(claim) and (
+        claim.op in RELATIONS or bool(line.debts or line.ideas or line.uses)
+    )
+
+
+def summation(setting: Setting, found: Inference) -> tuple[str, ...]:
+    """The ideas in an inference that the prover takes for algebra."""
+    shapes, claim = setting.shapes, found.statement.claim
+    if not found.sums or shapes.free_indices(claim):
+        return ()
+    is_termwise = any(is_shifted(part) and part.loose for part in claim.subterms())
+    telescopes = is_termwise or any(shapes.links_rounds(premise.claim) for premise in found.premises)
+    return (SUMMING, TELESCOPING) if telescopes else (SUMMING,)

@@ -1,0 +1,145 @@
+"""Which milestones of a reference proof an argument reaches, and which of them its slips are in."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from occheck.grading.argument import Argument
+from occheck.grading.facts import INDUCTION, SUMMING, TELESCOPING, is_hypothesis
+from occheck.grading.lines import Line, premises_for, summation
+from occheck.grading.results import Standing
+from occheck.grading.rubric import Milestone, Route
+from occheck.grading.statements import Statement
+from occheck.terms import ORDERS, Op, Origin, Symbol, make
+from occheck.terms.build import conjuncts, total
+
+ALIKE = 0.5  # the likeness above which two lines are about the same thing
+
+
+class Progress:
+    """What an argument has established."""
+
+    def __init__(self, argument: Argument, *trusted: Standing) -> None:
+        """From its justified lines, and any that would be if those of the `trusted` standings were."""
+        self._argument, self._setting, self._shapes = argument, argument.setting, argument.setting.shapes
+        readable = (line for line in argument.lines if line.readings)
+        self._lines = [line for line in readable if all(debt.standing in trusted for debt in line.debts)]
+
+    @property
+    def is_complete(self) -> bool:
+        """The last step may be left to the reader if it is algebra, or closes a written induction."""
+        inducts = any(line.statement.is_inner for line in self._lines)
+        return all(
+            self._gives(goal, self._lines) or (inducts and self._gives(goal, self._lines, INDUCTION))
+            for goal in self._argument.problem.goals
+        )
+
+    def reached(self, route: Route, charged: Collection[int] = ()) -> set[int]:
+        """With follow-through credit after the milestones that are charged with a slip."""
+        reached: set[int] = set()
+        for position, milestone in reversed(list(enumerate(route))):
+            if position in reached:
+                continue
+            if self._reaches(milestone):
+                reached.update((position, *milestone.after))
+            elif self._makes_link(milestone):
+                reached.add(position)
+        for position, milestone in enumerate(route):
+            is_next = bool(charged) and all(k in reached or k in charged for k in milestone.after)
+            if is_next and self._carries_through(milestone):
+                reached.add(position)
+        return reached
+
+    def _gives(self, goal: Statement, lines: Sequence[Line], *facts: str, summing: bool = True) -> bool:
+        """By algebra, which adds inequalities up but does not see a sum telescope."""
+        premises = premises_for(self._setting, goal, lines)
+        nearest = max(premises, key=lambda one: self._shapes.likeness(goal.claim, one.claim), default=None)
+        if nearest is None or not self._shapes.likeness(goal.claim, nearest.claim):
+            return False
+        by_algebra = self._setting.by_algebra
+        found = by_algebra(goal, [nearest], *facts) or by_algebra(goal, list(premises), *facts)
+        if found is None or not found.premises or not {*found.statement.provisos} <= {*goal.provisos}:
+            return False
+        ideas = summation(self._setting, found)
+        return TELESCOPING not in ideas and (summing or SUMMING not in ideas)
+
+    def _reaches(self, milestone: Milestone) -> bool:
+        whole = milestone.whole
+        if self._setting.by_algebra(whole, ()):  # no line is needed for it, so it has to be written out
+            return self._is_written(whole)
+        summed = _summed(whole, self._shapes.free_indices(whole.claim))
+        return (
+            self._gives(whole, self._lines, summing=milestone.ideas != {SUMMING})
+            or (summed is not None and self._gives(summed, self._lines))
+            or self._is_passed(milestone)
+        )
+
+    def _is_written(self, statement: Statement) -> bool:
+        sides = {*self._shapes.sides(statement.claim)}
+        return any({*self._shapes.sides(line.statement.claim)} == sides for line in self._lines)
+
+    def _is_passed(self, milestone: Milestone) -> bool:
+        """Whether a line has the milestone's ideas, and differs from it only by a bound applied sooner."""
+        ideas = milestone.ideas - {SUMMING}
+        if all(map(is_hypothesis, ideas)):
+            return False
+        able = (line for line in self._lines if ideas <= _ideas_behind([line]))
+        line = max(able, key=lambda one: self._likeness(one, milestone.whole), default=None)
+        if line is None or self._likeness(line, milestone.whole) < ALIKE / 2:
+            return False
+        bounds = sorted(filter(is_hypothesis, _ideas_behind([line])))
+        if self._setting.by_algebra(line.statement, (), *bounds):
+            return False
+        return bool(self._setting.by_algebra(line.statement, (milestone.whole,), *bounds))
+
+    def _makes_link(self, milestone: Milestone) -> bool:
+        """Whether one link of a chain is there, without the links before it."""
+        link = milestone.link
+        alike = [line for line in self._lines if self._likeness(line, link) > ALIKE]
+        if link == milestone.whole or not alike or self._setting.by_algebra(link, ()):
+            return False
+        return self._gives(link, alike)
+
+    def _carries_through(self, milestone: Milestone) -> bool:
+        """Whether the work that goes on correctly from a slip does what this milestone does."""
+        carried = [
+            line
+            for line in self._argument.lines
+            if line.standing in (Standing.JUSTIFIED, Standing.FOLLOWS)
+            if (debts := (line.chain or line).debts)
+            and all(debt.standing is Standing.FALSE for debt in debts)
+        ]
+        if ideas := milestone.ideas - {SUMMING}:
+            return ideas <= _ideas_behind(carried)
+        return any(line.step and self._likeness(line, milestone.link) > ALIKE for line in carried)
+
+    def _likeness(self, line: Line, statement: Statement) -> float:
+        return self._shapes.likeness(line.statement.claim, statement.claim)
+
+
+def nearness(argument: Argument, line: Line, milestone: Milestone) -> float:
+    """From 0 to 1: how much the line looks like part of the work towards the milestone."""
+    likeness = argument.setting.shapes.likeness
+    return max(likeness(line.statement.claim, other.claim) for other in (milestone.whole, *milestone.working))
+
+
+def _ideas_behind(lines: Sequence[Line]) -> frozenset[str]:
+    return frozenset().union(*(under.ideas for line in lines for under in line.support()))
+
+
+def _summed(statement: Statement, indices: Sequence[Symbol]) -> Statement | None:
+    """A claim about one round, added up over the rounds."""
+    if len(indices) != 1 or statement.claim.op not in ORDERS:
+        return None
+    t = indices[0]()
+    ranges = [c for one in statement.provisos if one.origin is Origin.RANGE for c in conjuncts(one.claim)]
+    lows, highs = (
+        [c.args[1 - side] for c in ranges if c.op is Op.LE and c.args[side] is t] for side in (1, 0)
+    )
+    if len(lows) != 1 or len(highs) != 1 or not lows[0].sort is highs[0].sort is t.sort:
+        return None
+    others = tuple(one for one in statement.provisos if t.value not in one.claim.symbols)
+    return Statement(
+        make(statement.claim.op, *(total(t, lows[0], highs[0], side) for side in statement.claim.args)),
+        others,
+    )

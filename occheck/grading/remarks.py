@@ -1,0 +1,65 @@
+"""What a student is told about each of their lines. Nothing here can see the reference proof."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from occheck.checker.lemmas import digest
+from occheck.grading.argument import Argument
+from occheck.grading.facts import UNROLLING, is_hypothesis
+from occheck.grading.lines import Line
+from occheck.grading.results import Remark, Standing
+from occheck.report.wording import headline
+
+
+class Remarks:
+    def __init__(self, argument: Argument, root: Path, main: str) -> None:
+        self._argument, self._root, self._main = argument, root, main
+
+    def on(self, line: Line) -> Remark:
+        assert line.step
+        example = line.result and line.result.counterexample
+        values = dict(example.values) if example and line.is_error else {}
+        kind = ""
+        if line.is_error:
+            kind = digest([side.key for side in self._argument.setting.shapes.sides(line.statement.claim)])
+        place, number = self.place(line), line.step.span.line
+        return Remark(place, number, line.step.text, line.standing, self._message(line), values, kind)
+
+    def place(self, line: Line) -> str:
+        """A chain is known by its last link."""
+        if line.step is None:
+            return self.place(line.uses[-1])
+        path, number = line.step.span[:2]
+        return f"line {number}" + f" of {Path(os.path.relpath(path, self._root)).as_posix()}" * (
+            path != self._main
+        )
+
+    def _message(self, line: Line) -> str:
+        match line.standing:
+            case Standing.JUSTIFIED:
+                facts = line.inference.facts if line.inference else ()
+                named = [f"{fact} of the assignment" if is_hypothesis(fact) else fact for fact in facts]
+                return f"By {', '.join([*named, *self._places(line.uses)]) or 'algebra and the definitions'}."
+            case Standing.FOLLOWS:
+                debts = [debt for debt in self._argument.lines if debt in line.debts]
+                return f"This follows, but rests on {', '.join(self._places(debts))}."
+            case Standing.LEAP:
+                return self._leap(line)
+        assert line.result
+        opening = {Standing.FALSE: "False", Standing.ASSUMED: "Not given, and it can fail"}
+        return f"{opening.get(line.standing, 'Not decided')}: {headline(line.result)}."
+
+    def _leap(self, line: Line) -> str:
+        """It does not say which facts are missing, since finding them is the exercise."""
+        if line.step and line.step.assumed:
+            return "This has to be proved, not assumed."
+        barred = self._argument.allowance.barred - {UNROLLING}
+        if used := [fact for fact in (line.inference.facts if line.inference else ()) if fact in barred]:
+            return f"This needs {used[0]}, which this assignment does not let you quote."
+        return "True, but too large a step from the lines before it: show the steps in between."
+
+    def _places(self, lines: Sequence[Line]) -> list[str]:
+        return list(dict.fromkeys(map(self.place, lines)))

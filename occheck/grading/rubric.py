@@ -1,0 +1,59 @@
+"""An assignment as the judge needs it: what is given, what is asked, and what earns points."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from occheck.grading.inference import Setting
+from occheck.grading.results import rounded
+from occheck.grading.statements import Statement
+from occheck.terms import Term
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """How large one step may be."""
+
+    facts: int
+    unnamed: int  # the same for a step with a classical fact that the text names nowhere
+    barred: frozenset[str] = frozenset()
+
+    def admits(self, facts: Sequence[str], *, are_named: bool) -> bool:
+        return len(facts) <= (self.facts if are_named else self.unnamed) and self.barred.isdisjoint(facts)
+
+
+@dataclass(frozen=True)
+class Milestone:
+    line: int
+    points: float
+    link: Statement  # the step as it is written
+    whole: Statement  # from the start of its chain
+    working: tuple[Statement, ...]  # the lines since the milestones before it, itself included
+    ideas: frozenset[str]  # the facts of those lines, with any summing and telescoping
+    after: tuple[int, ...]  # the milestones of its route that it rests on
+
+
+Route = tuple[Milestone, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    title: str
+    theorem: int  # its place among the assignment's theorems
+    setting: Setting
+    granted: frozenset[Term]  # all the hypotheses before it, even those that its statement has no use for
+    goals: tuple[Statement, ...]  # one for each relation in its statement
+    essentials: frozenset[str] = frozenset()  # the classical facts of a proof in one step, if one is found
+    routes: tuple[Route, ...] = ()  # one for each reference proof
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str
+    allowance: Allowance
+    problems: tuple[Problem, ...]
+
+    @property
+    def max_score(self) -> float:
+        return rounded(sum(milestone.points for problem in self.problems for milestone in problem.routes[0]))

@@ -1,0 +1,112 @@
+"""A process that judges submissions one at a time, under a cap on memory and on time.
+
+It outlives each submission, since a class asks the prover much the same questions, and is replaced
+after one that hangs or crashes.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from occheck.grading.sandbox import serve; serve()"
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+class Caps(NamedTuple):
+    seconds: float = 120
+    megabytes: int = 2000
+
+
+class Stopped(Exception):
+    """The work hit a cap, or its process died. The message says which."""
+
+
+class Sandbox:
+    """Calls `work` in another process, each time in a new empty folder. Close it after use."""
+
+    def __init__(self, work: Callable[[Any], str], caps: Caps) -> None:
+        self._work, self._caps = work, caps
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def call(self, argument: object) -> str:
+        is_new = self._process is None
+        process = self._process = self._process or _start()
+        assert process.stdin and process.stdout
+        timer = threading.Timer(self._caps.seconds, process.kill)
+        timer.daemon = True
+        with tempfile.TemporaryDirectory(prefix="occheck-") as folder:
+            try:
+                if is_new:
+                    pickle.dump((self._caps.megabytes, self._work), process.stdin)
+                    process.stdin.flush()
+                    pickle.load(process.stdout)  # the start is not charged to the first submission
+                timer.start()
+                pickle.dump((folder, argument), process.stdin)
+                process.stdin.flush()
+                answer = pickle.load(process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                late = f"checking it took more than {self._caps.seconds:g} seconds"
+                answer = Stopped(late if timer.finished.wait(0.1) else "the process that checked it died")
+            finally:
+                timer.cancel()
+        if isinstance(answer, Stopped):
+            self.close()
+            raise answer
+        return str(answer)
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+
+def _start() -> subprocess.Popen[bytes]:
+    """A plain subprocess, since a Dask worker may have no `multiprocessing` children."""
+    return subprocess.Popen(
+        [sys.executable, "-c", _START, str(Path(__file__).parents[2]), *map(os.path.abspath, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, **_ONE_THREAD},
+    )
+
+
+def serve() -> None:
+    """The other process. It ends when its input does."""
+    from occheck.checker.failure import Failure
+
+    requests, answers, home = sys.stdin.buffer, os.fdopen(os.dup(1), "wb"), tempfile.gettempdir()
+    os.dup2(2, 1)  # whatever a solver prints is no answer
+    megabytes, work = pickle.load(requests)
+    _cap_memory(megabytes)
+    answer: object = None
+    while True:
+        pickle.dump(answer, answers)
+        answers.flush()
+        folder, argument = pickle.load(requests)
+        os.chdir(folder)
+        try:
+            answer = work(argument)
+        except MemoryError:
+            answer = Stopped(f"checking it needed more than {megabytes:,} MB of memory")
+        except Exception as error:
+            answer = Stopped(Failure.of(error).cause)
+        os.chdir(home)
+
+
+def _cap_memory(megabytes: int) -> None:
+    if sys.platform == "linux":  # no other system enforces this limit
+        import resource
+
+        with suppress(ValueError):  # a tighter one is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))

@@ -1,0 +1,105 @@
+"""What a claim looks like, with no search: its chains, its quantities, the rounds that it speaks of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from occheck.kernel import Rejected
+from occheck.kernel.context import Context
+from occheck.terms import ORDERS, RELATIONS, Hypothesis, Op, Sort, SortError, Symbol, Term, make, substitute
+from occheck.terms.build import DIMENSION, between, clauses, variable
+
+_ANY_INDEX = variable("#index", Sort.INDEX)
+
+
+def joined(first: Term, second: Term) -> Term | None:
+    """From a <= b and b = c, the claim a <= c."""
+    kinds = {first.op, second.op} - {Op.EQ}
+    if not (kinds <= {Op.LE, Op.LT} or kinds <= {Op.GE, Op.GT}) or first.args[1] is not second.args[0]:
+        return None
+    strictest = next(op for op in (Op.LT, Op.GT, Op.LE, Op.GE, Op.EQ) if op in (first.op, second.op))
+    return make(strictest, first.args[0], second.args[1])
+
+
+def is_shifted(term: Term) -> bool:
+    """Whether it is a quantity of a neighbouring round, as w_{t+1} is."""
+    return term.op is Op.SYMBOL and any(arg.sort is Sort.INDEX and arg.op is Op.ADD for arg in term.args)
+
+
+def equation_of(hypothesis: Hypothesis) -> tuple[tuple[Term, ...], Term, Term] | None:
+    """The variables and the two sides of a definition by a formula."""
+    variables, _, claim = next(clauses(hypothesis.claim))
+    return (variables, claim.args[0], claim.args[1]) if hypothesis.defines and claim.op is Op.EQ else None
+
+
+class Shapes:
+    """Claims as they look in one setting, once its definitions are unfolded."""
+
+    def __init__(self, setting: Sequence[Hypothesis]) -> None:
+        self._symbols = {symbol: None for given in setting for symbol in given.claim.symbols}
+        equations = ((given, equation_of(given)) for given in setting)
+        formulas = [given for given, sides in equations if sides and _is_formula(given, sides[2])]
+        signs = [given.claim for given in setting if is_sign(given.claim)]
+        ends = [s() for s in self._symbols if s.sort is Sort.INDEX and not s.params]
+        signs += [between(1, _ANY_INDEX, end) for end in (DIMENSION, *ends)]
+        self._context = Context().assuming(signs, [given.claim for given in formulas])
+        self.quantities = lru_cache(maxsize=4096)(self._quantities)
+
+    def free_indices(self, claim: Term) -> list[Symbol]:
+        """Its round or coordinate, as opposed to the horizon."""
+        return [s for s in claim.symbols if s.sort is Sort.INDEX and not s.params and s not in self._symbols]
+
+    def sides(self, claim: Term) -> tuple[Term, ...]:
+        """In normal form, whatever the index is called."""
+        claim = substitute(claim, dict.fromkeys(self.free_indices(claim), _ANY_INDEX))
+        with suppress(Rejected, SortError, RecursionError):
+            if claim.op in RELATIONS:
+                return tuple(map(self._context.canonical, claim.args))
+        return (claim,)
+
+    def _quantities(self, claim: Term) -> frozenset[Term]:
+        """The atoms of its sides."""
+        found, stack = set(), list(self.sides(claim))
+        while stack:
+            term = stack.pop()
+            if term.op in (Op.ADD, Op.MUL, Op.POW):
+                stack += term.args
+            elif term.op is not Op.NUMBER:
+                found.add(term)
+        return frozenset(found)
+
+    def likeness(self, one: Term, other: Term) -> float:
+        """From 0 to 1: the share of their quantities that two claims have in common."""
+        ours, theirs = self.quantities(one), self.quantities(other)
+        return len(ours & theirs) / max(1, len(ours | theirs))
+
+    def bounds_all_rounds(self, claim: Term) -> bool:
+        """Whether it is an inequality about a sum over the rounds that shows no single round's change."""
+        return (
+            claim.op in ORDERS
+            and not self.free_indices(claim)
+            and not any(is_shifted(part) and part.loose for part in claim.subterms())
+            and any(part.op is Op.SUM and part.args[1] is not DIMENSION for part in self.quantities(claim))
+        )
+
+    def links_rounds(self, claim: Term) -> bool:
+        """Whether it compares one round with the next, so that its sum telescopes."""
+        parts = (part for side in self.sides(claim) for part in side.subterms())
+        return any(is_shifted(part) and _ANY_INDEX.value in part.symbols for part in parts)
+
+
+@lru_cache(maxsize=8)
+def shapes_in(setting: tuple[Hypothesis, ...]) -> Shapes:
+    return Shapes(setting)
+
+
+def _is_formula(given: Hypothesis, right: Term) -> bool:
+    """Not a recurrence, which would unfold for ever, nor a projection."""
+    return given.defines not in right.symbols and right.op is not Op.PROJECTION
+
+
+def is_sign(claim: Term) -> bool:
+    relation = next(clauses(claim))[2]
+    return relation.op in ORDERS and any(side.op is Op.NUMBER for side in relation.args)

@@ -1,0 +1,87 @@
+"""The text files of one document, detached from the disk, so that they are all that it can input."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path, PurePosixPath
+
+from occheck.errors import InputError
+from occheck.grading.uploads import UPLOAD_SIZE, Upload, in_archive, open_archive
+from occheck.reader import source
+
+_PACKAGES = (".sty", ".cls")
+_SCANS = (".pdf", ".png", ".jpg", ".jpeg", ".heic", ".tif", ".tiff")
+OTHER_DOCUMENTS = (*_SCANS, ".doc", ".docx", ".odt", ".pages", ".rtf", ".html", ".zip")
+
+
+@dataclass(frozen=True)
+class Sources:
+    main: str
+    files: dict[str, bytes]
+
+    @property
+    def digest(self) -> str:
+        state = blake2b(digest_size=8)
+        for name, content in sorted(self.files.items()):
+            state.update(f"{name!a} {len(content)} ".encode() + content)
+        return state.hexdigest()
+
+    @classmethod
+    def of_document(cls, path: Path) -> Sources:
+        paths = source.files_read(path)
+        top = os.path.commonpath([file.parent for file in paths])
+        files = {file.relative_to(top).as_posix(): file.read_bytes() for file in paths}
+        return cls(next(iter(files)), files)
+
+    @classmethod
+    def of_uploads(cls, uploads: Sequence[Upload]) -> Sources:
+        """Raises `InputError` unless they hold exactly one document that can be read."""
+        uploads = list(_with_archives_opened(uploads))
+        texts = [upload for upload in uploads if upload.suffix in (*source.SUFFIXES, *_PACKAGES)]
+        UPLOAD_SIZE.check(sum(upload.size for upload in texts), "the submission")
+        files = {str(upload.name): upload.read() for upload in texts}
+        found = documents_among(files)
+        if len(found) > 1:
+            raise InputError(f"there are several documents, and none inputs the others: {', '.join(found)}")
+        if not found:
+            raise InputError(_why_none(uploads))
+        return cls(found[0], files)
+
+
+def documents_among(files: dict[str, bytes]) -> list[str]:
+    """The files that no other one inputs, apart from a README."""
+    names = [name for name in files if PurePosixPath(name).suffix.lower() in source.SUFFIXES]
+    inputs = {
+        PurePosixPath(written).name
+        for name in names
+        for written in source.files.input_names(files[name].decode("utf-8", "replace"))
+    }
+    outermost = [
+        name for name in names if inputs.isdisjoint((PurePosixPath(name).name, PurePosixPath(name).stem))
+    ]
+    return [name for name in outermost if not is_readme(name)] or outermost or names
+
+
+def is_readme(name: str | PurePosixPath) -> bool:
+    return PurePosixPath(name).stem.lower() == "readme"
+
+
+def _with_archives_opened(uploads: Sequence[Upload]) -> Iterator[Upload]:
+    """One level only, as Overleaf exports a project."""
+    archives = [upload for upload in uploads if upload.suffix == ".zip"]
+    UPLOAD_SIZE.check(sum(upload.size for upload in archives), "the submission")
+    yield from (upload for upload in uploads if upload.suffix != ".zip")
+    for archive in archives:
+        for member in in_archive(open_archive(archive.read(), archive.name), archive.name):
+            yield member.called(*archive.name.parts, *member.name.parts)
+
+
+def _why_none(uploads: Sequence[Upload]) -> str:
+    scans = [str(upload.name) for upload in uploads if upload.suffix in _SCANS]
+    if scans:
+        return f"{scans[0]} is a PDF or a scan, and only LaTeX or Markdown source can be read"
+    listed = ", ".join(str(upload.name) for upload in uploads[:3]) or "no file at all"
+    return f"no LaTeX or Markdown source was handed in, but {listed}"

@@ -1,0 +1,44 @@
+import os
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from occheck.grading.sandbox import Caps, Sandbox, Stopped
+
+
+def misbehave(how):
+    print("noise")
+    if how == "hang":
+        time.sleep(600)
+    if how == "crash":
+        os._exit(3)
+    if how == "grow":
+        bytearray(600 << 20)
+    if how == "fail":
+        raise KeyError(how)
+    return f"{os.getpid()} {os.listdir()}"
+
+
+@pytest.mark.parametrize(
+    ("how", "cause"),
+    [
+        ("hang", "more than 2 seconds"),
+        ("crash", "died"),
+        ("fail", "internal error: KeyError"),
+        pytest.param(
+            "grow", "more than 300 MB", marks=pytest.mark.skipif(sys.platform != "linux", reason="Linux")
+        ),
+    ],
+)
+def test_work_that_goes_wrong_is_stopped_and_the_next_is_done(how, cause):
+    with closing(Sandbox(misbehave, Caps(2 if how == "hang" else 100, 300))) as sandbox:
+        with pytest.raises(Stopped, match=cause):
+            sandbox.call(how)
+        assert sandbox.call("").endswith(" []")
+
+
+def test_one_process_serves_many_calls():
+    with closing(Sandbox(misbehave, Caps())) as sandbox:
+        assert sandbox.call("") == sandbox.call("") != f"{os.getpid()} []"
