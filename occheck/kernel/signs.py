@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from occheck.kernel.constants import enclosure
@@ -157,9 +158,15 @@ class Signs:
         for atom, _ in monomial:
             if atom not in self._bounds:
                 self._bounds[atom] = found = []
+                settled = len(self._answers)
                 found += self._context.bounds_on(atom)
                 for relation in self._inherent(atom):
                     found += bounds_of(self._context, relation)
+                for question in list(
+                    islice(reversed(self._answers), len(self._answers) - settled)
+                ):  # asked while these bounds were missing
+                    if not self._answers[question]:
+                        del self._answers[question]
             yield from self._bounds[atom]
 
     def _inherent(self, atom: Term) -> list[Term]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from occheck.kernel.polynomial import Monomial, Poly, accumulate, add, constant, monomial_term, term_of
 from occheck.kernel.scalars import multiply
 from occheck.terms import Op, Rational, Sort, Term, lam, make, number
-from occheck.terms.build import DIMENSION, between, le
+from occheck.terms.build import DIMENSION, between, le, lt
 
 if TYPE_CHECKING:
     from occheck.kernel.context import Context
@@ -22,6 +22,8 @@ _POWER_SUMS: dict[Rational, tuple[Fraction, ...]] = {  # the coefficients of n, 
 
 
 def summed(context: Context, low: Term, high: Term, fn: Term) -> Poly:
+    if context.evident(lt(high, low)):
+        return {}
     t, inside = context.ranging(low, high, fn)
     ordered = context.evident(le(low, high + 1))  # otherwise the sum is 0, not a difference of prefixes
     result: Poly = {}

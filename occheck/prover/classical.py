@@ -18,7 +18,21 @@ from occheck.prover.properties import convexity_name
 from occheck.prover.scope import Scope
 from occheck.prover.squares import nonnegative_square, roots
 from occheck.terms import Op, Sort, Term, lam, make, number, opened
-from occheck.terms.build import L1, L2, LINF, between, dual, inner, le, sqrt
+from occheck.terms.build import (
+    DIMENSION,
+    L1,
+    L2,
+    LINF,
+    SIMPLEX,
+    between,
+    both,
+    dual,
+    inner,
+    le,
+    member,
+    membership,
+    sqrt,
+)
 
 MOST_OF_A_KIND = 6
 _PRECISION = 10**4
@@ -112,6 +126,14 @@ def _coordinates(scope: Scope, pool: Pool) -> Found:
                     yield scope.apply(specialise(each, i))
             if pool.first_time("coordinates", atom):
                 yield scope.apply(part(law("maximum norm", x=vector, c=1), 1))
+    for entry in pool.of(Op.COORD):
+        x, i = entry.args
+        if pool.first_time("probability", entry) and scope.context.evident(
+            both(member(x, SIMPLEX), between(1, i, DIMENSION))
+        ):
+            whole = membership(x, SIMPLEX).args[1].args[0]
+            share = _one_term(scope, whole, i)
+            yield share and combine(le(entry, 1), [(1, [share]), (1, [evident(le(whole, 1))])])
     if scope.has_coordinates or any(atom.args[0] in (L1, LINF) for atom in norms) or pool.of(Op.COORD):
         pairs = [atom.args for atom in pool.of(Op.INNER)] + [
             (a.args[1],) * 2 for a in norms if a.args[0] is L2

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
-from occheck.kernel import Rejected
-from occheck.kernel.context import Context
 from occheck.kernel.definedness import definedness
-from occheck.kernel.polynomial import as_constant, merge, term_of
-from occheck.prover import search
+from occheck.kernel.polynomial import merge, term_of
+from occheck.prover import recurrences
 from occheck.prover.fact import (
     Fact,
     by_cases,
@@ -23,33 +19,26 @@ from occheck.prover.fact import (
     suppose,
     using,
 )
-from occheck.prover.level import Budget
+from occheck.prover.level import QUICK
 from occheck.prover.rules import Rule, Values, split
 from occheck.prover.scope import Scope
-from occheck.prover.setting import Definition, Mode, Setting
-from occheck.prover.tactics import decompose, directly, induct
-from occheck.terms import EXTREMA, Op, Sort, Term, fresh, lam, make, number, opened, substitute
-from occheck.terms.build import TRUE, ZERO, both, clauses, eq, exp, forall, le, log, lt, member, slack
-
-_BUDGET = Budget(rounds=4, width=30, thorough=False)
+from occheck.prover.setting import Mode, Setting
+from occheck.prover.tactics import decompose, directly
+from occheck.terms import EXTREMA, Op, Sort, Term, fresh, make, number, opened, substitute
+from occheck.terms.build import TRUE, ZERO, both, clauses, eq, le, member, slack
 
 
 def add_to(setting: Setting) -> None:
-    for derive in (_definedness, _two_values, _projections, _minimisers, _recurrences, _extrema, _growth):
+    for derive in (
+        _definedness,
+        _two_values,
+        _projections,
+        _minimisers,
+        recurrences.add_to,
+        _extrema,
+        _growth,
+    ):
         derive(setting)
-
-
-def _proved(
-    setting: Setting, mode: Mode, claim: Term, *hints: Term, names: tuple[str, ...] = ()
-) -> Fact | None:
-    fact = decompose(setting.scope(mode).hinting(*hints), claim, directly(_BUDGET))
-    return _closed(setting, mode, fact, names)
-
-
-def _closed(setting: Setting, mode: Mode, fact: Fact | None, names: tuple[str, ...] = ()) -> Fact | None:
-    with suppress(Rejected):
-        return fact and setting.closed(mode, fact)._replace(names=names)
-    return None
 
 
 def _quantified(rule: Rule, scope: Scope) -> Fact | None:
@@ -90,7 +79,7 @@ def _two_values(setting: Setting) -> None:
             and all(side.op is Op.EQ and Sort.SCALAR.accepts(side.args[0].sort) for side in sides)
         ):
             roots = rule.then(eq(0, slack(sides[0]) * slack(sides[1])), _either_root)
-            if fact := _closed(setting, Mode.FOLDED, _quantified(roots, scope)):
+            if fact := setting.settled(Mode.FOLDED, _quantified(roots, scope)):
                 setting.facts.append(fact)
 
 
@@ -121,8 +110,8 @@ def _projections(setting: Setting) -> None:
             claim,
             dict(zip((v.value for v in definition.variables), (v() for v in rule.variables), strict=True)),
         )
-        if fact := _closed(
-            setting, Mode.FOLDED, _quantified(rule.then(renamed, _as_minimiser), scope), ("projection",)
+        if fact := setting.settled(
+            Mode.FOLDED, _quantified(rule.then(renamed, _as_minimiser), scope), ("projection",)
         ):
             setting.facts.append(fact)
 
@@ -146,90 +135,9 @@ def _minimisers(setting: Setting) -> None:
         if (
             derived
             and rule.conclusion not in listed
-            and (fact := _closed(setting, Mode.FOLDED, _quantified(rule, scope)))
+            and (fact := setting.settled(Mode.FOLDED, _quantified(rule, scope)))
         ):
             setting.known.append(fact)
-
-
-def _recurrences(setting: Setting) -> None:
-    families = {d.symbol: (d.left, d.variables, d.conditions, d) for d in setting.recurrences if d.variables}
-    for fact in setting.facts:
-        for variables, needs, claim in clauses(fact.claim):
-            if claim.op is Op.MINIMISES and claim.args[0].op is Op.SYMBOL and variables:
-                families.setdefault(claim.args[0].value, (claim.args[0], variables, needs, None))
-    for left, variables, needs, definition in families.values():
-        for mode, first, statement, use in _statements(setting, left, variables, needs, definition):
-            if fact := _closed(setting, mode, induct(setting.scope(mode), first, statement, _equations)):
-                use(fact)
-
-
-def _equations(scope: Scope, claim: Term) -> Fact | None:
-    return search.inequality(scope, claim, _BUDGET) if claim.op is Op.EQ else None
-
-
-def _statements(
-    setting: Setting,
-    left: Term,
-    variables: tuple[Term, ...],
-    needs: tuple[Term, ...],
-    definition: Definition | None,
-) -> Iterator[tuple[Mode, int, Term, Callable[[Fact], None]]]:
-    """Claims about round k that may hold by induction, given how the term `left` of round t is made."""
-    t = variables[0]
-    context = Context()
-    rounds = [
-        arg for part in left.subterms() if part.op is Op.SYMBOL for arg in part.args if t.value in arg.symbols
-    ]
-    lower = [c for c in needs if c.op is Op.LE and c.args[0].op is Op.NUMBER and c.args[1] is t]
-    if t.sort is not Sort.INDEX or len(rounds) != 1 or len(lower) != 1:
-        return
-    if (shift := as_constant(context.poly(rounds[0] - t))) is None:
-        return
-    first = lower[0].args[0].value + shift - 1
-    k = fresh(Sort.INDEX, left, *variables, *needs)
-
-    def at(term: Term, index: Term) -> Term:
-        return lam(t, term)(context.canonical(index - shift))
-
-    def each(claim: Term) -> Term:
-        return lam(k, forall(variables[1:], at(both(*[c for c in needs if c is not lower[0]]), k), claim))
-
-    now = at(left, k)
-    folded = setting.scope(Mode.FOLDED).context
-    if left.sort is Sort.VECTOR:
-        domains = {
-            part.args[1]: None for h in setting.known for part in h.claim.subterms() if part.op is Op.IN
-        }
-        for domain in domains:
-            if not domain.loose and folded.evident(member(at(left, number(first)), domain)):
-                mode = (
-                    Mode.UNFOLDED if definition and definition.right.op is not Op.PROJECTION else Mode.FOLDED
-                )
-                yield mode, first, each(member(now, domain)), setting.learn
-    else:
-        yield Mode.UNFOLDED, first, each(lt(0, now)), setting.learn
-    if definition is None or definition.right.op is Op.PROJECTION:
-        return
-    s = fresh(Sort.INDEX, left, k, *variables, *needs)
-    inside = folded.assuming([*[at(need, s + 1) for need in needs]])
-    before, after = at(left, s), at(definition.right, s + 1)
-    previous, start = inside.canonical(before), at(left, number(first))
-    for change, solution in (
-        (after - before, lambda total: start + total),
-        (log(after / before) if left.sort is not Sort.VECTOR else before, lambda total: start * exp(total)),
-    ):
-        step = inside.canonical(change)
-        if not any(
-            atom is previous or atom.op is Op.LOG for monomial in inside.poly(step) for atom, _ in monomial
-        ):
-
-            def use(fact: Fact, loops: bool = definition.symbol in step.symbols) -> None:
-                setting.facts.append(fact)
-                if not loops:
-                    setting.closed_forms[definition.symbol] = fact
-
-            yield Mode.UNFOLDED, first, each(eq(now, solution(make(Op.SUM, first, k - 1, lam(s, step))))), use
-            return
 
 
 def _extrema(setting: Setting) -> None:
@@ -252,12 +160,12 @@ def _extrema(setting: Setting) -> None:
             inside.append(member(variables[-1], body.args[1]))
             body = body.args[0](variables[-1])
         scope = setting.scope(Mode.FOLDED).supposing(both(*inside)).hinting(*layers, *variables)
-        proved = layers and decompose(scope, le(body, bound), directly(_BUDGET))
+        proved = layers and decompose(scope, le(body, bound), directly(QUICK))
         if proved:
             proved = suppose(both(*inside), proved)
             for variable in reversed(variables):
                 proved = fix(variable, proved)
-            if closed := _closed(setting, Mode.FOLDED, proved, fact.names or ("definition of a maximum",)):
+            if closed := setting.settled(Mode.FOLDED, proved, fact.names or ("definition of a maximum",)):
                 setting.facts.append(closed)
 
 
@@ -297,11 +205,11 @@ def _add_growth(setting: Setting, scope: Scope, minimiser: Rule, sigma: Term, N:
             make(Op.CONVEX, terms["f"], K, modulus, N),
             make(Op.SUBGRADIENT, ZERO, terms["f"], K, terms["x"]),
         ]
-        found = [decompose(inside.hinting(terms["x"]), goal, directly(_BUDGET)) for goal in goals]
+        found = [decompose(inside.hinting(terms["x"]), goal, directly(QUICK)) for goal in goals]
         growth = law("subgradient inequality", y=values[y.value], sigma=modulus, N=N, **terms)
         return found[0] and found[1] and inside.apply(growth, found[0], found[1])
 
     rule = minimiser.then(TRUE, step)
     rule = replace(rule, variables=(*rule.variables, y.value), conditions=(*rule.conditions, member(y, K)))
-    if fact := _closed(setting, Mode.FOLDED, _quantified(rule, scope), ("minimiser", "strong convexity")):
+    if fact := setting.settled(Mode.FOLDED, _quantified(rule, scope), ("minimiser", "strong convexity")):
         setting.facts.append(fact)

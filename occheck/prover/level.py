@@ -40,6 +40,10 @@ class Budget(NamedTuple):
     thorough: bool  # whether to try products of facts, shifted ranges and the semidefinite programme
 
 
+QUICK = Budget(rounds=4, width=30, thorough=False)
+THOROUGH = Budget(rounds=6, width=60, thorough=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """A product of facts, which may be empty, and its slack."""
@@ -147,9 +151,9 @@ class Level:
         self._round += 1
         self._gather()
         enough = len(self._waiting) + OFFERS_PER_COLUMN * self.budget.width
-        for key in self._wanted:
-            if len(self._waiting) < enough:
-                self._match(*key)
+        for monomial, positive in self._wanted:
+            for spelling in self._spellings(monomial) if len(self._waiting) < enough else ():
+                self._match(spelling, positive)
         return [(self._rank(candidate), candidate) for candidate in self._waiting.values() if candidate]
 
     def take(self, candidate: Candidate) -> Poly:
@@ -165,8 +169,10 @@ class Level:
             self._add_products(entry)
         poly = candidate.poly
         for level in self.lineage():
-            for sign in (-1, 1)[: 1 + candidate.entry.is_equation]:
-                level.demand(poly, sign)
+            if entry.is_equation:
+                level.demand(poly)
+            serves = {m for m, c in poly.items() if (m, c > 0) in level._demands and not entry.is_equation}
+            level.demand({m: c for m, c in poly.items() if m not in serves or self.budget.thorough}, -1)
             poly = level.lifted(poly)
         return poly
 
@@ -210,7 +216,11 @@ class Level:
         for rule in scope.rules:
             if rule.conclusion.op in (*ORDERS, Op.EQ) and scope.allows(*rule.names):
                 for values in self.pool.instances(scope, rule):
-                    if len(self._entries) < MOST_FACTS and (fact := rule.at(scope, values)):
+                    is_new = self.parent is None or any(
+                        self.range[0].value in v.symbols for v in values.values()
+                    )
+                    wanted = is_new or (not values and is_parameter(rule.conclusion))
+                    if wanted and len(self._entries) < MOST_FACTS and (fact := rule.at(scope, values)):
                         self.add(fact)
         for fact in classical.facts(scope, self.pool):
             self.add(fact)
@@ -271,6 +281,13 @@ class Level:
             if atom not in self._principal:
                 self._principal[atom] = not is_parameter(atom)
         return [atom for atom, _ in monomial if self._principal[atom]]
+
+    def _spellings(self, monomial: Monomial) -> Iterator[Monomial]:
+        """The monomial, and the same with |a|^2 for a^2, which a fact about |a| can cancel."""
+        yield monomial
+        for atom, exponent in monomial:
+            if exponent == 2 and atom.sort is Sort.SCALAR and (size := make(Op.ABS, atom)) in self.pool:
+                yield merge(merge(monomial, ((atom, -2),)), ((size, 2),))
 
     def _match(self, wanted: Monomial, positive: bool) -> None:
         done = self._matched.setdefault((wanted, positive), {})

@@ -56,7 +56,14 @@ def _minimises(rule: Rule, context: Context) -> Iterator[Rule]:
     name = rule.names[0] if rule.names == ("projection",) else "minimiser"
     rule = rule.called(name, anchor=x)
     meant = meaning(context, rule.conclusion)
-    yield rule.then(meant, lambda _, values, fact: restate(substitute(meant, values), fact))
+    spelled_out = rule.then(meant, lambda _, values, fact: restate(substitute(meant, values), fact))
+    for part_of_it in split(spelled_out, context):
+        if (
+            name != "projection"
+            or part_of_it.conclusion.op is not Op.LE
+            or part_of_it.variables == rule.variables
+        ):
+            yield part_of_it  # for a projection, the angle below says more than the comparison of distances
     if x.sort is not Sort.VECTOR:
         return
     if context.canonical(K) is SPACE:

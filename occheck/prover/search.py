@@ -39,12 +39,12 @@ class _Search:
 
     def run(self) -> Fact | None:
         for _ in range(self._budget.rounds):
-            offers = [offer for level in self._root.family() for offer in level.offers()]
-            offers.sort(key=lambda offer: offer[0])
-            if not offers:
+            best = [sorted(level.offers(), key=lambda offer: offer[0]) for level in self._root.family()]
+            if not any(best):
                 break
-            for _, candidate in offers[: self._budget.width]:
-                self._choose(candidate)
+            for offers in best:
+                for _, candidate in offers[: self._budget.width]:
+                    self._choose(candidate)
             if fact := self._solve():
                 return fact
         if self._budget.thorough and self._claim.op in (Op.LE, Op.GE):

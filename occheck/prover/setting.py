@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from occheck.kernel import Proof
+from occheck.kernel import Proof, Rejected
 from occheck.kernel.context import Context
 from occheck.kernel.replay import rehearse
-from occheck.prover.fact import Fact, alone, given, using
+from occheck.prover.fact import Fact, Names, alone, given, using
 from occheck.prover.pool import is_parameter
 from occheck.prover.properties import joint_consequences
-from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.terms import EXTREMA, RELATIONS, Hypothesis, Op, Sort, Symbol, Term, number
 from occheck.terms.build import clauses
@@ -50,10 +50,10 @@ class Setting:
     hypotheses: tuple[Term, ...]
     known: list[Fact] = field(default_factory=list)  # signs and side conditions
     facts: list[Fact] = field(default_factory=list)
-    rules: list[Rule] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)  # always rewritten
     recurrences: list[Definition] = field(default_factory=list)
-    closed_forms: dict[Symbol, Fact] = field(default_factory=dict)
+    closed_forms: list[Fact] = field(default_factory=list)
+    _scopes: dict[tuple[object, ...], Scope] = field(default_factory=dict)
 
     @classmethod
     def of(cls, hypotheses: Sequence[Hypothesis]) -> Setting:
@@ -79,10 +79,19 @@ class Setting:
 
     def rewrites(self, mode: Mode) -> list[Fact]:
         unfolded = [d.fact for d in self.recurrences if mode is Mode.UNFOLDED and d.conditions]
-        solved = self.closed_forms if mode is Mode.SOLVED else {}
-        return [*[d.fact for d in self.definitions], *unfolded, *solved.values()]
+        solved = self.closed_forms if mode is Mode.SOLVED else []
+        return [*[d.fact for d in self.definitions], *unfolded, *solved]
+
+    def depends(self, term: Term, symbol: Symbol) -> bool:
+        return symbol in _reachable(term, self.definitions)
 
     def scope(self, mode: Mode) -> Scope:
+        state = (mode, *self.known, *self.facts)
+        if state not in self._scopes:
+            self._scopes[state] = self._scope(mode)
+        return self._scopes[state]
+
+    def _scope(self, mode: Mode) -> Scope:
         rewrites = self.rewrites(mode)
         context = Context().assuming([fact.claim for fact in self.known], [fact.claim for fact in rewrites])
         kept = [
@@ -100,9 +109,15 @@ class Setting:
             ),
             reserved=self.hypotheses,
         )
-        scope = scope.with_facts([*self.facts, *kept]).with_rules(self.rules)
+        scope = scope.with_facts([*self.facts, *kept])
         scope = replace(scope, facts={**{claim: given(claim) for claim in self.hypotheses}, **scope.facts})
         return scope.with_rules(joint_consequences(scope.rules, context))
+
+    def settled(self, mode: Mode, fact: Fact | None, names: Names = ()) -> Fact | None:
+        """A fact about the setting itself, closed, and known by these names from now on."""
+        with suppress(Rejected):
+            return fact and self.closed(mode, fact)._replace(names=names)
+        return None
 
     def closed(
         self,
@@ -174,6 +189,15 @@ def _overlaps(new: Definition, earlier: Sequence[Definition]) -> bool:
     return any(old.left is new.left and old.conditions == new.conditions for old in earlier)
 
 
+def _reachable(term: Term, definitions: Sequence[Definition]) -> dict[Symbol, None]:
+    """The symbols of the term, of their definitions, and so on."""
+    seen = dict(term.symbols)
+    for _ in definitions:
+        for definition in definitions:
+            seen.update(definition.right.symbols if definition.symbol in seen else {})
+    return seen
+
+
 def _recurrent(definitions: Sequence[Definition]) -> list[Definition]:
     """Definitions to keep folded so that the others have no cycle: projections first, then any on a cycle."""
     chosen = [
@@ -182,18 +206,11 @@ def _recurrent(definitions: Sequence[Definition]) -> list[Definition]:
         if d.right.op is Op.PROJECTION and all(v.sort is Sort.INDEX for v in d.variables)
     ]
 
-    def reaches_itself(start: Definition) -> bool:
-        seen = dict(start.right.symbols)
-        for _ in definitions:
-            for d in definitions:
-                if d.symbol in seen and d not in chosen:
-                    seen.update(d.right.symbols)
-        return start.symbol in seen
-
     def shifts(definition: Definition) -> bool:
         return any(part.op is Op.ADD for part in definition.left.subterms())
 
     for definition in sorted(definitions, key=lambda d: (d.symbol not in d.right.symbols, not shifts(d))):
-        if definition not in chosen and reaches_itself(definition):
+        others = [d for d in definitions if d not in chosen]
+        if definition in others and definition.symbol in _reachable(definition.right, others):
             chosen.append(definition)
     return chosen

@@ -69,7 +69,8 @@ def completions(level: Level, cross: Monomial, positive: bool) -> Iterator[Fact]
             else:
                 continue
             divides = all(exponent > 0 or context.signs.positive(atom) for atom, exponent in other.scale)
-            plausible = end in level.seen or any(atom.op in (Op.NORM, Op.ADD) for atom, _ in cross)
+            compound = any(a.op is Op.ADD or (a.op is Op.NORM and a.args[1].op is Op.ADD) for a, _ in cross)
+            plausible = end in level.seen or compound
             if divides and (plausible or (gram is not None and level.budget.thorough)):
                 for weight in _WEIGHTS:
                     yield nonnegative_square(root.term() + (weight if positive else -weight) * other.term())

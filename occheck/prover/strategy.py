@@ -12,7 +12,7 @@ from occheck.kernel import Proof, Rejected, check
 from occheck.kernel.definedness import definedness
 from occheck.prover import invariants, tactics
 from occheck.prover.fact import Fact, given
-from occheck.prover.level import Budget
+from occheck.prover.level import QUICK, THOROUGH
 from occheck.prover.pool import written
 from occheck.prover.premises import Premise
 from occheck.prover.scope import Scope
@@ -21,9 +21,6 @@ from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
 from occheck.terms.build import clauses, variable
 
 MOST_PREMISES = 16
-_QUICK = Budget(rounds=4, width=40, thorough=False)
-_LONG = Budget(rounds=7, width=80, thorough=False)
-_THOROUGH = Budget(rounds=6, width=80, thorough=True)
 
 
 class Effort(Enum):
@@ -48,10 +45,9 @@ def prove(
     """A checked proof of the claim from its hypotheses, the premises, and no named facts outside `only`."""
     with suppress(Rejected, SortError, RecursionError):  # terms that the normal form refuses
         problem = _Problem(reading, premises[-MOST_PREMISES:], only)
-        for tactic in _tactics(effort):
-            for mode in problem.modes:
-                if derivation := problem.attempt(mode, tactic):
-                    return derivation
+        for mode, tactic in _plan(problem.modes, effort):
+            if derivation := problem.attempt(mode, tactic):
+                return derivation
     return None
 
 
@@ -67,15 +63,18 @@ def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
     return ()
 
 
-def _tactics(effort: Effort) -> Iterator[tactics.Tactic]:
-    quick = tactics.directly(_QUICK)
-    yield lambda _scope, _claim: None  # what is evident in one mode should not wait for a search in another
-    yield quick
+def _plan(modes: Sequence[Mode], effort: Effort) -> Iterator[tuple[Mode, tactics.Tactic]]:
+    quick = tactics.directly(QUICK)
+    yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
+    yield modes[0], quick
     if effort is Effort.FULL:
-        yield tactics.by_induction(quick)
-        yield tactics.directly(_THOROUGH)
-        yield tactics.directly(_LONG)
-        yield tactics.by_first_round(quick)
+        yield from ((mode, quick) for mode in modes[1:])
+        for tactic in (
+            tactics.by_induction(quick),
+            tactics.directly(THOROUGH),
+            tactics.by_first_round(quick),
+        ):
+            yield from ((mode, tactic) for mode in modes[:2])
 
 
 @lru_cache(maxsize=64)
@@ -85,11 +84,6 @@ def _setting(hypotheses: tuple[Hypothesis, ...]) -> Setting:
     return setting
 
 
-@lru_cache(maxsize=128)
-def _scope(setting: Setting, mode: Mode) -> Scope:
-    return setting.scope(mode)
-
-
 class _Problem:
     def __init__(self, reading: Reading, premises: Sequence[Premise], only: Collection[str] | None) -> None:
         self._claim = reading.claim
@@ -97,7 +91,7 @@ class _Problem:
         self._premises = {premise.tag: premise for premise in premises}
         self._only = None if only is None else {*only, *self._premises}
         self._scopes: dict[Mode, tuple[Scope, list[Fact]]] = {}
-        texts = list(written(_scope(self._setting, Mode.FOLDED).context, self._claim))
+        texts = list(written(self._setting.scope(Mode.FOLDED).context, self._claim))
         self._projections = {text.args[0]: None for text in texts if text.op is Op.PROJECTION}
         self.modes = [Mode.FOLDED]
         if self._setting.recurrences:
@@ -110,12 +104,12 @@ class _Problem:
             self.modes.append(Mode.SOLVED)
 
     def _is_dimension(self, term: Term) -> bool:
-        return _scope(self._setting, Mode.FOLDED).context.canonical(term).op is Op.DIMENSION
+        return self._setting.scope(Mode.FOLDED).context.canonical(term).op is Op.DIMENSION
 
     def _scope(self, mode: Mode) -> tuple[Scope, list[Fact]]:
         """The scope, and the conditions of definedness that its context was told on top of the setting's."""
         if mode not in self._scopes:
-            scope = _scope(self._setting, mode)
+            scope = self._setting.scope(mode)
             needed = [
                 c
                 for c in definedness(self._setting.hypotheses).assumable(self._claim)

@@ -27,6 +27,8 @@ def of(scope: Scope, pool: Pool, fact: Fact, poly: Poly) -> Iterator[Fact]:
     for part in written(context, fact.claim):
         if part.op is Op.NORM and context.canonical(part.args[0]) is L2 and pool.first_time("written", part):
             yield nonnegative_square(part.args[1])
+        elif part.op is Op.GRADIENT and len(context.poly(part)) > 1 and pool.first_time("written", part):
+            yield nonnegative_square(part)
     for monomial in poly:
         for atom, _ in monomial:
             if atom.op is Op.ABS and pool.first_time("sign", atom):
