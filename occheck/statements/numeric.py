@@ -10,29 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from occheck.errors import InputError
-from occheck.numeric.arrays import Numbers
-from occheck.numeric.clauses import ordered
-from occheck.numeric.definitions import index_count, is_function
-from occheck.numeric.evaluator import Evaluator
-from occheck.numeric.obstacles import Obstacle
-from occheck.numeric.setting import setting_of
-from occheck.statements.supplied import Supplied
-from occheck.terms import ORDERS, Hypothesis, Op, Reading, Sort, Term
+from occheck.numeric.runs import Run
+from occheck.statements.supplied import HORIZON, Supplied
+from occheck.terms import Reading, Sort, Symbol
 from occheck.terms.latex import latex
 
 Numeric = float | NDArray[np.float64]
 
-_BUDGET = 10**9  # the user's arrays fix the size of the job
-
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A statement on one run. It is true when the statement holds there."""
+    """A statement on one run, at the round and coordinate where it is nearest to failing."""
 
     holds: bool
-    left: Numeric
-    right: Numeric
-    slack: float  # the larger side minus the smaller; for an equation, minus the largest difference
+    left: float
+    right: float
+    slack: float  # the larger side minus the smaller; for an equation, minus their distance
+    at: Mapping[str, int]  # the round, if the statement is about each and none was given
     violated: tuple[str, ...]  # the hypotheses that the run breaks, as LaTeX
     undecided: tuple[str, ...]  # those that could not be tested, as when a symbol of theirs is not given
     values: Mapping[str, Numeric] = field(repr=False)  # the numbers and arrays, given or computed
@@ -44,57 +38,31 @@ class Evaluation:
 def evaluate(reading: Reading, values: Mapping[str, object], tolerance: float) -> Evaluation:
     if not 0 <= tolerance < np.inf:
         raise InputError(f"a tolerance is finite and not negative, unlike {tolerance!r}")
-    setting, claim = setting_of(reading.hypotheses), reading.claim
-    source = Supplied(reading, setting, values)
-    evaluator = Evaluator(setting, source, Numbers(tolerance=tolerance), _BUDGET)
-    with np.errstate(all="ignore"):
-        try:
-            left, right = (_plain(evaluator.array(side, {})) for side in claim.args)
-            for cell in source.cells:
-                with suppress(Obstacle):  # a row past the horizon has nothing to be compared with
-                    evaluator.cell(*cell)
-            holds = bool(evaluator.truth(claim, {}).min() > 0)
-            truths = _truths(evaluator)
-        except Obstacle as obstacle:
-            raise InputError(f"cannot evaluate {latex(claim)}: {obstacle}") from None
+    supplied = Supplied(reading, values)
+    run = Run(reading.hypotheses, supplied.data, dimension=supplied.dimension, tolerance=tolerance)
+    outcome, verdicts = run.check(reading.claim), run.verdicts()
     violated, undecided = (
-        tuple(latex(given.claim) for given in reading.hypotheses if truths.get(given) == truth)
-        for truth in (-1, 0)
+        tuple(latex(given.claim) for given, truth in verdicts.items() if truth.min() == wanted)
+        for wanted in (-1, 0)
     )
-    slack = _slack(claim, dict(zip(claim.args, (left, right), strict=True)))
-    return Evaluation(holds, left, right, slack, violated, undecided, _values(evaluator, source))
+    if outcome.obstacle:
+        broken = "".join(f"; the run breaks {claim}" for claim in violated)
+        raise InputError(f"cannot evaluate {latex(reading.claim)}: {outcome.obstacle}{broken}")
+    sides = outcome.left, outcome.right, outcome.slack
+    return Evaluation(outcome.holds, *sides, outcome.at, violated, undecided, _values(run, supplied.symbols))
 
 
-def _truths(evaluator: Evaluator) -> dict[Hypothesis | None, int]:
-    found: dict[Hypothesis | None, int] = {}
-    for hypothesis, truth in evaluator.verdicts():
-        found[hypothesis] = min(found.get(hypothesis, 1), int(truth.min()))
-    return found
-
-
-def _slack(claim: Term, sides: Mapping[Term, Numeric]) -> float:
-    smaller, larger = (sides[side] for side in ordered(claim))
-    if claim.op in ORDERS:
-        return float(larger - smaller)
-    distance = float(np.max(np.abs(larger - smaller)))
-    return 0 - distance if claim.op is Op.EQ else distance
-
-
-def _plain(value: NDArray[np.float64]) -> Numeric:
-    return float(value[0]) if value.ndim == 1 else value[..., 0]
-
-
-def _values(evaluator: Evaluator, source: Supplied) -> dict[str, Numeric]:
-    """Each number, vector and sequence, the last from its first row for as far as it was needed."""
+def _values(run: Run, symbols: Mapping[str, Symbol]) -> dict[str, Numeric]:
     found: dict[str, Numeric] = {}
-    for name, symbol in source.symbols.items():
-        if is_function(symbol) or symbol.sort in (Sort.SET, Sort.NORM):
-            continue
-        if (symbol, ()) in evaluator.cells:
-            value = evaluator.cells[symbol, ()]
-            found[name] = value if symbol.sort is Sort.INDEX else _plain(value)
-        elif index_count(symbol) == 1:
-            last = max((indices[0] for other, indices in evaluator.cells if other == symbol), default=0)
-            rows = [_plain(evaluator.lift(evaluator.cell(symbol, (t,)))) for t in range(1, last + 1)]
+    for name, symbol in symbols.items():
+        if not symbol.params and symbol.sort in (Sort.INDEX, Sort.SCALAR, Sort.VECTOR):
+            with suppress(InputError):
+                found[name] = run.value(symbol())
+    for name, symbol in symbols.items():
+        if symbol.params == (Sort.INDEX,):
+            rows = []
+            with suppress(InputError):  # a sequence goes as far as the data determine it
+                for t in range(1, int(found.get(HORIZON, 0)) + 2):
+                    rows.append(run.value(symbol(t)))
             found[name] = np.array(rows)
     return found

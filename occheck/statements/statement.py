@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from occheck import library
 from occheck.checker import documents
 from occheck.errors import InputError
-from occheck.terms import RELATIONS, Document, Reading, Step
+from occheck.terms import RELATIONS, Document, Origin, Reading, Step
 
 if TYPE_CHECKING:
     from occheck.adversary import Attack
@@ -108,7 +108,17 @@ def theorem(name: str, path: str | os.PathLike[str] | None = None) -> Statement:
 
 @lru_cache
 def _in_library(file: Path) -> list[Statement]:
-    return list(_statements(documents.read(file, root=library.FOLDER)))
+    document = documents.read(file, root=library.FOLDER)
+    return list(_statements(replace(document, steps=tuple(map(_as_stated, document.steps)))))
+
+
+def _as_stated(step: Step) -> Step:
+    """The library states all that it assumes, so its results go without the reader's usual assumptions."""
+    readings = [
+        replace(each, hypotheses=tuple(h for h in each.hypotheses if h.origin is not Origin.UNSTATED))
+        for each in step.readings
+    ]
+    return replace(step, readings=tuple(readings))
 
 
 def _statements(document: Document) -> Iterator[Statement]:

@@ -1,21 +1,21 @@
-"""A user's numbers and arrays, checked and laid out for the evaluator."""
+"""The keywords of a numeric predicate, checked and turned into the data of a run."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from occheck.errors import InputError
 from occheck.numeric.definitions import index_count, is_function
-from occheck.numeric.evaluator import Cell, Evaluator, Source, Value
+from occheck.numeric.families import mapped
 from occheck.numeric.functions import Function
 from occheck.numeric.norms import Norm
-from occheck.numeric.obstacles import Unknown
 from occheck.numeric.sets import Set
-from occheck.numeric.setting import Setting
+from occheck.numeric.setting import setting_of
 from occheck.statements.names import python_name
 from occheck.terms import Reading, Sort, Symbol
 
@@ -32,88 +32,82 @@ class Quadratic:
     constant: ArrayLike = 0.0
 
 
-class Supplied(Source):
+class Supplied:
     """Row 0 of a sequence is its value at index 1."""
 
-    ends = True
-
-    def __init__(self, reading: Reading, setting: Setting, values: Mapping[str, object]) -> None:
-        everything = setting.needs([reading.claim, *(given.claim for given in reading.hypotheses)])
+    def __init__(self, reading: Reading, values: Mapping[str, object]) -> None:
+        setting = setting_of(reading.hypotheses)
         self.symbols = {
             python_name(symbol): symbol
-            for symbol in everything
+            for symbol in setting.needs([reading.claim, *(given.claim for given in reading.hypotheses)])
             if not (is_function(symbol) and symbol in setting.definitions)
         }
-        self.cells: dict[Cell, Value] = {}
+        self.data: dict[Symbol, object] = {}
         self._dimensions: dict[int, str] = {}
-        self._rows: dict[Symbol, int] = {}
+        self._rounds: dict[Symbol, int] = {}
         for name, value in values.items():
             if name not in self.symbols:
                 raise InputError(f"there is no symbol {name!r} to give: they are {', '.join(self.symbols)}")
-            self._add(self.symbols[name], value)
-            if self.symbols[name] in setting.dimension_names:
-                self._dimensions.setdefault(self.cells[self.symbols[name], ()], name)
+            symbol = self.symbols[name]
+            converted = self.data[symbol] = self._converted(symbol, value)
+            if symbol in setting.dimension_names and isinstance(converted, int):
+                self._dimensions.setdefault(converted, name)
         if len(self._dimensions) > 1:
             listed = ", ".join(f"{size} for {name}" for size, name in self._dimensions.items())
             raise InputError(f"the dimensions differ: {listed}")
         self.dimension = next(iter(self._dimensions), 1)
-        free = [count for symbol, count in self._rows.items() if symbol not in setting.definitions]
-        self.length = min(free or self._rows.values(), default=0)
-        if self.length and HORIZON in self.symbols:
-            self.cells.setdefault((self.symbols[HORIZON], ()), self.length)
+        if HORIZON in self.symbols and HORIZON not in values:
+            free = {count for symbol, count in self._rounds.items() if symbol not in setting.definitions}
+            if len(free) != 1:
+                raise InputError(f"give {HORIZON}: the arrays do not show one number of rounds")
+            self.data[self.symbols[HORIZON]] = free.pop()
+        horizon = self.data.get(self.symbols[HORIZON]) if HORIZON in self.symbols else None
+        for symbol, value in self.data.items():
+            if callable(value) and index_count(symbol) and isinstance(horizon, int):
+                # The user's function may know nothing of later rounds.
+                self.data[symbol] = [partial(value, t) for t in range(1, horizon + 1)]
 
-    def free(self, evaluator: Evaluator, cell: Cell) -> Value:
-        if cell not in self.cells:
-            symbol, indices = cell
-            place = f" at index {', '.join(map(str, indices))}" if symbol in self._rows else ""
-            raise Unknown(f"{python_name(symbol)} is not given{place}")
-        return self.cells[cell]
-
-    def given(self, evaluator: Evaluator, cell: Cell) -> Value | None:
-        return self.cells.get(cell)
-
-    def _add(self, symbol: Symbol, value: object) -> None:
+    def _converted(self, symbol: Symbol, value: object) -> object:
         name = python_name(symbol)
         if symbol.sort is Sort.SET:
-            self.cells[symbol, ()] = self._set(name, value)
-        elif symbol.sort is Sort.NORM:
+            return self._set(name, value)
+        if symbol.sort is Sort.NORM:
             if not isinstance(value, int | float) or value not in _NORMS:
                 raise InputError(f"{name} is 1, 2 or numpy.inf, not {value!r}")
-            self.cells[symbol, ()] = Norm(_NORMS[value])
-        elif is_function(symbol):
-            self._add_functions(
-                symbol, value if isinstance(value, Quadratic) else Quadratic(np.asarray(value))
+            return Norm(_NORMS[value])
+        if is_function(symbol):
+            if callable(value):
+                return value
+            return self._functions(
+                symbol, value if isinstance(value, Quadratic) else Quadratic(_finite(name, value))
             )
-        else:
-            array = self._array(symbol, value, of_vectors=symbol.sort is Sort.VECTOR)
-            if symbol.sort is Sort.INDEX and (array % 1).any():
-                raise InputError(f"{name} is a whole number, not {value!r}")
-            for place in np.ndindex(array.shape[: index_count(symbol)]):
-                entry = array[place]
-                self._store(symbol, place, int(entry) if symbol.sort is Sort.INDEX else entry[..., None])
+        array = self._array(symbol, value, of_vectors=symbol.sort is Sort.VECTOR)
+        if symbol.sort is not Sort.INDEX:
+            return array
+        if (array % 1).any():
+            raise InputError(f"{name} is a whole number, not {value!r}")
+        return array.astype(int).tolist()
 
-    def _set(self, name: str, domain: object) -> Set:
-        family, dimension = getattr(domain, "family", None), getattr(domain, "dimension", 0)
+    def _set(self, name: str, domain: object) -> object:
+        family = getattr(domain, "family", None)
         if not isinstance(family, Set):
-            raise InputError(
-                f"{name} is a Ball, a Box, a Simplex or a Space of occheck.testing, not {domain!r}"
-            )
-        self._dimensions.setdefault(dimension, name)
-        return family
+            raise InputError(f"{name} is a Ball, Box, Simplex or Space of occheck.testing, not {domain!r}")
+        self._dimensions.setdefault(getattr(domain, "dimension", 0), name)
+        return mapped(family, lambda batch: batch[..., 0])
 
-    def _add_functions(self, symbol: Symbol, functions: Quadratic) -> None:
+    def _functions(self, symbol: Symbol, given: Quadratic) -> object:
         name = python_name(symbol)
-        slopes = self._array(symbol, functions.slope, of_vectors=True)
+        slopes = self._array(symbol, given.slope, of_vectors=True)
         try:
-            curvatures = np.broadcast_to(_finite(name, functions.curvature), slopes.shape)
-            constants = np.broadcast_to(_finite(name, functions.constant), slopes.shape[:-1])
+            curvatures = np.broadcast_to(_finite(name, given.curvature), slopes.shape)
+            constants = np.broadcast_to(_finite(name, given.constant), slopes.shape[:-1])
         except ValueError:
-            raise InputError(
-                f"the curvature or constant of {name} does not fit {slopes.shape} slopes"
-            ) from None
-        for place in np.ndindex(constants.shape):
-            curvature = curvatures[place][:, None] if curvatures[place].any() else None
-            self._store(symbol, place, Function(constants[place][None], slopes[place][:, None], curvature))
+            raise InputError(f"the curvature or the constant of {name} does not fit its slopes") from None
+
+        def function(*row: int) -> Function:
+            return Function(constants[row], slopes[row], curvatures[row] if curvatures[row].any() else None)
+
+        return list(map(function, range(len(slopes)))) if index_count(symbol) else function()
 
     def _array(self, symbol: Symbol, value: object, *, of_vectors: bool) -> NDArray[np.float64]:
         name, axes = python_name(symbol), ["rounds"] * index_count(symbol) + ["dimension"] * of_vectors
@@ -124,20 +118,15 @@ class Supplied(Source):
         if of_vectors:
             self._dimensions.setdefault(array.shape[-1], name)
         if index_count(symbol):
-            self._rows[symbol] = len(array)
+            self._rounds[symbol] = len(array)
         return array
-
-    def _store(self, symbol: Symbol, place: tuple[int, ...], value: Value) -> None:
-        self.cells[symbol, tuple(row + 1 for row in place)] = value
 
 
 def _finite(name: str, value: object) -> NDArray[np.float64]:
     try:
         array = np.array(value, float)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(
-            f"{name} must be given as real numbers, not as this {type(value).__name__}"
-        ) from None
+        raise InputError(f"{name} must be real numbers, not this {type(value).__name__}") from None
     if not np.isfinite(array).all():
         raise InputError(f"{name} has an entry that is not finite")
     return array

@@ -44,6 +44,10 @@ _COORDINATES, _ROUNDS = "ijk", "tsr"
 _SERIES = {Op.SUM: sympy.Sum, Op.PRODUCT: sympy.Product}
 
 
+class _Vector(sympy.Lambda):  # type: ignore[misc]
+    is_commutative = True  # or else SymPy cannot expand a sum of a function's values
+
+
 def relation(reading: Reading) -> Expr:
     """The claim, with the functions that have a formula written out. Vectors are compared at coordinate i."""
     claim = _unfolded(reading)
@@ -164,7 +168,7 @@ class _Scope:
         if term.sort is not Sort.VECTOR:
             return self.entry(term)
         j, inside = self.index(_COORDINATES)
-        return sympy.Lambda(j, inside.entry(term, j))
+        return _Vector(j, inside.entry(term, j))
 
     def _total(self, summand: Callable[[_Scope, Expr], Expr]) -> Expr:
         j, inside = self.index(_COORDINATES)
