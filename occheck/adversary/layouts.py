@@ -13,6 +13,7 @@ from occheck.numeric.evaluator import Cell, Evaluator, Scope, Source, Value
 from occheck.numeric.obstacles import Obstacle, Unknown
 from occheck.numeric.setting import Setting, is_about_indices
 from occheck.terms import Op, Sort, Symbol, Term
+from occheck.terms.build import SIMPLEX
 
 MAX_DIMENSION = 1024
 MAX_HORIZON = 100_000
@@ -79,6 +80,7 @@ def fitted(
     symbols = setting.needs(terms)
     free = [symbol for symbol in symbols if symbol not in setting.definitions or symbol.params]
     parts = [part for term in terms for part in term.subterms()]
+    least = 1 + (SIMPLEX in parts)  # nobody means the simplex that is a single point
     unused: dict[str, object] = {}
     if not any(part.sort is Sort.VECTOR or part.op is Op.DIMENSION for part in parts):
         unused["dimension"] = 1
@@ -92,6 +94,7 @@ def fitted(
         if not used:
             unused[name] = getattr(Layout, name)
     for layout in layouts:
+        layout = replace(layout, dimension=max(layout.dimension, least))
         layout = replace(layout, **unused)  # type: ignore[arg-type]
         if chosen := _with_indices(layout, setting, pins):
             yield (

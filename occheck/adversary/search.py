@@ -76,7 +76,7 @@ def attack(
             obstacle = obstacle or ("" if count else target.obstacle or "no indices meet the hypotheses")
     if not counts or not all(counts):
         return Attack(obstacle=obstacle or "the claim says nothing that could fail")
-    return Attack(None, sum(counts), least)
+    return Attack(None, sum(counts), max(least, 0.0))  # a violation that was not confirmed is rounding
 
 
 def _confirmed(reading: Reading, target: Target, trial: Trial) -> Counterexample | None:

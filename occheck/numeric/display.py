@@ -53,7 +53,7 @@ def values(evaluator: Evaluator, claim: Term, given: Container[Cell]) -> dict[st
         if not needed.keys().isdisjoint(hypothesis.claim.symbols):
             needed.update({symbol: None for symbol in hypothesis.claim.symbols if symbol.sort is Sort.SET})
     shown: dict[str, str] = {}
-    if has_vectors or any(part.op is Op.DIMENSION for part in claim.subterms()):
+    if has_vectors or any(part.op is Op.DIMENSION or part.sort is Sort.VECTOR for part in claim.subterms()):
         shown[next((symbol.name for symbol in setting.dimension_names), "d")] = str(evaluator.dimension)
     cells: dict[Symbol, list[Cell]] = {symbol: [] for symbol in needed}
     for cell in evaluator.cells:
@@ -132,7 +132,7 @@ def _formula(function: Function, x: str) -> str:
             offset = _sum([(kink.width[0] * 0 + 1, name), (-kink.centre[row, 0], "")])
             shape = f"|{offset}|" if kink.width[0] == 0 else f"Huber({offset}, width {_array(kink.width)})"
             parts.append((kink.weight[row, 0], shape))
-    parts += [(weight[0], "(a maximum of affine functions)") for weight, _ in function.pieces]
+    parts += [(weight[0], "(a convex function through given points)") for weight, _ in function.pieces]
     return _sum([*parts, (function.constant[0], "")])
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from occheck.numeric.arithmetic import as_vector
-from occheck.numeric.arrays import TRUE, UNDECIDED, Truth, all_of, larger, require, smaller
+from occheck.numeric.arrays import TRUE, UNDECIDED, Truth, all_of, larger, require, smaller, stack
 from occheck.numeric.clauses import (
     CACHE_SIZE,
     clauses,
@@ -21,7 +21,7 @@ from occheck.numeric.clauses import (
     spelled_out,
 )
 from occheck.numeric.obstacles import Unknown
-from occheck.numeric.sets import Ball, Box, Diamond, Set, Simplex, Where
+from occheck.numeric.sets import Ball, Box, Diamond, Finite, Set, Simplex, Where
 from occheck.numeric.tape import Array
 from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh
 
@@ -215,6 +215,14 @@ def _where(evaluator: Evaluator, term: Term, scope: Scope) -> Set | Indices:
     conditions = tuple(spelled_out(body))
     if variable.sort is Sort.INDEX:
         return Indices(variable, conditions, scope)
+    options = [part.args[1] for part in body.args if part.op is Op.EQ and part.args[0] is variable]
+    if (
+        body.op is Op.OR
+        and 0 < len(options) == len(body.args)
+        and not any(mentions(o, variable) for o in options)
+    ):
+        points = [evaluator.concrete(option, scope) for option in options]
+        return Finite(stack(points if variable.sort is Sort.VECTOR else list(map(as_vector, points))))
     known = shape(variable, tuple(evaluator.setting.with_dimension(part) for part in conditions))
     zero = evaluator.zero if variable.sort is Sort.VECTOR else evaluator.zero[:1]
     low, high = (

@@ -28,6 +28,7 @@ from occheck.numeric.arrays import (
 )
 from occheck.numeric.norms import Norm
 from occheck.numeric.obstacles import AT_A_KINK, OUTSIDE, Unknown
+from occheck.numeric.sets import Set
 from occheck.numeric.tape import Array, Symbolic, one_hot, raw, total
 
 
@@ -72,6 +73,10 @@ class Piece:
 
     def lipschitz(self, dual: Norm) -> Array:
         """A bound on this norm of every subgradient."""
+        raise Unknown(OUTSIDE)
+
+    def minimiser(self, function: Function, domain: Set, numbers: Numbers) -> Array:
+        """A minimiser of a function that has this piece."""
         raise Unknown(OUTSIDE)
 
     def smoothness(self) -> Array:

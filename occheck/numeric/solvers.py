@@ -5,6 +5,8 @@ The same formulas serve every number system, so on balls they give rigorous encl
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
 from occheck.numeric.arrays import (
@@ -23,6 +25,7 @@ from occheck.numeric.arrays import (
     pick,
     ratio,
     require,
+    smaller,
     sqrt,
     stack,
     truth,
@@ -44,6 +47,9 @@ def minimiser(function: Function, domain: Set, numbers: Numbers) -> Array:
         return require(domain.contains(point, numbers) > 0, point, UNSOLVED)
     if isinstance(domain, Finite):
         return _best_vertex(function, domain)
+    for _, piece in function.pieces[:1]:
+        with suppress(Unknown):
+            return piece.minimiser(function, domain, numbers)
     if isinstance(domain, Box) and not function.pieces and function.entropy is None:
         return _on_box(function, domain)
     if function.is_quadratic and isinstance(domain, Ball):
@@ -163,13 +169,13 @@ def smoothness(function: Function, norm: Norm) -> Array:
     """A Lipschitz constant of the gradient: the best one, if the function is quadratic."""
     if function.entropy is not None:
         raise Unknown("the gradient is not known to be Lipschitz")
-    diagonal = absolute(function.diagonal)
+    bends = [weight * piece.smoothness() for weight, piece in function.pieces]
     for kink in function.kinks:
         rounded = (kink.width > 0) | (kink.weight == 0)
-        diagonal = diagonal + require(rounded, ratio(absolute(kink.weight), kink.width), "a kink is sharp")
-    for weight, piece in function.pieces:
-        diagonal = diagonal + absolute(weight) * piece.smoothness()
-    return norm.greatest_curvature(diagonal)
+        bends.append(require(rounded, ratio(kink.weight, kink.width), "a kink is sharp"))
+    least = sum((smaller(bend, 0) for bend in bends), function.diagonal)
+    greatest = sum((larger(bend, 0) for bend in bends), function.diagonal)
+    return norm.greatest_curvature(larger(-least, greatest))
 
 
 def steepest(function: Function, domain: Set, norm: Norm) -> Array:
