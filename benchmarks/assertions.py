@@ -1,6 +1,6 @@
 """Planted bugs caught and false failures raised, by `assert_regret` and by a plain Hypothesis test.
 
-Usage: python -m benchmarks.assertions [--seeds N] [--bug-seeds N]. For each learner, Hypothesis gets the
+Usage: python -m benchmarks.assertions [--seeds N] [--few N]. For each learner, Hypothesis gets the
 CPU time that `assert_regret` takes to pass the correct learner of the same theorem.
 """
 
@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import statistics
 import time
-from collections import Counter
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, given, seed, settings
@@ -117,30 +116,30 @@ def occheck_fails(code, theorem, number):
     return False, time.process_time() - started
 
 
-def table(title, learners, seeds, budgets):
-    print(f"\n{title}, of {seeds} seeds\n{'':28}{'occheck':>8}{'Hypothesis':>12}{'occheck s':>11}")
-    totals = Counter()
+def table(title, learners, seeds, peer_seeds, budgets):
+    """Print how often each side fails each learner. The first learner of a theorem sets its time budget."""
+    print(f"\n{title:28}{f'occheck, of {seeds}':>18}{f'Hypothesis, of {peer_seeds}':>20}{'occheck, s':>12}")
+    rows = []
     for code, theorem in learners:
-        results = [occheck_fails(code, theorem, number) for number in range(seeds)]
-        seconds = statistics.median(taken for _, taken in results)
-        budget = budgets.setdefault(theorem, seconds)
-        ours = sum(failed for failed, _ in results)
-        theirs = sum(hypothesis_fails(code, theorem, number, budget) for number in range(seeds))
-        totals.update(ours=ours, theirs=theirs, always_ours=ours == seeds, always_theirs=theirs == seeds)
-        print(f"{code.__name__:28}{ours:8}{theirs:12}{seconds:11.2f}", flush=True)
-    print(f"{f'total, of {seeds * len(learners)}':28}{totals['ours']:8}{totals['theirs']:12}")
-    print(f"{f'on every seed, of {len(learners)}':28}{totals['always_ours']:8}{totals['always_theirs']:12}")
-    return totals["ours"]
+        failures, times = zip(*(occheck_fails(code, theorem, number) for number in range(seeds)), strict=True)
+        budget = budgets.setdefault(theorem, statistics.median(times))
+        peer = sum(hypothesis_fails(code, theorem, number, budget) for number in range(peer_seeds))
+        rows.append((sum(failures), peer))
+        print(f"{code.__name__:28}{sum(failures):18}{peer:20}{statistics.median(times):12.2f}", flush=True)
+    ours, theirs = zip(*rows, strict=True)
+    print(f"{'total':28}{sum(ours):18}{sum(theirs):20}")
+    print(f"{f'on every seed, of {len(rows)}':28}{ours.count(seeds):18}{theirs.count(peer_seeds):20}")
+    return sum(ours)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=100, help="for each correct learner")
-    parser.add_argument("--bug-seeds", type=int, default=10, help="for each planted bug")
+    parser.add_argument("--seeds", type=int, default=100, help="for assert_regret on each correct learner")
+    parser.add_argument("--few", type=int, default=5, help="seeds for each planted bug, and for Hypothesis")
     options, budgets = parser.parse_args(), {}
-    false_failures = table("False failures of correct learners", CORRECT, options.seeds, budgets)
-    caught = table("Planted bugs caught", BUGGY, options.bug_seeds, budgets)
-    return int(false_failures > 0 or caught < options.bug_seeds * len(BUGGY))
+    false_failures = table("False failures", CORRECT, options.seeds, options.few, budgets)
+    caught = table("Planted bugs caught", BUGGY, options.few, options.few, budgets)
+    return int(false_failures > 0 or caught < options.few * len(BUGGY))
 
 
 if __name__ == "__main__":

@@ -67,6 +67,7 @@ class Agreement:
         spare = len(roles.limits_on(roles.move, *SIZES, Kind.HIGH, Kind.MEMBER)) > 1
         dropped = [symbol for symbol in unused if symbol in self.extents or (symbol in self.caps and spare)]
         self.constants = [symbol for symbol in roles.constants if symbol not in dropped]
+        self.caps = [symbol for symbol in self.caps if symbol not in dropped]
 
     def asks(self, *names: str) -> bool:
         return any(name in self.learner.asks for name in names)
@@ -78,7 +79,8 @@ class Agreement:
     @property
     def untold(self) -> list[str]:
         """The numbers of the bound that the learner may have built in."""
-        chosen = self.constants if self.horizon else [self.roles.horizon, *self.constants]
+        tuned_for_it = any(symbol not in self._limits for symbol in self.constants)
+        chosen = self.constants if self.horizon or tuned_for_it else [self.roles.horizon, *self.constants]
         known = (*self.told, *self.fixed, *self.extents)
         return [python_name(each) for each in chosen if each not in known and each in self.roles.in_bound]
 

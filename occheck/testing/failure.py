@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from occheck.testing.domains import Vector
+from occheck.testing.domains import KINDS, Vector
 from occheck.testing.rounding import SINGLE
 
 
@@ -41,7 +41,9 @@ class Failure(AssertionError):
         example = example if precision == SINGLE else {**example, "precision": precision}
         keywords = "".join(f"        {name}={value!r},\n" for name, value in example.items())
         call = f"    {assertion}(\n        {arguments},\n{keywords}    )"
-        failure = Failure(self.fault, f"{self}\n\nTo repeat this case alone:\n\n{call}", example)
+        names = [*(kind.__name__ for kind in KINDS if f"{kind.__name__}(" in call), assertion]
+        imports = f"    from occheck.testing import {', '.join(names)}"
+        failure = Failure(self.fault, f"{self}\n\nTo repeat this case alone:\n\n{imports}\n{call}", example)
         failure.__cause__ = self.__cause__
         return failure
 
@@ -83,7 +85,7 @@ def guarded(function: Callable[[Vector], Any], role: str, *shape: int) -> Callab
 
 def shown(values: Vector) -> str:
     return np.array2string(
-        values, separator=", ", formatter={"all": "{:.6g}".format}, max_line_width=sys.maxsize
+        values + 0.0, separator=", ", formatter={"all": "{:.6g}".format}, max_line_width=sys.maxsize
     )
 
 

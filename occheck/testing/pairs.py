@@ -17,7 +17,7 @@ from occheck.testing.failure import Failure, Fault, apart, literal, shown
 
 STARTS, CLIMBS, CLIMB_STEPS = 150, 3, 80
 INSIDE = 1 - 1e-4  # a gradient need not exist on the boundary
-LONGEST = 4  # on an unbounded set, no coordinate is more than 10 ** LONGEST
+FARTHEST = 16  # of a coordinate in the whole space, so that ordinary exponentials do not overflow
 
 
 class Sides(NamedTuple):
@@ -85,7 +85,6 @@ class Search:
             scored = [(start, sides) for start in starts if np.isfinite(sides := evaluate(start)).all()]
             if not scored:
                 return pair, Failure(Fault.NAN, f"no finite value was found on {self.domain}")
-            # A small value may be what is left of larger ones that cancelled.
             self._typical[criterion.formula] = float(np.median([sides.size for _, sides in scored]))
             scored.sort(key=lambda entry: self._score(criterion, *entry))
             for start, _ in scored[:CLIMBS]:
@@ -103,12 +102,9 @@ class Search:
 
     def _inside(self, pair: Vector) -> Vector:
         middle = self.domain.middle
-        widened = middle + (pair - middle).clip(-self._extent, self._extent) / INSIDE
+        extent = FARTHEST * self.domain.scale
+        widened = middle + (pair - middle).clip(-extent, extent) / INSIDE
         return np.asarray(middle + (self.domain.family.project(widened.T).T - middle) * INSIDE)
-
-    @property
-    def _extent(self) -> float:
-        return float(10**LONGEST * self.domain.scale)
 
     def _climb(
         self, pair: Vector, score: Callable[[Vector], float], random: np.random.Generator
@@ -129,7 +125,8 @@ class Search:
                     yield pair
 
     def _size(self, criterion: Criterion, sides: Sides) -> float:
-        return sides.size + self._typical.get(criterion.formula, 0)
+        """A small value may be what is left of larger ones that cancelled, as in log(1 + x)."""
+        return sides.size + self._typical.get(criterion.formula, 0) + 1
 
     def _score(self, criterion: Criterion, pair: Vector, sides: Sides) -> float:
         room = sides.slack + rounding.SAFETY * self.precision * self._size(criterion, sides)

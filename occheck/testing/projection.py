@@ -96,7 +96,7 @@ class _Judge:
         if self.known and (distance := self.domain.distance(image)) > error:
             raise Failure(Fault.OUTSIDE, f"{result}, which is outside {self.domain} by {distance:.3g}")
         if self.contains and not self._nearly_inside(image, float(error)):
-            raise Failure(Fault.OUTSIDE, f"{result}, which is outside the set")
+            raise Failure(Fault.OUTSIDE, f"{result}, which `contains` puts outside the set")
         if not self.known:
             if np.linalg.norm(image - point) > error and self._inside(point):
                 raise Failure(Fault.PROPERTY, f"{result}, although that point is in the set already")

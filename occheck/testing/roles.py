@@ -13,7 +13,7 @@ from occheck.statements.names import python_name
 from occheck.terms import ORDERS, Hypothesis, Op, Reading, Sort, Symbol, Term, build
 from occheck.terms.latex import latex
 
-_SEQUENCE, _LOSSES = (Sort.INDEX,), (Sort.INDEX, Sort.VECTOR)
+_VECTORS, _LOSSES = (Sort.INDEX, Sort.VECTOR), (Sort.INDEX, Sort.VECTOR, Sort.SCALAR)
 
 
 class Roles:
@@ -21,54 +21,37 @@ class Roles:
 
     def __init__(self, reading: Reading) -> None:
         self.whole = setting_of(reading.hypotheses)
-        regret = _regret_symbols(reading.claim, self.whole)
-        sequences = [symbol for symbol in regret if symbol.params == _SEQUENCE and symbol.sort is Sort.VECTOR]
-        plain = [symbol for symbol in regret if not symbol.params and symbol not in self.whole.definitions]
-        comparators = [symbol for symbol in plain if symbol.sort is Sort.VECTOR]
-        horizons = [symbol for symbol in plain if symbol.sort is Sort.INDEX]
-        if not sequences or len(comparators) != 1 or len(horizons) != 1:
-            raise InputError(
-                f"{latex(reading.claim)} does not bound a learner's regret against one comparator"
-            )
-        self.comparator, self.horizon = comparators[0], horizons[0]
-        # In a linear loss, the slope is written first.
-        self.iterate = next((symbol for symbol in sequences if self._is_computed(symbol)), sequences[-1])
-
+        gradients = [rule.symbol for rule in self.whole.origins if _is_gradient(rule.statement)]
+        self.iterate, self.comparator, self.horizon = _parts_of_regret(reading.claim, self.whole, gradients)
         self.hypotheses = self.without_algorithm(reading.hypotheses)
         self.setting = setting_of(self.hypotheses)
         self.in_bound = self.setting.needs([reading.claim])
-        self.symbols = self.setting.needs([reading.claim, *(given.claim for given in self.hypotheses)])
-        free = [symbol for symbol in self.symbols if symbol not in self.setting.definitions]
+        symbols = self.setting.needs([reading.claim, *(given.claim for given in self.hypotheses)])
+        free = [symbol for symbol in symbols if symbol not in self.setting.definitions]
         self.constants = [symbol for symbol in free if symbol.sort is Sort.SCALAR and not symbol.params]
-        self.limits = limits_of(self.setting)
-        self.region: Term = next(
-            (limit.bound for limit in self.limits_on(self.comparator, Kind.MEMBER)), build.SPACE
+
+        # The adversary chooses the gradients, so their limits are read as if nothing defined them.
+        self._limits = dict(
+            limits_of(setting_of(tuple(h for h in self.hypotheses if h.defines not in gradients)))
         )
-        self.free_set = self.region.value if self.region.value in free else None
+        regions = self.limits_on(self.comparator, Kind.MEMBER)
+        self.region = regions[0].bound if regions else build.SPACE
+        self.free_set: Symbol | None = self.region.value if self.region.value in free else None
         known = [self.iterate, self.comparator, self.horizon, self.free_set, *self.constants]
-        others = [symbol for symbol in free if symbol not in known]
-        moves = [
-            s for s in others if (s.sort, s.params) in ((Sort.VECTOR, _SEQUENCE), (Sort.SCALAR, _LOSSES))
+        self.move = _only_sequence([symbol for symbol in free if symbol not in known])
+        self._limits[self.move] = [
+            limit for each in (self.move, *gradients) for limit in self._limits.get(each, ())
         ]
-        if len(moves) != 1 or len(others) != 1:
-            names = ", ".join(map(python_name, others)) or "nothing"
-            raise InputError(
-                f"an adversary chooses one sequence of losses, but this statement leaves {names} open:"
-                " write the bound for your case in LaTeX"
-            )
-        self.move = moves[0]
-        self.numbers = [
-            symbol
-            for symbol in self.symbols
-            if Sort.SCALAR.accepts(symbol.sort) and not symbol.params and self.is_known_before(symbol())
-        ]
+
+        numbers = [symbol for symbol in symbols if Sort.SCALAR.accepts(symbol.sort) and not symbol.params]
+        self.numbers = [symbol for symbol in numbers if self.is_known_before(symbol())]
 
     @property
     def moves_are_functions(self) -> bool:
-        return self.move.params == _LOSSES
+        return _shape(self.move) == _LOSSES
 
     def limits_on(self, symbol: Symbol | None, *kinds: Kind) -> list[Limit]:
-        return [limit for limit in self.limits.get(symbol, ()) if limit.kind in kinds] if symbol else []
+        return [limit for limit in self._limits.get(symbol, ()) if limit.kind in kinds] if symbol else []
 
     def constants_limiting(self, symbol: Symbol, *kinds: Kind) -> list[Symbol]:
         found = self.setting.needs(limit.bound for limit in self.limits_on(symbol, *kinds))
@@ -96,21 +79,39 @@ class Roles:
             and not all(places_iterate(clause.conclusion) for clause in clauses(given.claim))
         )
 
-    def _is_computed(self, symbol: Symbol) -> bool:
-        rules = self.whole.definitions.get(symbol, ())
-        return any(
-            Op.GRADIENT is not rule.statement.args[1].op and rule.statement.op is not Op.SUBGRADIENT
-            for rule in rules
-        )
-
 
 roles_of = lru_cache(64)(Roles)
 
 
-def _regret_symbols(claim: Term, setting: Setting) -> list[Symbol]:
-    """The symbols of the smaller side, looking through the definitions of numbers but not of vectors."""
+def _shape(symbol: Symbol) -> tuple[Sort, ...]:
+    return (*symbol.params, symbol.sort)
+
+
+def _is_gradient(definition: Term) -> bool:
+    return definition.op is Op.SUBGRADIENT or definition.args[1].op is Op.GRADIENT
+
+
+def _parts_of_regret(claim: Term, setting: Setting, gradients: list[Symbol]) -> tuple[Symbol, Symbol, Symbol]:
+    """The iterate, the comparator and the horizon of the smaller side, with its numbers unfolded."""
     found = list(ordered(claim)[0].symbols) if claim.op in ORDERS else []
     for symbol in found:
         for rule in setting.definitions.get(symbol, ()) if symbol.sort is Sort.SCALAR else ():
             found += [other for other in setting.origins[rule].claim.symbols if other not in found]
-    return found
+    sequences = [symbol for symbol in found if _shape(symbol) == _VECTORS and symbol not in gradients]
+    free = [symbol for symbol in found if symbol not in setting.definitions]
+    comparators, horizons = ([s for s in free if _shape(s) == (sort,)] for sort in (Sort.VECTOR, Sort.INDEX))
+    if not sequences or len(comparators) != 1 or len(horizons) != 1:
+        raise InputError(f"{latex(claim)} does not bound a learner's regret against one comparator, R_T(u)")
+    computed = [symbol for symbol in sequences if symbol in setting.definitions]
+    # If no algorithm is stated, a linear loss is taken to be written with its slope first.
+    return (computed or sequences)[-1], comparators[0], horizons[0]
+
+
+def _only_sequence(symbols: list[Symbol]) -> Symbol:
+    if len(symbols) != 1 or _shape(symbols[0]) not in (_VECTORS, _LOSSES):
+        names = ", ".join(map(python_name, symbols)) or "nothing"
+        raise InputError(
+            f"an adversary chooses one sequence of losses, but this statement leaves {names} open:"
+            " write the bound for your case in LaTeX"
+        )
+    return symbols[0]

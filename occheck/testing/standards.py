@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from occheck import library
@@ -83,11 +83,26 @@ def _written(bound: str, given: str, setting: str | None) -> Standard:
     # A hypothesis that was passed over would let the adversary break the rules.
     doubts = dict.fromkeys(doubt.cause for doubt in (*document.errors, *document.unread, *step.doubts))
     if doubts or not step.readings:
-        raise InputError(f"cannot read {formula}: {'; '.join(doubts)}")
+        hint = "; a sentence in `given` can say what a symbol is" if step.readings else ""
+        raise InputError(f"cannot read {formula}: {'; '.join(doubts)}{hint}")
     if len({reading.claim for reading in step.readings}) > 1:
         raise InputError(f"{formula} can be read in several ways: add brackets")
     options = [f"{name}={value!r}" for name, value in (("given", given), ("setting", setting)) if value]
-    return Standard("the bound", step, None, ", ".join([repr(bound), *options]))
+    return Standard(
+        "the bound", _with_every_constant(step, document), None, ", ".join([repr(bound), *options])
+    )
+
+
+def _with_every_constant(step: Step, document: Document) -> Step:
+    """A reading leaves out a number that its claim does not need, but the learner may ask for it."""
+    reading = step.readings[0]
+    numbers = [
+        given
+        for given in document.hypotheses
+        if given.defines and given.defines.sort is Sort.SCALAR and not given.defines.params
+    ]
+    hypotheses = tuple(dict.fromkeys([*reading.hypotheses, *numbers]))
+    return replace(step, readings=(replace(reading, hypotheses=hypotheses),))
 
 
 def _own_constants(document: Document) -> list[str]:

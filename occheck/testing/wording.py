@@ -29,7 +29,7 @@ def described(found: Finding, standard: Standard, agreed: Agreement) -> Failure:
         fault, lines = cause.fault, [str(cause)]
     numbers = (f"{python_name(symbol)} = {value:.6g}" for symbol, value in play.game.numbers.items())
     lines += [f"  game:    {', '.join(numbers)}, on {play.game.domain}", *_rounds(play)]
-    if untold := " or ".join(agreed.untold):
+    if isinstance(cause, Breach) and (untold := " or ".join(agreed.untold)):
         lines.append(f"  note:    {name} is not told {untold}: if it has a value built in, pass that too")
     failure = Failure(fault, "\n".join(lines))
     failure.__cause__ = None if isinstance(cause, Breach) else cause.__cause__

@@ -2,7 +2,6 @@ import textwrap
 
 import pytest
 
-import occheck.testing
 from occheck.testing import Failure
 
 
@@ -14,7 +13,7 @@ def fails():
         with pytest.raises(Failure) as caught:
             assertion(*arguments, **options)
         code = [value for value in (*arguments, *options.values()) if hasattr(value, "__name__")]
-        names = {**vars(occheck.testing), **options, "f": arguments[0], "project": arguments[0]}
+        names = {**options, "f": arguments[0], "project": arguments[0]}
         names.update({"learner": arguments[0]}, **{value.__name__: value for value in code})
         with pytest.raises(Failure) as again:
             exec(textwrap.dedent(str(caught.value).split("To repeat this case alone:")[1]), names)

@@ -46,6 +46,8 @@ CONVEX = {
     "entropy": (entropy, entropy_gradient, Simplex(3)),
     "single precision": (single_softplus, lambda x: -1 / (1 + np.exp(x)), Box(1, -20, 20)),
     "cancelling": (cancelling_square, lambda x: 2 * (x - 100), Ball(2, centre=100)),
+    "staircase": (lambda x: np.log(np.cosh(x.astype(np.float32))), np.tanh, Ball(1, radius=0.1)),
+    "exponential": (lambda x: math.exp(x[0]), np.exp, Space(1)),
     "one point": (half_square, np.copy, Simplex(1)),
 }
 

@@ -106,12 +106,24 @@ def test_latex_takes_hypotheses_and_settings(fails):
         r"Assume that each $f_t$ is $\sigma$-strongly convex.",
     )
     assert_regret(strongly_convex, bound, given=curved, **QUICK)
-    fails(assert_regret, strongly_convex, bound)
+    fails(assert_regret, strongly_convex, bound.replace("{2", "{4"), given=curved)
     tuned = r"Set $\eta = D / (G \sqrt{T})$."
     assert_regret(projected_step, r"D G \sqrt{T}", given=tuned, **QUICK)
     fails(assert_regret, bugs.wrong_sign, r"D G \sqrt{T}", given=tuned)
     assert_regret(Hedge, r"\frac{\log N}{\eta} + \frac{\eta T}{8}", setting="experts", **QUICK)
     fails(assert_regret, Hedge, r"\frac{\log N}{2\eta} + \frac{\eta T}{16}", setting="experts")
+
+
+def test_the_adversary_uses_all_the_room_that_a_hypothesis_leaves(fails):
+    def ignores_the_limit(w, g, D, L, T, project):
+        return project(w - D / np.sqrt(T) * g)
+
+    def never_learns(w, g):
+        return w
+
+    fails(assert_regret, ignores_the_limit, r"D L \sqrt{T}", given="Assume that each $f_t$ is $L$-Lipschitz.")
+    boxed = r"Assume that $g_t \in [0, 1]^d$ for all $t$."
+    fails(assert_regret, never_learns, "2 T", given=boxed, domain=Box(3, 0, 2))
 
 
 def test_a_learner_with_everything_built_in_is_played_on_its_own_terms(fails):
@@ -201,6 +213,7 @@ def test_each_way_to_go_wrong_has_its_message(fails, step, fault, words):
         (tuned_step, r"D G \sqrt{-T}", {}, "no game gave the bound a value"),
         (tuned_step, r"D G T", {"setting": "none"}, "no setting"),
         (tuned_step, r"D G T", {"given": "Assume that each $f_t$ is rather tame."}, "cannot read"),
+        (tuned_step, r"D L \sqrt{T}", {}, "a sentence in `given`"),
         (tuned_step, 3, {}, "the name of a theorem"),
         (unit_ball_step, "pogd-tuned", {}, "is not told the set"),
         (unit_ball_step, "pogd-regret", {"domain": Ball}, "depends on eta"),
