@@ -58,7 +58,7 @@ class Answer:
 
     def _along(self, route: Route, progress: Progress) -> tuple[Mark, ...]:
         slips = (line for line in self.errors if line.standing is Standing.FALSE)
-        charged = {position for line in slips for position in self._home(line, route)}
+        charged = {position for line in slips for position in self._home(line, route, progress)}
         reached = set(range(len(route))) if progress.is_complete else progress.reached(route, charged)
         if len(reached) == len(route) and not charged:  # only a sound and finished proof gets full marks
             if self.errors:
@@ -67,10 +67,14 @@ class Answer:
                 reached.remove(len(route) - 1)
         return marks_for(self._argument.problem, route, reached, charged)
 
-    def _home(self, slip: Line, route: Route) -> list[int]:
-        """The milestone that has the slip in it, unless the slip is beside the point."""
-        near = [nearness(self._argument, slip, milestone) for milestone in route]
-        return [near.index(max(near))] if max(near) >= ALIKE / 2 else []
+    def _home(self, slip: Line, route: Route, progress: Progress) -> list[int]:
+        """The milestone that has the slip in it, or the first line that rests on it. An aside has none."""
+        for line in (line for line in self.lines if slip in line.debts):
+            near = [nearness(self._argument, line, milestone) for milestone in route]
+            if max(near) >= ALIKE / 2:
+                nearest = [position for position, value in enumerate(near) if value == max(near)]
+                return [min(nearest, key=lambda position: progress.has_written(route[position].whole))]
+        return []
 
     def _is_conditional(self, line: Line) -> bool:
         usual = {one for goal in self._argument.problem.goals for one in goal.provisos}

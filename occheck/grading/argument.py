@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from occheck.checker.evidence import Evidence, unread
+from occheck.checker.failure import Failure
 from occheck.checker.premises import checking_order
-from occheck.grading.attacks import attack
+from occheck.checker.results import Result, Verdict
+from occheck.grading.attacks import attack, verdict_on
 from occheck.grading.facts import SUMMING, TELESCOPING, are_named, classical
 from occheck.grading.inference import Depth, Inference
 from occheck.grading.lines import Line, premises_for, summation
@@ -16,8 +18,10 @@ from occheck.grading.results import Standing
 from occheck.grading.rubric import Allowance, Problem
 from occheck.grading.shapes import joined
 from occheck.grading.statements import Statement
-from occheck.terms import Document, Op, Step, make
+from occheck.prover.pool import is_parameter
+from occheck.terms import Document, Hypothesis, Op, Step, make
 
+MOST_FAILURES = 3  # of the full search, which takes seconds, in one argument
 _OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE}
 
 
@@ -28,6 +32,7 @@ class Argument:
         """A reference proof has no `text`. It need name no fact, and its inferences are made least."""
         self.problem, self.allowance, self._text = problem, allowance, text
         self.lines: list[Line] = []
+        self._failures = 0
         notation = Notation(problem, document.steps)
         self.setting = replace(problem.setting, hypotheses=(*problem.setting.hypotheses, *notation.harmless))
         written: dict[int, Line] = {}
@@ -36,7 +41,13 @@ class Argument:
             readings = (self.setting.statement(notation.spelled_out(reading)) for reading in step.readings)
             line = written[index] = Line(step, tuple(readings))
             previous = written.get(index - 1) if step.continues else None
-            self._judge(line, step, previous and (previous.chain or previous))
+            try:
+                self._judge(line, step, previous and (previous.chain or previous))
+            except MemoryError:
+                raise
+            except Exception as error:  # it costs this step only
+                line.result = Result(step, Verdict.UNCHECKED, cause=Failure.of(error).cause)
+                line.fail(Standing.UNDECIDED)
             self.lines.append(line)
             if previous:
                 self._extend(previous.chain or previous, line)
@@ -90,18 +101,45 @@ class Argument:
             return
         is_carried = line.standing is Standing.FOLLOWS or self._carry(line, self.lines, Depth.WIDE)
         if not self._is_true(line):
-            if evidence.standing and not is_carried and self._justify(line, sound, Depth.FULL):
-                return
+            if evidence.standing and not is_carried and self._failures < MOST_FAILURES:
+                if self._justify(line, sound, Depth.FULL):
+                    return
+                self._failures += 1
             if not self._is_true(line):
                 attack(evidence, thorough=True)
                 line.result = evidence.result({})
                 line.is_doubted = not line.is_false and not evidence.standing
         if is_carried and (not line.is_false or _owes(line, Standing.FALSE, Standing.ASSUMED)):
             return
-        if line.is_false:
+        if line.is_false and not step.assumed and (assumptions := self._excuses(step)):
+            line.rest_on(assumptions)
+        elif line.is_false:
             line.fail(Standing.ASSUMED if step.assumed else Standing.FALSE)
         else:
-            line.fail(Standing.UNDECIDED if line.result else Standing.LEAP)
+            line.fail(Standing.UNDECIDED if line.result and not self._is_unprepared(line) else Standing.LEAP)
+
+    def _excuses(self, step: Step) -> list[Line]:
+        """The assumptions made so far, if no counterexample to the step meets them."""
+        assumed = [line for line in self.lines if line.standing is Standing.ASSUMED]
+        extra = tuple(Hypothesis(self.setting.closed(line.statement), step.span) for line in assumed)
+        readings = tuple(replace(reading, hypotheses=reading.hypotheses + extra) for reading in step.readings)
+        return [] if not extra or verdict_on(replace(step, readings=readings)).counterexample else assumed
+
+    def _is_unprepared(self, line: Line) -> bool:
+        """Whether it is the theorem, and has a quantity of which no other line has spoken."""
+        shapes, claim = self.setting.shapes, line.statement.claim
+        spoken = [shapes.quantities(other.statement.claim) for other in self.lines if other.readings]
+        is_new = any(
+            not is_parameter(quantity)
+            and not any(quantity in some or shapes.summands(quantity) <= some for some in spoken)
+            for quantity in shapes.quantities(claim)
+        )
+        is_all_read = all(other.readings for other in self.lines)
+        return (
+            is_new
+            and is_all_read
+            and self.setting.standard(line.statement) in map(self.setting.standard, self.problem.goals)
+        )
 
     def _is_true(self, line: Line) -> bool:
         """Whether it is known to be true but too large a step, by a proof or by the reference proof."""

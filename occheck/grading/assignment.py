@@ -175,7 +175,7 @@ def _routes(arguments: Sequence[Argument], statements: Sequence[Step]) -> tuple[
         raise _refusal(statements[0].span, f"this theorem is worth {listed} points at once")
     worth = totals.pop() if totals else USUAL_POINTS
     return tuple(
-        _route(points or _shared_out(one, worth)) for one, points in zip(arguments, marked, strict=True)
+        _route(one, points or _shared_out(one, worth)) for one, points in zip(arguments, marked, strict=True)
     )
 
 
@@ -186,18 +186,18 @@ def _shared_out(argument: Argument, worth: float) -> dict[Line, float]:
     return dict.fromkeys(lines, worth / len(lines))
 
 
-def _route(points: dict[Line, float]) -> Route:
-    marked, milestones = list(points), []
+def _route(argument: Argument, points: dict[Line, float]) -> Route:
+    marked, milestones, start = list(points), [], 0
     for line, worth in points.items():
         assert line.step
-        support = (line.chain or line).support()
-        after = [other for other in marked[: marked.index(line)] if other in support]
-        done = {under for other in after for under in (other.chain or other).support()}
-        working = [under for under in support if under not in done and under.step]
-        ideas = frozenset().union(*(under.ideas for under in working))
-        statements = tuple(under.statement for under in (line, *working))
-        whole, earlier = (line.chain or line).statement, tuple(map(marked.index, after))
+        whole, end = line.chain or line, argument.written.index(line) + 1
+        support = whole.support()
+        after = [position for position, other in enumerate(marked[: len(milestones)]) if other in support]
+        done = {under for k in after for under in (marked[k].chain or marked[k]).support()}
+        ideas = frozenset().union(*(under.ideas for under in support if under not in done))
+        working = tuple(other.statement for other in argument.written[start:end] if other.readings)
+        number, start = line.step.span.line, end
         milestones.append(
-            Milestone(line.step.span.line, worth, line.statement, whole, statements, ideas, earlier)
+            Milestone(number, worth, line.statement, whole.statement, working, ideas, tuple(after))
         )
     return tuple(milestones)

@@ -75,12 +75,12 @@ class Setting:
         self, goal: Statement, premises: Sequence[Statement], depth: Depth, fits: Fits
     ) -> Inference | None:
         """An inference whose facts fit, or failing that, the smallest that was found."""
-        for question in self._questions(_Question(self, goal, tuple(premises), depth)):
+        for question in self._questions(_Question(self, goal, tuple(premises), depth), fits):
             if found := question.answer(None):
                 return question.pared(found, fits)
         return None
 
-    def _questions(self, question: _Question) -> Iterator[_Question]:
+    def _questions(self, question: _Question, fits: Fits) -> Iterator[_Question]:
         """With more and more in view."""
         has_updates = without_updates(self.hypotheses) != self.hypotheses
         if not (unrolls := has_updates and self.shapes.bounds_all_rounds(question.goal.claim)):
@@ -88,7 +88,7 @@ class Setting:
         yield question
         if question.hides_derivatives():
             yield (question := replace(question, derivatives=True, charged=(DERIVATIVES,)))
-        if unrolls:
+        if unrolls and (question.depth is not Depth.FULL or fits([UNROLLING])):
             yield replace(question, updates=True, charged=(*question.charged, UNROLLING))
 
 

@@ -11,7 +11,7 @@ from occheck.grading.inference import Inference, Setting
 from occheck.grading.results import Standing
 from occheck.grading.shapes import is_shifted
 from occheck.grading.statements import Statement
-from occheck.terms import RELATIONS, Step
+from occheck.terms import RELATIONS, Sort, Step
 
 NEAREST = 6
 MOST_PREMISES = 14
@@ -86,9 +86,11 @@ def premises_for(
 
 
 def _is_informative(setting: Setting, line: Line) -> bool:
+    """An identity is not, nor what the definitions alone say of a vector or a set."""
     claim = line.statement.claim
+    is_about_numbers = claim.op in RELATIONS and Sort.SCALAR.accepts(claim.args[0].sort)
     return not setting.is_identity(claim) and (
-        claim.op in RELATIONS or bool(line.debts or line.ideas or line.uses)
+        is_about_numbers or bool(line.debts or line.ideas or line.uses)
     )
 
 

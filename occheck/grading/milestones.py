@@ -65,8 +65,10 @@ class Progress:
 
     def _reaches(self, milestone: Milestone) -> bool:
         whole = milestone.whole
-        if self._setting.by_algebra(whole, ()):  # no line is needed for it, so it has to be written out
-            return self._is_written(whole)
+        if self.has_written(whole):
+            return True
+        if self._setting.by_algebra(whole, ()):  # no line is needed for it, so only writing it out counts
+            return False
         summed = _summed(whole, self._shapes.free_indices(whole.claim))
         return (
             self._gives(whole, self._lines, summing=milestone.ideas != {SUMMING})
@@ -74,9 +76,11 @@ class Progress:
             or self._is_passed(milestone)
         )
 
-    def _is_written(self, statement: Statement) -> bool:
-        sides = {*self._shapes.sides(statement.claim)}
-        return any({*self._shapes.sides(line.statement.claim)} == sides for line in self._lines)
+    def has_written(self, statement: Statement) -> bool:
+        """Whether a line has the same two sides, and is an equation if the statement is."""
+        claims = (line.statement.claim for line in self._lines if not line.statement.is_inner)
+        alike = (claim for claim in claims if claim.op is Op.EQ or statement.claim.op is not Op.EQ)
+        return any({*self._shapes.sides(claim)} == {*self._shapes.sides(statement.claim)} for claim in alike)
 
     def _is_passed(self, milestone: Milestone) -> bool:
         """Whether a line has the milestone's ideas, and differs from it only by a bound applied sooner."""

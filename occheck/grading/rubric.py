@@ -29,8 +29,8 @@ class Milestone:
     points: float
     link: Statement  # the step as it is written
     whole: Statement  # from the start of its chain
-    working: tuple[Statement, ...]  # the lines since the milestones before it, itself included
-    ideas: frozenset[str]  # the facts of those lines, with any summing and telescoping
+    working: tuple[Statement, ...]  # the lines since the last milestone, itself included
+    ideas: frozenset[str]  # the facts that it adds to earlier milestones, with summing and telescoping
     after: tuple[int, ...]  # the milestones of its route that it rests on
 
 

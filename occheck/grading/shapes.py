@@ -60,15 +60,11 @@ class Shapes:
         return (claim,)
 
     def _quantities(self, claim: Term) -> frozenset[Term]:
-        """The atoms of its sides."""
-        found, stack = set(), list(self.sides(claim))
-        while stack:
-            term = stack.pop()
-            if term.op in (Op.ADD, Op.MUL, Op.POW):
-                stack += term.args
-            elif term.op is not Op.NUMBER:
-                found.add(term)
-        return frozenset(found)
+        return _atoms(*self.sides(claim))
+
+    def summands(self, quantity: Term) -> frozenset[Term]:
+        """The quantities in one term of a sum. Anything else is its own summand."""
+        return _atoms(quantity.args[2](_ANY_INDEX) if quantity.op is Op.SUM else quantity)
 
     def likeness(self, one: Term, other: Term) -> float:
         """From 0 to 1: the share of their quantities that two claims have in common."""
@@ -93,6 +89,17 @@ class Shapes:
 @lru_cache(maxsize=8)
 def shapes_in(setting: tuple[Hypothesis, ...]) -> Shapes:
     return Shapes(setting)
+
+
+def _atoms(*terms: Term) -> frozenset[Term]:
+    found, stack = set(), list(terms)
+    while stack:
+        term = stack.pop()
+        if term.op in (Op.ADD, Op.MUL, Op.POW):
+            stack += term.args
+        elif term.op is not Op.NUMBER:
+            found.add(term)
+    return frozenset(found)
 
 
 def _is_formula(given: Hypothesis, right: Term) -> bool:

@@ -1,0 +1,220 @@
+import csv
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from occheck.errors import InputError
+from occheck.grading.assignment import read_assignment
+from occheck.grading.judge import judge_file
+from occheck.grading.results import Standing
+from tests.grading.conftest import EXAMPLE
+
+with Path(__file__).with_name("example_labels.tsv").open(encoding="utf-8") as file:
+    LABELS = list(csv.DictReader(file, delimiter="\t"))  # model-labelled
+
+SETTING = r"""The norm is Euclidean. Let $f_1, \dots, f_T \colon \mathbb{R}^d \to \mathbb{R}$ be convex
+and differentiable. Let $\eta > 0$, $G > 0$ and $u, x_1 \in \mathbb{R}^d$. For $t = 1, \dots, T$ define
+\[ g_t := \nabla f_t(x_t), \qquad x_{t+1} := x_t - \eta g_t. \]
+Assume that $\|g_t\| \le G$ for all $t$.
+"""
+REGRET = r"\sum_{t=1}^T (f_t(x_t) - f_t(u))"
+THEOREM = rf"\[ {REGRET} \le \frac{{\|x_1 - u\|^2}}{{2\eta}} + \frac{{\eta G^2 T}}{{2}} \]"
+CONVEXITY = r"\[ f_t(x_t) - f_t(u) \le \langle g_t, x_t - u \rangle \]"
+ROUND = r"\[ \|x_{t+1} - u\|^2 = \|x_t - u\|^2 - 2\eta \langle g_t, x_t - u \rangle + \eta^2 \|g_t\|^2 \]"
+SUMMED = rf"\[ {REGRET} \le \frac{{\|x_1 - u\|^2}}{{2\eta}} + \frac{{\eta}}{{2}} \sum_{{t=1}}^T \|g_t\|^2 \]"
+
+
+def theorem(statement, *proofs):
+    written = "".join(f"\\begin{{proof}}\n{proof}\n\\end{{proof}}\n" for proof in proofs)
+    return f"\\begin{{theorem}}\n{statement}\n\\end{{theorem}}\n{written}"
+
+
+def hence(*lines, points=()):
+    comments = [*(f" % occheck: points {worth}" for worth in points), *[""] * len(lines)]
+    return "\n".join(f"Hence {line}{comment}" for line, comment in zip(lines, comments, strict=False))
+
+
+DESCENT = SETTING + theorem(THEOREM, hence(CONVEXITY, ROUND, SUMMED, THEOREM, points=(1, 2, 4, 8)))
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    @cache
+    def read(text):
+        path = tmp_path_factory.mktemp("assignment") / "assignment.tex"
+        path.write_text(text, encoding="utf-8")
+        return read_assignment(path), path
+
+    def run(submission, assignment=DESCENT):
+        path = tmp_path_factory.mktemp("submission") / "answer.tex"
+        path.write_text(submission, encoding="utf-8")
+        return judge_file(*read(assignment), path, path.parent)
+
+    return run
+
+
+def outcome(grade):
+    return grade.status.value, grade.score
+
+
+@pytest.mark.parametrize("label", LABELS, ids=lambda label: label["file"])
+def test_the_example_is_graded_as_labelled(assignment, label):
+    path = EXAMPLE / "submissions" / label["file"]
+    grade = judge_file(assignment, EXAMPLE / "assignment.tex", path, path.parent)
+    assert grade.status.value == label["status"]
+    assert (
+        grade.score is None if label["low"] == "-" else int(label["low"]) <= grade.score <= int(label["high"])
+    )
+    assert str(grade.first_error.line if grade.first_error else "-") == label["first_error"]
+
+
+@pytest.mark.parametrize(
+    "submission",
+    [
+        hence(CONVEXITY, ROUND, THEOREM),
+        hence(THEOREM, ROUND, CONVEXITY),
+        "By convexity and telescoping, " + hence(ROUND, SUMMED, THEOREM),
+        r"Assume that $\|g_t\| \le G$. Let $u \in \mathbb{R}^d$. " + hence(CONVEXITY, ROUND, THEOREM),
+        hence(CONVEXITY, ROUND, r"\[ \mathbb{E}[\mathcal{Z}] \le \int f \]", THEOREM),
+    ],
+    ids=["terse", "reasons last", "a fact in words", "restates a hypothesis", "an unread aside"],
+)
+def test_a_sound_proof_is_complete(judge, submission):
+    assert outcome(judge(submission)) == ("complete", 15)
+
+
+@pytest.mark.parametrize(
+    ("submission", "score"),
+    [
+        (hence(THEOREM), 0),
+        (hence(THEOREM, THEOREM), 0),
+        (f"By convexity, {hence(SUMMED, THEOREM)}", 0),
+        (hence(r"\[ x_{t+1} = x_t - \eta g_t \]", r"\[ \|g_t\| \le G \]", r"\[ \eta > 0 \]", THEOREM), 0),
+        (f"Assume that {THEOREM} {hence(THEOREM)}", 0),
+        (f"% occheck: Assume that {SUMMED}\n% occheck: skip trivial\n{hence(THEOREM)}", 0),
+        (hence(CONVEXITY, THEOREM), 1),
+        (hence(CONVEXITY, ROUND), 3),
+        (hence(CONVEXITY, ROUND, SUMMED), 7),
+        (hence(rf"\[ {REGRET} \le \sum_{{s=1}}^T \langle g_s, x_s - u \rangle \]"), 1),
+    ],
+    ids=[
+        "states it",
+        "states it twice",
+        "skips the single round",
+        "pads",
+        "assumes it",
+        "uses comments",
+        "leaps",
+        "stops",
+        "stops later",
+        "sums a milestone",
+    ],
+)
+def test_provable_is_not_justified(judge, submission, score):
+    assert outcome(judge(submission)) == ("incomplete", score)
+
+
+def test_a_slip_is_charged_once_and_carried_through(judge):
+    lines = [line.replace(r"\eta^2", r"\eta") for line in (CONVEXITY, ROUND)]
+    lines += [SUMMED.replace(r"\frac{\eta}{2}", r"\frac{1}{2}"), THEOREM.replace(r"\eta G", "G")]
+    grade = judge(hence(*lines))
+    assert (*outcome(grade), grade.first_error.line) == ("flawed", 13, 2)
+    assert [remark.standing for remark in grade.remarks[2:]] == [Standing.FOLLOWS] * 2
+    assert grade.first_error.example
+    assert not grade.flags
+
+
+def test_a_false_line_does_not_make_the_rest_provable(judge):
+    assert outcome(judge(hence(r"\[ G^2 \le -1 \]", SUMMED, THEOREM))) == ("flawed", 0)
+
+
+def test_a_false_aside_costs_the_cheapest_milestone_and_is_queued(judge):
+    grade = judge(hence(r"\[ T \le 1 \]", CONVEXITY, ROUND, THEOREM))
+    assert outcome(grade) == ("flawed", 14)
+    assert "does not rest on the error on line 1" in grade.flags[0]
+
+
+def test_nothing_that_rests_on_an_assumption_earns_anything(judge):
+    grade = judge(hence(CONVEXITY) + "\nAssume that $g_t = 0$ for all $t$.\n" + hence(SUMMED, THEOREM))
+    assert (*outcome(grade), grade.first_error.line) == ("flawed", 1, 2)
+
+
+@pytest.mark.parametrize(
+    "submission",
+    [
+        "",
+        "The distances telescope, and convexity does the rest.",
+        hence(r"\[ \|x_{t+1} - x_t\| \le \eta G \]"),
+        hence(CONVEXITY, r"\[ \mathbb{E}[\mathcal{Z}] \le \int f \]", THEOREM),
+        r"Without loss of generality, assume that $u = 0$. " + hence(CONVEXITY, ROUND, THEOREM),
+        r"\def\a{\a\a} $\a$",
+    ],
+    ids=["empty", "words", "its own route", "an unread step", "a reduction", "past a limit"],
+)
+def test_what_cannot_be_decided_goes_to_a_person(judge, submission):
+    assert outcome(judge(submission)) == ("review", None)
+
+
+@pytest.mark.parametrize(
+    "definitions",
+    [
+        r"Let $c := c + 1$.",
+        r"Let $c$ be a number such that $c \le 0$ and $c \ge 1$.",
+        r"Let $z \in \arg\min_{y \in \mathbb{R}^d} \langle g_1, y \rangle$. Let $c := \|z\|$.",
+    ],
+)
+def test_a_symbol_of_ones_own_brings_in_no_hypothesis(judge, definitions):
+    bound = r"\frac{\|x_1 - u\|^2}{2\eta} + \frac{\eta G^2 T}{2}"
+    assert judge(rf"{definitions} Hence \[ {REGRET} \le c \le {bound} \]").status.value != "complete"
+
+
+def test_the_feedback_on_a_leap_names_no_missing_fact(judge):
+    (remark,) = judge(hence(THEOREM)).remarks
+    assert remark.standing is Standing.LEAP
+    assert not any(word in remark.message for word in ("convex", "telescop", "line 4"))
+
+
+def test_an_assignment_sets_its_step_size(judge):
+    submission = "By convexity, " + hence(ROUND, THEOREM)
+    assert outcome(judge(submission)) == ("complete", 15)
+    assert outcome(judge(submission, "% occheck: allow 1 fact\n" + DESCENT)) == ("incomplete", 2)
+
+
+def test_a_lemma_with_no_proof_may_be_quoted(judge):
+    lemma = f"\\begin{{lemma}}\n{SUMMED}\n\\end{{lemma}}\n"
+    submission = hence(SUMMED, THEOREM)
+    assert outcome(judge(submission, SETTING + lemma + theorem(THEOREM, submission))) == ("complete", 10)
+
+
+def test_a_later_problem_may_use_an_earlier_one_unproved(judge):
+    first = theorem(SUMMED, hence(CONVEXITY, ROUND, SUMMED, points=(1, 2, 4)))
+    two = SETTING + first + theorem(THEOREM, hence(SUMMED) + "\n" + hence(THEOREM, points=[8]))
+    assert judge(hence(CONVEXITY, ROUND, SUMMED, THEOREM), two).by_problem == {"Theorem 1": 7, "Theorem 2": 8}
+    grade = judge(hence(SUMMED, THEOREM), two)
+    assert (grade.status.value, grade.by_problem) == ("incomplete", {"Theorem 1": 0, "Theorem 2": 8})
+
+
+def test_the_kindest_reference_proof_counts(judge):
+    proofs = (hence(CONVEXITY, ROUND, THEOREM, points=points) for points in ((1, 5, 4), (5, 1, 4)))
+    both = SETTING + theorem(THEOREM, *proofs)
+    assert outcome(judge(hence(CONVEXITY), both)) == outcome(judge(hence(ROUND), both)) == ("incomplete", 5)
+
+
+@pytest.mark.parametrize(
+    ("assignment", "cause"),
+    [
+        (DESCENT.replace(r"\eta^2", r"\eta"), r"assignment.tex:10: .* full marks. False"),
+        (SETTING + theorem(THEOREM, hence(CONVEXITY, ROUND)), r"assignment.tex:10: .* stops short"),
+        (SETTING + theorem(THEOREM, hence(THEOREM)), r"assignment.tex:9: .* too large a step"),
+        (SETTING + theorem(THEOREM), "needs a theorem with a reference proof"),
+        ("% occheck: forbid convexity\n" + DESCENT, r"assignment.tex:10: .* needs convexity"),
+        ("% occheck: forbid magic\n" + DESCENT, "assignment.tex:1: there is no fact 'magic'"),
+        ("% occheck: allow many\n" + DESCENT, "assignment.tex:1: expected a number"),
+        (DESCENT.replace("points 8", "points -8"), "assignment.tex:12: "),
+    ],
+    ids=["false", "short", "one step", "no proof", "forbidden", "no such fact", "no number", "negative"],
+)
+def test_a_bad_assignment_is_refused_with_the_line(judge, assignment, cause):
+    with pytest.raises(InputError, match=cause):
+        judge("", assignment)

@@ -1,0 +1,167 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from occheck.errors import InputError
+from occheck.grading import batch, gradescope, run
+from occheck.grading.results import Grade, Mark, Status
+from occheck.grading.sandbox import Stopped
+from tests.grading.conftest import EXAMPLE, example, written, zipped
+
+ASSIGNMENT = EXAMPLE / "assignment.tex"
+CLASS = {
+    "eli_11_1_hw.tex": r"\input{part}",
+    "eli_11_2_part.tex": example("eli.tex"),
+    "fay_LATE_12_3_hw.tex": example("fay.tex"),
+    "gil_13_4_scan.pdf": "%PDF-1.4",
+    "hui_14_5_hw.tex": r"\input{eli_11_2_part} \input{../assignment/assignment}",
+}
+SCORES = [("incomplete", 4), ("incomplete", 0), ("review", None), ("review", None)]
+
+
+@pytest.fixture(autouse=True)
+def calibrated_once(monkeypatch, assignment):
+    for module in (run, gradescope):
+        monkeypatch.setattr(module, "read_assignment", lambda path: assignment)
+
+
+def scores(book):
+    return [(entry.grade.status.value, entry.score) for entry in book.entries]
+
+
+def stand_in(monkeypatch, answer):
+    """Have `answer` judge in place of the sandbox, and return the main files that it was given."""
+    seen = []
+
+    def judge(examiner, sources):
+        seen.append(sources.main)
+        return answer(sources.main)
+
+    monkeypatch.setattr(batch, "_judge", judge)
+    return seen
+
+
+def full_marks(name):
+    return Grade(Status.COMPLETE, "", (Mark("Theorem", 1, 10, True),)).dumps()
+
+
+def test_the_command_grades_a_canvas_download(tmp_path):
+    download, out = zipped(tmp_path / "submissions.zip", CLASS), tmp_path / "out"
+    command = ["grade", ASSIGNMENT, download, "--out", out, "--format", "json", "-j1"]
+    start = [sys.executable, "-c", "from occheck.cli import main; main()"]
+    report = json.loads(subprocess.run([*start, *command], capture_output=True, check=True).stdout)
+    assert report == json.loads((out / "grades.json").read_text())
+    assert [(one["status"], one["score"]) for one in report["submissions"]] == SCORES
+    assert [one["earned"] for one in report["submissions"][0]["milestones"]] == [2, 2, 0, 0, 0]
+    with (out / "canvas-import.csv").open() as file:
+        assert [row[1::2] for row in csv.reader(file)][2:] == [["11", "4"], ["12", "0"]]
+    assert "a PDF or a scan" in (out / "review.html").read_text(encoding="utf-8")
+    feedback = (out / "feedback/11.html").read_text(encoding="utf-8")
+    assert "<math" in feedback
+    assert "μ" not in feedback  # of the milestones that were not reached
+    assert "convex" not in feedback
+
+
+def test_an_interrupted_run_resumes_and_leaves_no_part_of_a_sheet(tmp_path, monkeypatch):
+    folder, out = written(tmp_path / "class", {f"{k}.tex": str(k) for k in range(9)}), tmp_path / "out"
+    seen = stand_in(monkeypatch, full_marks)
+
+    def interrupt(activity, done, total):
+        if done == 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run.grade(ASSIGNMENT, folder, out=out, jobs=1, progress=interrupt)
+    assert not (out / "grades.csv").exists()
+    seen.clear()
+    assert scores(run.grade(ASSIGNMENT, folder, out=out, jobs=1)) == [("complete", 10)] * 9
+    assert len(seen) == 5
+    seen.clear()
+    run.grade(ASSIGNMENT, written(folder, {"2.tex": "changed"}), out=out, jobs=1)
+    assert seen == ["2.tex"]
+
+
+def test_a_submission_that_is_stopped_goes_to_review_and_is_tried_again(tmp_path, monkeypatch):
+    def answer(name):
+        if name == "a.tex":
+            raise Stopped("it hung")
+        return full_marks(name)
+
+    folder, seen = written(tmp_path / "class", {"a.tex": "A", "b.tex": "B"}), stand_in(monkeypatch, answer)
+    for _ in range(2):
+        book = run.grade(ASSIGNMENT, folder, out=tmp_path / "out", jobs=1)
+        assert scores(book) == [("review", None), ("complete", 10)]
+    assert seen == ["a.tex", "b.tex", "a.tex"]
+
+
+def test_overrides_survive_regrading(tmp_path, monkeypatch):
+    stand_in(monkeypatch, full_marks)
+    folder = written(tmp_path / "class", {"a.pdf": "", "b.tex": "B", "c.tex": "C"})
+    out = folder / "graded"
+    run.grade(ASSIGNMENT, folder, out=out)
+    text = (
+        out / "overrides.toml"
+    ).read_text() + '["a.pdf"]\nscore = 7.5\ncomment = "Neat."\n["z"]\nscore = 1\n'
+    (out / "overrides.toml").write_text(text)
+    book = run.grade(ASSIGNMENT, folder, out=out)
+    assert [entry.score for entry in book.entries] == [7.5, 10, 10]
+    assert not book.queue
+    assert "no submission has the id 'z'" in book.warnings[0]
+    assert (out / "overrides.toml").read_text() == text
+    assert "Neat." in (out / "feedback/a.pdf.html").read_text(encoding="utf-8")
+
+
+def test_a_damaged_journal_is_named(tmp_path):
+    written(tmp_path, {"a.tex": "", f"out/{run.JOURNAL}": "x" * 200})
+    with pytest.raises(InputError, match="delete it to grade afresh"):
+        run.grade(ASSIGNMENT, tmp_path / "a.tex", out=tmp_path / "out")
+
+
+def test_a_dask_cluster_gives_the_same_grades(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    options = {
+        "n_workers": 1,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with distributed.LocalCluster(**options) as cluster:
+        book = run.grade(ASSIGNMENT, zipped(tmp_path / "all.zip", CLASS), scheduler=cluster.scheduler_address)
+    assert scores(book) == SCORES
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it runs Bash scripts")
+def test_the_autograder_runs_in_gradescopes_tree(tmp_path):
+    (tmp_path / "autograder.zip").write_bytes(gradescope.build(ASSIGNMENT))
+    home = written(tmp_path / "autograder", {"submission/hw.tex": example("dev.tex"), "results/stdout": ""})
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+        archive.extractall(home / "source")
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+    (home / "source/run_autograder").rename(home / "run_autograder")
+    # So that no network is needed, the environment that setup.sh makes is this one.
+    stub = f"""#!/bin/sh
+        case "$2" in
+            venv) mkdir -p "$3/bin" && cp "$0" "$3/bin/python" ;;
+            pip) grep -q numpy "$6" ;;
+            *) exec "{sys.executable}" "$@" ;;
+        esac"""
+    (written(tmp_path, {"bin/python3": stub}) / "bin/python3").chmod(0o755)
+    environment = {**os.environ, "PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    for script in ("source/setup.sh", "run_autograder"):
+        subprocess.run(["bash", home / script], env=environment, check=True)
+    results = json.loads((home / "results/results.json").read_text())
+    assert (results["score"], results["output_format"]) == (8, "text")
+    assert "line 7" in results["output"]
+
+
+def test_gradescope_is_never_told_that_review_is_zero():
+    waiting = Grade(Status.REVIEW, "Why.", (Mark("Theorem", 1, 10, False),))
+    assert "score" not in gradescope.results(waiting, None)
+    assert gradescope.results(waiting, 5)["score"] == 5
+    with pytest.raises(InputError, match="above 0"):
+        gradescope.build(ASSIGNMENT, 0)
