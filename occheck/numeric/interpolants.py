@@ -6,12 +6,12 @@ where its solution is a vertex. They take one instance at a time.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from occheck.numeric import solvers
-from occheck.numeric.arrays import Numbers, Truth, inner, is_exact, largest, require, sqrt, stack
+from occheck.numeric.arrays import TRUE, UNDECIDED, Numbers, Truth, all_of, inner, is_exact, largest, require, sqrt, stack
 from occheck.numeric.domains import is_everything
 from occheck.numeric.functions import Function, MaxAffine
 from occheck.numeric.norms import Norm
@@ -30,7 +30,8 @@ class Polytope(Hull):
         return numbers.equal(self.project(x), x)
 
     def project(self, y: Array) -> Array:
-        return _mixture(_best_weights(self.points - y, self.points[:, 0] * 0), self.points)
+        offsets = self.points - self.points[0]
+        return _mixture(_best_weights(offsets, inner(offsets, y - self.points[0])), self.points)
 
     def diameter(self, norm: Norm) -> Array:
         if norm.kind != "l2" or len(self.points) == 1:
@@ -46,7 +47,7 @@ class Interpolant(MaxAffine):
     """A maximum of affine functions, or its Moreau envelope if `width` is positive."""
 
     width: Array
-    points: Array  # where to look for a minimiser
+    points: Array  # one for each slope, where it is meant to be the gradient
 
     def __call__(self, x: Array) -> Array:
         if self.width == 0:
@@ -59,9 +60,10 @@ class Interpolant(MaxAffine):
         return super().subgradient(x) if self.width == 0 else self.gradient(x)
 
     def is_subgradient(self, vector: Array, x: Array, numbers: Numbers) -> Truth:
-        if self.width == 0:
-            return super().is_subgradient(vector, x, numbers)
-        return numbers.equal(vector, self.gradient(x))
+        """Each slope has a tangent below the function, and is a subgradient where that one touches it."""
+        tangents = self.heights(x) - inner(self.slopes, self.slopes) * self.width / 2
+        touches = np.minimum(numbers.at_most(self(x), tangents), numbers.same(self.slopes, vector).min(axis=1))
+        return TRUE if touches.max() > 0 else np.maximum(numbers.equal(vector, self.subgradient(x)), UNDECIDED)
 
     def gradient(self, x: Array) -> Array:
         return super().gradient(x) if self.width == 0 else _mixture(self._weights(x), self.slopes)
@@ -71,16 +73,25 @@ class Interpolant(MaxAffine):
 
     def minimiser(self, function: Function, domain: Set, numbers: Numbers) -> Array:
         """A convex function that has this piece is least at any point where its slope shows no way down."""
-        for point in self.points if solvers.is_convex(function, domain) > 0 else ():
-            slope = function.subgradient(point)
+        pieces = [(weight, piece) for weight, piece in function.pieces if isinstance(piece, Interpolant)]
+        rest = replace(function, pieces=())
+        if len(pieces) < len(function.pieces) or not solvers.is_convex(function) > 0:
+            raise Unknown(solvers.UNSOLVED)
+        for row, point in enumerate(self.points):
+            slopes = [piece.slopes[row if piece is self else piece._row_of(point)] for _, piece in pieces]
+            slope = sum((w * own for (w, _), own in zip(pieces, slopes, strict=True)), rest.subgradient(point))
             if is_everything(domain):
                 is_level = numbers.equal(slope, slope * 0)
             else:
                 lowest = solvers.minimiser(Function(slope[0] * 0, slope), domain, numbers)
                 is_level = numbers.at_most(inner(slope, point - lowest), slope[0] * 0)
-            if is_level > 0 and domain.contains(point, numbers) > 0:
+            touch = (piece.is_subgradient(own, point, numbers) for (_, piece), own in zip(pieces, slopes, strict=True))
+            if is_level > 0 and domain.contains(point, numbers) > 0 and all_of(*touch) > 0:
                 return point
         raise Unknown(solvers.UNSOLVED)
+
+    def _row_of(self, point: Array) -> int:
+        return int(inner(self.points - point, self.points - point).argmin())
 
     def _weights(self, x: Array) -> dict[int, Array]:
         return _best_weights(self.slopes, self.heights(x) / self.width)

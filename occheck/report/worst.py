@@ -8,7 +8,7 @@ from typing import Any
 
 from occheck.adversary.worst import WorstCase
 from occheck.numeric.instance import dump
-from occheck.report.text import printable
+from occheck.report.terminal import printable
 from occheck.terms import Step
 
 VERSION = 1

@@ -1,26 +1,30 @@
 """Choose the atoms: independent vectors of which every node is a short combination.
 
-Two changes are made to the free nodes. Points become offsets from one of them, as do the gradients of a
-smooth function, so that what nothing bounds (where the run lies, a linear term in the function) is a
-single atom. And a state such as x_{t+1} = x_t - eta g_t takes the place of the newest atom in it, so that
-each round involves only its neighbours.
+Two changes are made to the free nodes. Where only their differences are bounded (points, the gradients of
+a smooth function, a gradient and its hint), they become offsets from one of them, so that what nothing
+bounds is a single atom. And a state such as x_{t+1} = x_t - eta g_t takes the place of the newest atom in
+it, so that each round involves only its neighbours.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from occheck.adversary.worst.forms import UNIT, Vector, combination, expanded
+from occheck.adversary.worst.forms import UNIT, Form, Vector, combination, expanded
 from occheck.adversary.worst.model import Model
 from occheck.terms import Op
 
 _SHORT, _LONG = 2, 8  # a state with more atoms than the first and no more than the second becomes an atom
 
 
-def expansions(model: Model) -> list[Vector]:
+def expansions(model: Model, bounds: Iterable[Form]) -> list[Vector]:
     """Each node in terms of the atoms, which are numbered after the nodes they came from."""
-    origins = {node: group[0] for group in _groups(model) for node in group[1:]}
-    bases = set(origins.values())
+    points = _points(model)
+    origins: dict[int, int] = {}
+    for group in (points, *_gradients(model), *_differences(model, bounds)):
+        for node in group[1:]:
+            origins.setdefault(node, origins.get(group[0], group[0]))
+    bases = {*origins.values(), *points[:1]}
     result: list[Vector] = []
     users: dict[int, list[int]] = {}
     for number, node in enumerate(model.nodes):
@@ -44,13 +48,24 @@ def expansions(model: Model) -> list[Vector]:
     return result
 
 
-def _groups(model: Model) -> Iterator[list[int]]:
-    nodes = model.nodes
+def _points(model: Model) -> list[int]:
+    """The free points, led by the one that the others are most often compared with."""
     solutions = {minimiser.point for minimiser in model.minimisers}
-    points = [number for number, node in enumerate(nodes) if node.is_point and node.equation is None]
-    yield sorted(points, key=lambda point: (nodes[point].round is not None, point not in solutions))
+    points = [number for number, node in enumerate(model.nodes) if node.is_point and node.equation is None]
+    return sorted(points, key=lambda point: (model.nodes[point].round is not None, point not in solutions))
+
+
+def _gradients(model: Model) -> Iterator[list[int]]:
     for function in model.functions.values():
-        gradients = list(dict.fromkeys(function.gradients.values()))
-        are_free = all(nodes[node].equation is None and not nodes[node].is_point for node in gradients)
-        if Op.SMOOTH in function.properties and are_free:
+        gradients = sorted(set(function.gradients.values()))
+        if Op.SMOOTH in function.properties and _are_directions(model, gradients):
             yield gradients
+
+
+def _differences(model: Model, bounds: Iterable[Form]) -> list[list[int]]:
+    squared = (a for form in bounds for _, a, b in form.products if a == b)
+    return sorted(sorted(a) for a in squared if len(a) == 2 and not sum(a.values()) and _are_directions(model, a))
+
+
+def _are_directions(model: Model, nodes: Iterable[int]) -> bool:
+    return all(model.nodes[node].equation is None and not model.nodes[node].is_point for node in nodes)

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from occheck.adversary import Found, attack, hardest, replay
+from occheck.adversary import Found, attack, hardest
 from occheck.adversary.worst.assume import Impossible
-from occheck.adversary.worst.choices import Values, constants_of, normalisations, samples
+from occheck.adversary.worst.choices import Values, constants_of, normalisations, open_constants, samples
 from occheck.adversary.worst.forms import NoForm
-from occheck.adversary.worst.instances import instance
+from occheck.adversary.worst.instances import replays
 from occheck.adversary.worst.interpolation import Detail
 from occheck.adversary.worst.problem import Problem, Stage
 from occheck.adversary.worst.statement import relevant
@@ -70,6 +70,10 @@ class WorstCase:
             return self
         sides = (found.left, found.right)[:: -1 if self.reading.claim.op in (Op.GE, Op.GT) else 1]
         other = replace(self, left=sides[0], right=sides[1], instance=found.instance)
+        if self.upper and other.ratio and other.ratio > self.upper:
+            if other.ratio < self.upper * (1 + MEETING):
+                return self  # the bound is exact, and the replay is in floats
+            return replace(other, upper=None, obstacle="internal error: an instance exceeds the dual bound")
         return max(self, other, key=WorstCase._severity)
 
     def with_upper(self, upper: float | None) -> WorstCase:
@@ -100,8 +104,6 @@ def worst_case(reading: Reading, fixed: Mapping[str, Fraction]) -> WorstCase:
             break
     if case.instance is None and case.upper is None:
         raise InputError(attack(case.reading, fixed=fixed).obstacle or "no instance was found")
-    if case.instance is not None and case.ratio is None:
-        return replace(case, upper=None, obstacle="a ratio means nothing here")
     return case
 
 
@@ -140,7 +142,7 @@ def _closing_in(case: WorstCase) -> Iterator[WorstCase]:
     except Impossible as broken:
         raise InputError(str(broken)) from None
     except NoForm as obstacle:
-        case, is_general = replace(case, obstacle=str(obstacle)), False
+        case, is_general = replace(case, obstacle=f"{obstacle}{_unfixed(case)}"), False
         with suppress(NoForm):
             problem = first_problem(reading, samples(reading, case.values, _SAMPLE_HORIZON), retry=Impossible)
     has_searched = False
@@ -150,10 +152,15 @@ def _closing_in(case: WorstCase) -> Iterator[WorstCase]:
         if len(solved.model.nodes) > _LONG_RUN and not has_searched:
             case, has_searched = _searched(case), True
             yield case
-        if len(solved.model.nodes) <= _REPLAYABLE:
-            case = case.with_instance(replay(reading, instance(solved, stage)))
+        for found in replays(solved, stage) if len(solved.model.nodes) <= _REPLAYABLE else ():
+            case = case.with_instance(found)
             yield case
     yield case if has_searched else _searched(case)
+
+
+def _unfixed(case: WorstCase) -> str:
+    names = [symbol.name.lstrip("\\") for symbol in open_constants(case.reading, case.values)]
+    return f" (not fixed: {', '.join(names)})" if names else ""
 
 
 def _searched(case: WorstCase) -> WorstCase:

@@ -28,7 +28,7 @@ def normalisations(reading: Reading, fixed: Mapping[Symbol, Fraction]) -> Iterat
     A bound on a norm is the last to be set, since its square can be left to the program as an unknown.
     """
     statement = Statement(reading.hypotheses, fixed)
-    positive = [symbol for symbol in _open(reading, statement, fixed) if _is_size(symbol, statement)]
+    positive = [symbol for symbol in open_constants(reading, fixed) if _is_size(symbol, statement)]
     positive.sort(key=lambda symbol: symbol in statement.norm_bounds)
     units = Units(reading, fixed) if positive else None
     independent: list[Symbol] = []
@@ -43,7 +43,7 @@ def normalisations(reading: Reading, fixed: Mapping[Symbol, Fraction]) -> Iterat
 def samples(reading: Reading, fixed: Mapping[Symbol, Fraction], horizon: int) -> Iterator[Values]:
     """Simple values for every open index and size. They yield instances, and say nothing of other values."""
     statement = Statement(reading.hypotheses, fixed)
-    symbols = _open(reading, statement, fixed)
+    symbols = open_constants(reading, fixed)
     indices = [symbol for symbol in symbols if symbol.sort is Sort.INDEX]
     sizes = [symbol for symbol in symbols if symbol not in indices and _is_size(symbol, statement)]
     options = [*[_SAMPLES] * len(sizes), *[(Fraction(horizon), Fraction(horizon - 1))] * len(indices)]
@@ -53,7 +53,9 @@ def samples(reading: Reading, fixed: Mapping[Symbol, Fraction], horizon: int) ->
         yield {**fixed, **dict(zip([*sizes, *indices], values, strict=True))}
 
 
-def _open(reading: Reading, statement: Statement, fixed: Mapping[Symbol, Fraction]) -> list[Symbol]:
+def open_constants(reading: Reading, fixed: Mapping[Symbol, Fraction]) -> list[Symbol]:
+    """Those that are neither fixed nor defined."""
+    statement = Statement(reading.hypotheses, fixed)
     return [
         symbol
         for symbol in constants_of(reading)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from flint import fmpq
 
-Vector = dict[int, fmpq]  # never changed once it is made
+Vector: TypeAlias = dict[int, fmpq]  # never changed once it is made
 Key = TypeVar("Key")
 UNIT = fmpq(1)
 
@@ -127,7 +127,7 @@ def comparable(*values: Scalar) -> list[Form]:
         return [as_form(value) for value in values]
     if any(isinstance(value, Form) or (isinstance(value, fmpq) and value < 0) for value in values):
         raise NoForm("a norm is compared with something of unknown sign")
-    return [value.square if isinstance(value, Root) else as_form(value**2) for value in values]
+    return [value.square if isinstance(value, Root) else as_form(fmpq(value) ** 2) for value in values]
 
 
 def excess(small: Scalar, large: Scalar) -> Form:

@@ -6,12 +6,14 @@ the solution gives it. These are convex, and as smooth as is asked, whether or n
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
+from occheck.adversary import Found, replay
 from occheck.adversary.worst.forms import Root, Unknown
 from occheck.adversary.worst.interpolation import Detail
 from occheck.adversary.worst.model import Function, Region
@@ -22,16 +24,19 @@ from occheck.numeric.instance import Instance
 from occheck.numeric.interpolants import Interpolant, Polytope
 from occheck.terms import Op, Sort
 
-DIGITS = 13
+DIGITS = 15
 
 
-def instance(problem: Problem, stage: Stage, dimension: int | None = None, digits: int = DIGITS) -> Instance:
-    """The solution's leading `dimension` coordinates, rounded so that its equations still hold exactly."""
+def instance(problem: Problem, stage: Stage, dimension: int | None = None, digits: int = DIGITS, *, with_choices: bool = False) -> Instance:
+    """The solution's leading `dimension` coordinates, rounded so that its equations still hold exactly.
+
+    `with_choices`, it also says which minimisers and subgradients the run picks among near ties.
+    """
     builder = _Builder(problem, stage, dimension, digits)
     unroller, cells = problem.unroller, dict[Cell, Any]()
     for symbol, value in unroller.fixed.items():
         cells[symbol, ()] = int(value) if symbol.sort is Sort.INDEX else _exact(value)
-    for entry in unroller.free:
+    for entry in unroller.free + unroller.chosen * with_choices:
         value = unroller.known[entry]
         if isinstance(value, Region):
             cells[entry] = Polytope(builder.points(list(value.members)))
@@ -43,6 +48,13 @@ def instance(problem: Problem, stage: Stage, dimension: int | None = None, digit
     for entry, function in problem.model.functions.items():
         cells[entry] = builder.function(function)
     return Instance(builder.dimension, cells, max(1, unroller.last_round))
+
+
+def replays(problem: Problem, stage: Stage) -> Iterator[Found | None]:
+    """The claim on the solution's instance: as the definitions run it, and then with its own choices."""
+    yield replay(problem.reading, instance(problem, stage))
+    if problem.unroller.chosen:
+        yield replay(problem.reading, instance(problem, stage, with_choices=True))
 
 
 class _Builder:

@@ -8,6 +8,7 @@ Mehrotra's predictor and corrector along the direction of Helmberg, Kojima and M
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -20,14 +21,15 @@ from occheck.adversary.worst.saddle import Saddle
 
 MAX_ITERATIONS = 60
 _GAP = 1e-5  # relative, at which to stop
-_ACCEPTABLE_GAP = 3e-4  # if rounding errors stop it sooner
+_ACCEPTABLE_GAP = 1e-3  # if rounding errors stop it sooner
 _RESIDUAL_PENALTY = 20
 _MANY_FACTS, _ROUGH_GAP = 500, 1e-3
-_STALLS = 4
+_FACTORINGS = ((np.float32, 2e-6), (np.float64, 4e-15), (np.float64, 1e-12), (np.float64, 1e-9))
+_STALLS = 8
 _DIVERGED = 1e13
 _BLOCK = 48  # facts whose products fit the cache together
 _CORRECTORS = 3
-_STARTS = (0.1, 10.0)  # a small start is quick, a large one is safe
+_STARTS = ((0.1, 1.0), (10.0, 100.0))  # primal and dual: a small start is quick, a large one is safe
 
 
 class _Point(NamedTuple):
@@ -40,16 +42,16 @@ class _Point(NamedTuple):
     multipliers: Floats
 
 
-def solve(arrays: Arrays) -> Answer | None:
-    """None if the program is unbounded, or could not be solved."""
+def answers(arrays: Arrays) -> Iterator[Answer]:
+    """The answer from each start in turn. There is none if the program is unbounded."""
     solver = _Solver(arrays)
-    with np.errstate(all="ignore"):
-        best = next(filter(None, (_converged(solver, solver.start(size)) for size in _STARTS)), None)
-    if best is None:
-        return None
-    sizes, directions = np.linalg.eigh(best.gram)
-    vectors = (directions * np.sqrt(np.maximum(sizes, 0)))[:, ::-1]
-    return Answer(vectors, solver.scalar_basis @ best.scalars, best.multipliers)
+    for start in _STARTS:
+        with np.errstate(all="ignore"):
+            best = _converged(solver, solver.start(*start))
+        if best:
+            sizes, directions = np.linalg.eigh(best.gram)
+            vectors = (directions * np.sqrt(np.maximum(sizes, 0)))[:, ::-1]
+            yield Answer(vectors, solver.scalar_basis @ best.scalars, best.multipliers)
 
 
 def _converged(solver: _Solver, point: _Point) -> _Point | None:
@@ -74,7 +76,7 @@ class _Solver:
     def __init__(self, arrays: Arrays) -> None:
         self.size, self.firsts, self.seconds = arrays.size, arrays.firsts, arrays.seconds
         table = np.zeros(arrays.shape)
-        table[arrays.rows, arrays.columns] = arrays.values
+        np.add.at(table, (arrays.rows, arrays.columns), arrays.values)
         entries, scalars = np.split(table, [len(arrays.firsts)], axis=1)
         # Only some combinations of the scalars matter: adding a constant to a function changes nothing.
         sizes, directions = np.linalg.eigh(scalars.T @ scalars)
@@ -86,17 +88,16 @@ class _Solver:
         starts = range(0, len(self.facts), _BLOCK)
         self.blocks = [self._squares(slice(start, min(start + _BLOCK, len(self.facts)))) for start in starts]
 
-    def start(self, size: float) -> _Point:
+    def start(self, primal: float, dual: float) -> _Point:
         """A central point, shaped so that an average fact is about as large as its slack."""
-        shape = sum(vectors.T * np.abs(weights).sum(axis=0) @ vectors for _, weights, vectors in self.blocks)
-        dual_gram = (shape / len(self.facts) + 1e-6 * np.eye(self.size)) * self.size
-        ones = np.ones(len(self.facts))
-        return _Point(
-            size * np.linalg.inv(dual_gram), size * ones, np.zeros(self.free.shape[1]), dual_gram, ones
-        )
+        total = sum(vectors.T * np.abs(weights).sum(axis=0) @ vectors for _, weights, vectors in self.blocks)
+        shape = (total / len(self.facts) + 1e-6 * np.eye(self.size)) * self.size
+        ones, scalars = np.ones(len(self.facts)), np.zeros(self.free.shape[1])
+        return _Point(primal * np.linalg.inv(shape), primal * ones, scalars, dual * shape, dual * ones)
 
     def apply(self, gram: Floats) -> Floats:
-        return self.facts @ (gram + gram.T)[self.firsts, self.seconds] / 2
+        entries: Floats = (gram + gram.T)[self.firsts, self.seconds] / 2
+        return self.facts @ entries
 
     def matrix(self, entries: Floats) -> Floats:
         half = np.zeros((self.size, self.size))
@@ -161,10 +162,11 @@ class _Solver:
 
     def _factored(self, point: _Point, root: Floats, inverse_root: Floats) -> Saddle:
         """Newton's equations for the multipliers. Far from the optimum, single precision is enough."""
-        if len(self.facts) > _MANY_FACTS and _gap(point) > _ROUGH_GAP * point.multipliers[0]:
+        is_rough = len(self.facts) > _MANY_FACTS and _gap(point) > _ROUGH_GAP * point.multipliers[0]
+        for precision, ridge in _FACTORINGS[not is_rough :]:
             with suppress(np.linalg.LinAlgError):
-                return Saddle(self._schur(point, root, inverse_root, np.float32), self.free)
-        return Saddle(self._schur(point, root, inverse_root, np.float64), self.free)
+                return Saddle(self._schur(point, root, inverse_root, precision), self.free, ridge)
+        raise np.linalg.LinAlgError
 
     def _schur(self, point: _Point, root: Floats, inverse_root: Floats, precision: DTypeLike) -> Floats:
         """The lower triangle of trace(A X B Z^-1) over pairs of facts, given factors of X and of Z^-1."""

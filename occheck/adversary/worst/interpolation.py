@@ -41,7 +41,7 @@ from occheck.terms import Op
 
 _FEW_FUNCTIONS = 2  # a minimiser of a longer sum is described by values alone, unless `Detail.EXACT`
 _MAX_VALUES = 40_000  # of functions at points, for describing minimisers by values
-_LONG_AVERAGE = 100  # beyond this many points, Jensen's inequality stands in for a gradient at their average
+_LONG_AVERAGE = 32  # beyond this many points, Jensen's inequality stands in for a gradient at their average
 _ZERO = fmpq(0)
 
 
@@ -157,7 +157,8 @@ class Interpolation:
                 [(UNIT, {gradient: UNIT}), (modulus, {point: UNIT}), (-modulus, {anchor: UNIT})]
             )
         self.model.round = self.model.nodes[point].round
-        choose = self.model.gradient if Op.SMOOTH in function.properties else self.model.subgradient
+        is_smooth = any(self.model.lies_in(point, on) for on, _ in function.properties.get(Op.SMOOTH, ()))
+        choose = self.model.gradient if is_smooth else self.model.subgradient
         return {choose(function, point): UNIT}
 
     def _objective_slope(self, objective: Form, point: int) -> Vector:
@@ -257,8 +258,7 @@ class Interpolation:
         return True
 
     def _function(self, function: Function) -> None:
-        space, properties = self.model.space, function.properties
-        is_relative = any(not region.is_everything for region in function.named_on)
+        space, properties, is_relative = self.model.space, function.properties, function.is_relative
         for region, bound in properties.get(Op.LIPSCHITZ, ()):
             # On a smaller set, only slopes of our own choosing are sure to be bounded.
             is_chosen = not (function.named_on or function.names_gradient or Op.SMOOTH in properties)
@@ -298,7 +298,7 @@ class Interpolation:
             elif not form.mentions(gradient):
                 pools.append(self._values(function, region))
             else:
-                pools.append([s for s in self._samples(function, region) if function.is_gradient(s)])
+                pools.append([] if function.is_relative else self._samples(function, region))
         swapped = form.renamed({X: Y, Y: X, GRADIENT_AT_X: GRADIENT_AT_Y, GRADIENT_AT_Y: GRADIENT_AT_X})
         is_symmetric = len(pools) == 2 and pools[0] == pools[1] and swapped.entries() == form.entries()
         self._add([form], *pools, is_symmetric=is_symmetric)

@@ -78,12 +78,10 @@ class Function:
         """The largest modulus of convexity that it has anywhere."""
         return max((c for _, c in self.properties.get(Op.CONVEX, ()) if isinstance(c, fmpq)), default=fmpq(0))
 
-    def is_gradient(self, sample: Sample) -> bool:
-        """Whether the sample may be taken for the gradient, where there is one."""
-        is_only_subgradient = all(on.is_everything for on in self.named_on) and all(
-            on.is_everything for on, _ in self.properties.get(Op.CONVEX, ())
-        )
-        return is_only_subgradient or self.gradients.get(sample.point) == sample.gradient
+    @property
+    def is_relative(self) -> bool:
+        """Whether the text names a subgradient on a smaller set, which may be steeper than any gradient."""
+        return not all(region.is_everything for region in self.named_on)
 
 
 class Minimiser(NamedTuple):

@@ -13,7 +13,7 @@ from occheck.adversary.worst import chordal, interior
 from occheck.adversary.worst.assume import assume_all
 from occheck.adversary.worst.basis import expansions
 from occheck.adversary.worst.certify import certified
-from occheck.adversary.worst.forms import ONE, UNIT, Form, Root, Row, Unknown, comparable, weighted_sum
+from occheck.adversary.worst.forms import ONE, UNIT, Form, Root, Row, Unknown, combination, comparable, weighted_sum
 from occheck.adversary.worst.interpolation import Detail, Instantiation, Interpolation
 from occheck.adversary.worst.program import Floats, Program, Solution
 from occheck.adversary.worst.statement import Statement, inequality
@@ -72,7 +72,7 @@ class Problem:
         self.interpolation = Interpolation(
             self.model, weighted_sum([(UNIT, self.left), (-UNIT, self.right)]), detail
         )
-        self.expansions = expansions(self.model)
+        self.expansions = expansions(self.model, (self.right, *self.model.facts))
         self.can_be_widened = self.interpolation.size() <= _MANY_FACTS
 
     def row(self, form: Form) -> Row:
@@ -88,7 +88,7 @@ class Problem:
         for _ in range(_WIDENINGS):
             used.update(new)
             facts += [self.row(interpolation.form(use)) for use in new]
-            if stage := self._stage(Program(left, right, facts)):
+            if stage := self._stage(left, right, facts):
                 yield stage
             if not self.can_be_widened:
                 return
@@ -100,15 +100,18 @@ class Problem:
             if not new:
                 return
 
-    def _stage(self, program: Program) -> Stage | None:
-        stage, power = None, 0.5 if self.is_squared else 1
+    def _stage(self, left: Row, right: Row, facts: list[Row]) -> Stage | None:
+        program, solution, bound = Program(left, right, facts), None, None
         for solution in _solutions(program):
-            stage = Stage(solution.ratio**power, None, self._run(solution))
-            if self.interpolation.detail is Detail.LINEAR:
+            if self.interpolation.detail is Detail.LINEAR or (bound := certified(program, solution)):
                 break
-            if (bound := certified(program, solution)) is not None:
-                return stage._replace(upper=float(bound) ** power * _ROUNDED_UP)
-        return stage
+        if solution and program.unbounded:
+            solution = next(_solutions(Program(left, right, facts, program.unbounded)), solution)
+        if solution is None:
+            return None
+        power = 0.5 if self.is_squared else 1
+        upper = float(bound) ** power * _ROUNDED_UP if bound else None
+        return Stage(solution.ratio**power, upper, self._run(solution))
 
     def _run(self, solution: Solution) -> Run:
         scalars = {key: value for key, value in solution.scalars.items() if isinstance(key, Unknown)}
@@ -134,5 +137,5 @@ def _solutions(program: Program) -> Iterator[Solution]:
                 break
             if not is_dense or margin * (answer.vectors**2).sum() < _AFFORDABLE * answer.multipliers[0]:
                 yield program.solution(answer)
-    if is_dense and (answer := interior.solve(arrays)):
-        yield program.solution(answer)
+    if is_dense:
+        yield from map(program.solution, interior.answers(arrays))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from occheck.adversary.worst.forms import Row, Unknown
 Key = Unknown | tuple[int, int]
 Floats = NDArray[Any]
 Integers = NDArray[np.int64]
+_CHARGE = 1e-6
 _BALANCING_SWEEPS = 12
 
 
@@ -49,12 +50,16 @@ class Solution(NamedTuple):
 
 
 class Program:
-    def __init__(self, left: Row, right: Row, facts: Sequence[Row]) -> None:
-        """Each of the facts is nonnegative."""
-        self.rows, self.dropped, self.unbounded = _pruned(
-            [left, {key: -weight for key, weight in right.items()}, *facts]
-        )
-        keys = list(dict.fromkeys(key for row in self.rows for key in row))
+    def __init__(self, left: Row, right: Row, facts: Sequence[Row], anchored: Collection[int] = ()) -> None:
+        """Each of the facts is nonnegative.
+
+        A solution lets an atom that nothing bounds drift away. `anchored` ones are held by a slight charge on
+        `right`, so the program then finds better instances and bounds nothing.
+        """
+        rows = [left, {key: -weight for key, weight in right.items()}, *facts]
+        self.rows, self.dropped, self.unbounded = _pruned(rows, anchored)
+        self._charged = [(atom, atom) for atom in sorted(anchored)]
+        keys = list(dict.fromkeys([*(key for row in self.rows for key in row), *self._charged]))
         self.entries = [key for key in keys if not isinstance(key, Unknown) and not self.is_scalar(key)]
         self.scalars = [key for key in keys if self.is_scalar(key)]
         self.atoms = sorted({atom for entry in self.entries for atom in entry})
@@ -70,11 +75,6 @@ class Program:
         vectors = dict(zip(self.atoms, answer.vectors * atom_units[:, None], strict=True))
         scalars = dict(zip(self.scalars, (answer.scalars * scalar_units).tolist(), strict=True))
         self._meet_dropped(vectors, scalars)
-        for atom in sorted(self.unbounded):
-            others = [other for other in self.atoms if _pair(atom, other) in scalars]
-            if others:
-                products = [scalars[_pair(atom, other)] for other in others]
-                vectors[atom] = np.linalg.lstsq([vectors[other] for other in others], products, rcond=None)[0]
         multipliers = answer.multipliers * self._row_units[0] / self._row_units[1:]
         return Solution(float(multipliers[0]), vectors, scalars, multipliers)
 
@@ -115,18 +115,17 @@ class Program:
         values *= np.exp(logs[ends[0]] + logs[ends[1]] - row_logs[rows])
         self._row_units = np.exp(row_logs)
         self._units = np.exp(np.concatenate([logs[: len(place)], 2 * logs[len(place) :]]))
+        rows = np.append(rows, np.ones(len(self._charged), int))
+        columns = np.append(columns, np.array([column[key] for key in self._charged], int))
+        values = np.append(values, [-_CHARGE] * len(self._charged))
         return Arrays(len(place), firsts, seconds, (len(self.rows), len(column)), rows, columns, values)
-
-
-def _pair(a: int, b: int) -> tuple[int, int]:
-    return min(a, b), max(a, b)
 
 
 def _means(groups: Integers, values: Floats, count: int) -> Floats:
     return np.bincount(groups, values, count) / np.maximum(np.bincount(groups, minlength=count), 1)
 
 
-def _pruned(rows: list[Row]) -> tuple[list[Row], list[tuple[Key, Row]], set[int]]:
+def _pruned(rows: list[Row], anchored: Collection[int]) -> tuple[list[Row], list[tuple[Key, Row]], set[int]]:
     """Leave out the facts that a free variable can always meet, and find the atoms that nothing bounds.
 
     Either would leave the dual program without an interior, and so without a bound that can be checked.
@@ -136,7 +135,7 @@ def _pruned(rows: list[Row]) -> tuple[list[Row], list[tuple[Key, Row]], set[int]
     while True:
         signs = Counter((key, weight > 0) for row in rows for key, weight in row.items())
         atoms = {atom for key, _ in signs if not isinstance(key, Unknown) for atom in key}
-        unbounded = {atom for atom in atoms if not signs[(atom, atom), False]}
+        unbounded = {atom for atom in atoms if not signs[(atom, atom), False] and atom not in anchored}
         free = {
             key
             for key, is_positive in signs

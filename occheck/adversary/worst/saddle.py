@@ -16,9 +16,12 @@ _BLOCK = 64
 class Saddle:
     """Solves M x + B y = p and B^T x = q, for a positive definite M."""
 
-    def __init__(self, matrix: Floats, border: Floats) -> None:
-        """The lower triangle of `matrix` is M, and is overwritten by its Cholesky factor."""
-        matrix[np.diag_indices_from(matrix)] *= 1 + 20 * np.finfo(matrix.dtype).eps
+    def __init__(self, matrix: Floats, border: Floats, ridge: float) -> None:
+        """The lower triangle of `matrix` is M, and is overwritten by its Cholesky factor.
+
+        Its diagonal is first raised by the share `ridge`, against rounding errors.
+        """
+        matrix[np.diag_indices_from(matrix)] *= 1 + ridge
         self.pivots = []
         for start in range(0, len(matrix), _BLOCK):
             block = slice(start, start + _BLOCK)

@@ -68,6 +68,7 @@ class Unroller:
         self.model = Model()
         self.known: dict[Entry, Any] = {(s, ()): fmpq(v.numerator, v.denominator) for s, v in fixed.items()}
         self.free: list[Entry] = []  # those of the known that no definition covers
+        self.chosen: list[Entry] = []  # those whose definitions may leave a choice
         self.promises: list[Promise] = []
         self.differentiated: dict[Function, None] = {}  # at a stand-in, since this was last cleared
         self.last_round = 0
@@ -210,6 +211,8 @@ class Unroller:
         if len(indices) == 1:
             self._run_up_to(symbol, indices[0])
         claim, scope = found
+        if claim.op is not Op.EQ:
+            self.chosen.append(entry)
         if claim.op is Op.MINIMISES:
             return {self._minimiser(claim.args[1:], scope): UNIT}
         if claim.op is Op.SUBGRADIENT:
@@ -229,7 +232,8 @@ class Unroller:
     def _definition(self, symbol: Symbol, args: Sequence[Any]) -> tuple[Term, Scope] | None:
         for clause in self.statement.definitions.get(symbol, ()):
             scope = self._match(clause, args)
-            if scope is not None and all(self.truth(condition, scope) for condition in clause.conditions):
+            guards = (part for part in clause.conditions if part.op is not Op.IN)  # off its domain it has no value
+            if scope is not None and all(self.truth(guard, scope) for guard in guards):
                 return clause.conclusion, scope
         return None
 
@@ -253,7 +257,7 @@ class Unroller:
         if symbol.sort is Sort.SET:
             return self.model.regions.setdefault(entry, Region())
         if symbol.sort is not Sort.SCALAR:
-            raise NoForm(f"{symbol.name} is not fixed")
+            raise NoForm(f"it holds for any {symbol.sort.value} {symbol.name}")
         unknown = Form({Unknown(entry): UNIT})
         if symbol not in self.statement.norm_bounds:
             return unknown
@@ -335,7 +339,7 @@ class Unroller:
         self._prefixes[fn, indices.start] = indices.stop, total
         return total
 
-    def _extremum(self, sign: fmpq, values: Sequence[Scalar]) -> Scalar:
+    def _extremum(self, sign: fmpq, values: Sequence[Any]) -> Scalar:
         if not values:
             raise NoForm("an extremum is over no rounds")
         if all(isinstance(value, fmpq) for value in values):
@@ -373,7 +377,7 @@ def _product(values: Sequence[Any]) -> Any:
     factor = prod((value for value in values if isinstance(value, fmpq)), start=UNIT)
     rest = [value for value in values if not isinstance(value, fmpq)]
     if len(rest) > 1:
-        raise NoForm("it multiplies two quantities that are not fixed")
+        raise NoForm("it multiplies two unknowns")
     if not rest:
         return factor
     return combination([(factor, rest[0])]) if isinstance(rest[0], dict) else scaled(factor, rest[0])
@@ -388,4 +392,4 @@ def _power(base: Scalar, exponent: fmpq) -> Scalar:
         return base.square
     if isinstance(base, Form) and exponent == _HALF:
         return Root(base)
-    raise NoForm("it takes a power of a quantity that is not fixed")
+    raise NoForm("it divides by an unknown, or takes a power of one")
