@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from occheck.numeric import interpolants  # noqa: F401  (`load` finds families among the subclasses)
 from occheck.numeric.definitions import is_function
 from occheck.numeric.evaluator import Cell, Evaluator, Source, Value
 from occheck.numeric.families import mapped

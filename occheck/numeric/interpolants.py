@@ -11,7 +11,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from occheck.numeric import solvers
-from occheck.numeric.arrays import TRUE, UNDECIDED, Numbers, Truth, all_of, inner, is_exact, largest, require, sqrt, stack
+from occheck.numeric.arrays import (
+    TRUE,
+    UNDECIDED,
+    Numbers,
+    Truth,
+    all_of,
+    inner,
+    is_exact,
+    largest,
+    require,
+    sqrt,
+    stack,
+)
 from occheck.numeric.domains import is_everything
 from occheck.numeric.functions import Function, MaxAffine
 from occheck.numeric.norms import Norm
@@ -62,8 +74,12 @@ class Interpolant(MaxAffine):
     def is_subgradient(self, vector: Array, x: Array, numbers: Numbers) -> Truth:
         """Each slope has a tangent below the function, and is a subgradient where that one touches it."""
         tangents = self.heights(x) - inner(self.slopes, self.slopes) * self.width / 2
-        touches = np.minimum(numbers.at_most(self(x), tangents), numbers.same(self.slopes, vector).min(axis=1))
-        return TRUE if touches.max() > 0 else np.maximum(numbers.equal(vector, self.subgradient(x)), UNDECIDED)
+        touches = np.minimum(
+            numbers.at_most(self(x), tangents), numbers.same(self.slopes, vector).min(axis=1)
+        )
+        return (
+            TRUE if touches.max() > 0 else np.maximum(numbers.equal(vector, self.subgradient(x)), UNDECIDED)
+        )
 
     def gradient(self, x: Array) -> Array:
         return super().gradient(x) if self.width == 0 else _mixture(self._weights(x), self.slopes)
@@ -79,13 +95,18 @@ class Interpolant(MaxAffine):
             raise Unknown(solvers.UNSOLVED)
         for row, point in enumerate(self.points):
             slopes = [piece.slopes[row if piece is self else piece._row_of(point)] for _, piece in pieces]
-            slope = sum((w * own for (w, _), own in zip(pieces, slopes, strict=True)), rest.subgradient(point))
+            slope = sum(
+                (w * own for (w, _), own in zip(pieces, slopes, strict=True)), rest.subgradient(point)
+            )
             if is_everything(domain):
                 is_level = numbers.equal(slope, slope * 0)
             else:
                 lowest = solvers.minimiser(Function(slope[0] * 0, slope), domain, numbers)
                 is_level = numbers.at_most(inner(slope, point - lowest), slope[0] * 0)
-            touch = (piece.is_subgradient(own, point, numbers) for (_, piece), own in zip(pieces, slopes, strict=True))
+            touch = (
+                piece.is_subgradient(own, point, numbers)
+                for (_, piece), own in zip(pieces, slopes, strict=True)
+            )
             if is_level > 0 and domain.contains(point, numbers) > 0 and all_of(*touch) > 0:
                 return point
         raise Unknown(solvers.UNSOLVED)

@@ -64,7 +64,9 @@ def _gradients(model: Model) -> Iterator[list[int]]:
 
 def _differences(model: Model, bounds: Iterable[Form]) -> list[list[int]]:
     squared = (a for form in bounds for _, a, b in form.products if a == b)
-    return sorted(sorted(a) for a in squared if len(a) == 2 and not sum(a.values()) and _are_directions(model, a))
+    return sorted(
+        sorted(a) for a in squared if len(a) == 2 and not sum(a.values()) and _are_directions(model, a)
+    )
 
 
 def _are_directions(model: Model, nodes: Iterable[int]) -> bool:

@@ -27,7 +27,14 @@ from occheck.terms import Op, Sort
 DIGITS = 15
 
 
-def instance(problem: Problem, stage: Stage, dimension: int | None = None, digits: int = DIGITS, *, with_choices: bool = False) -> Instance:
+def instance(
+    problem: Problem,
+    stage: Stage,
+    dimension: int | None = None,
+    digits: int = DIGITS,
+    *,
+    with_choices: bool = False,
+) -> Instance:
     """The solution's leading `dimension` coordinates, rounded so that its equations still hold exactly.
 
     `with_choices`, it also says which minimisers and subgradients the run picks among near ties.

@@ -30,6 +30,7 @@ from occheck.adversary.worst.model import (
     Function,
     Minimiser,
     Model,
+    Property,
     Quantified,
     Region,
     Sample,
@@ -43,6 +44,7 @@ _FEW_FUNCTIONS = 2  # a minimiser of a longer sum is described by values alone, 
 _MAX_VALUES = 40_000  # of functions at points, for describing minimisers by values
 _LONG_AVERAGE = 32  # beyond this many points, Jensen's inequality stands in for a gradient at their average
 _ZERO = fmpq(0)
+_SWAP = {X: Y, Y: X, GRADIENT_AT_X: GRADIENT_AT_Y, GRADIENT_AT_Y: GRADIENT_AT_X}
 
 
 class Detail(Enum):
@@ -75,6 +77,7 @@ class Interpolation:
         self.is_exact = detail is not Detail.LINEAR
         self.rules: list[Rule] = []
         self._members: dict[Region, list[Sample]] = {}
+        quantified = [claim for claim in model.quantified if not self._adopted_as_smoothness(claim)]
         for subgradient in model.subgradients:
             self._subgradient(subgradient)
         for minimiser in model.minimisers:
@@ -84,8 +87,8 @@ class Interpolation:
             self._complete(function, wanted)
             with suppress(NoForm):
                 self._function(function)
-        for quantified in model.quantified:
-            self._quantified(quantified)
+        for claim in quantified:
+            self._quantified(claim)
         self._by_round: dict[int, tuple[list[Sample], list[Sample], list[int]]] = {}
 
     def size(self) -> int:
@@ -143,6 +146,20 @@ class Interpolation:
             points = {**region.members, **dict.fromkeys(used if region.is_everything else ())}
             self._members[region] = [Sample(point) for point in points]
         return self._members[region]
+
+    def _adopted_as_smoothness(self, claim: Quantified) -> bool:
+        """A convex function that stays below the parabolas of the descent lemma is smooth, which says more."""
+        form, regions, function = claim
+        space, entries = self.model.space, form.entries()
+        modulus = function.constant(Op.CONVEX, space) if function else None
+        if function is None or modulus is None or modulus < 0 or regions != (space, space):
+            return False
+        constant = 2 * entries.get((X, X), _ZERO)
+        descent = law("descent lemma", function, constant=constant)[0]
+        if entries not in (descent.entries(), descent.renamed(_SWAP).entries()):
+            return False
+        function.properties.setdefault(Op.SMOOTH, []).append(Property(space, constant))
+        return True
 
     def _is_smooth(self, function: Function) -> bool:
         return function.constant(Op.SMOOTH, self.model.space) is not None
@@ -299,7 +316,7 @@ class Interpolation:
                 pools.append(self._values(function, region))
             else:
                 pools.append([] if function.is_relative else self._samples(function, region))
-        swapped = form.renamed({X: Y, Y: X, GRADIENT_AT_X: GRADIENT_AT_Y, GRADIENT_AT_Y: GRADIENT_AT_X})
+        swapped = form.renamed(_SWAP)
         is_symmetric = len(pools) == 2 and pools[0] == pools[1] and swapped.entries() == form.entries()
         self._add([form], *pools, is_symmetric=is_symmetric)
 

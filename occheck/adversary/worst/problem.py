@@ -13,7 +13,17 @@ from occheck.adversary.worst import chordal, interior
 from occheck.adversary.worst.assume import assume_all
 from occheck.adversary.worst.basis import expansions
 from occheck.adversary.worst.certify import certified
-from occheck.adversary.worst.forms import ONE, UNIT, Form, Root, Row, Unknown, combination, comparable, weighted_sum
+from occheck.adversary.worst.forms import (
+    ONE,
+    UNIT,
+    Form,
+    Root,
+    Row,
+    Unknown,
+    combination,
+    comparable,
+    weighted_sum,
+)
 from occheck.adversary.worst.interpolation import Detail, Instantiation, Interpolation
 from occheck.adversary.worst.program import Floats, Program, Solution
 from occheck.adversary.worst.statement import Statement, inequality

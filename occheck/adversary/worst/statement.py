@@ -29,9 +29,12 @@ class Statement:
     def __init__(self, hypotheses: Sequence[Hypothesis] = (), fixed: Collection[Symbol] = ()) -> None:
         self.definitions: dict[Symbol, list[Clause]] = {}
         self.assumptions: list[Clause] = []
+        self.minimisers: dict[tuple[Term, ...], Term] = {}  # the points that have a name, by function and set
         for hypothesis in hypotheses:
             for part in clauses_of(hypothesis.claim):
                 clause = part._replace(line=hypothesis.span.line)
+                if clause.conclusion.op is Op.MINIMISES and not clause.sorts and not clause.conditions:
+                    self.minimisers[clause.conclusion.args[1:]] = clause.conclusion.args[0]
                 if hypothesis.defines not in fixed and _defines(clause.conclusion, hypothesis.defines):
                     self.definitions.setdefault(clause.conclusion.args[0].value, []).append(clause)
                 else:

@@ -177,6 +177,8 @@ class Unroller:
         if args[1].op is Op.RANGE:
             return self._extremum(sign, self._each(args[0], scope, self._range(args[1].args, scope)))
         objective, region = self.objective(args[0], scope), self.value(args[1], scope)
+        if sign < 0 and (named := self.statement.minimisers.get(args)):
+            return model.at(objective, model.node(self.value(named)))
         return model.at(objective, model.minimiser(weighted_sum([(-sign, objective)]), region))
 
     def require_euclidean(self, norm: Term) -> None:
@@ -232,7 +234,9 @@ class Unroller:
     def _definition(self, symbol: Symbol, args: Sequence[Any]) -> tuple[Term, Scope] | None:
         for clause in self.statement.definitions.get(symbol, ()):
             scope = self._match(clause, args)
-            guards = (part for part in clause.conditions if part.op is not Op.IN)  # off its domain it has no value
+            guards = (
+                part for part in clause.conditions if part.op is not Op.IN
+            )  # off its domain it has no value
             if scope is not None and all(self.truth(guard, scope) for guard in guards):
                 return clause.conclusion, scope
         return None
