@@ -133,7 +133,10 @@ class Conventions:
             best = make(Op.MIN, self._objective(loss, last), self._domain(loss))
             value = total(_S, 1, last, loss(_S, iterate(_S))) - best
         yield self._guessed(
-            forall([_Y] * (_Y in arguments), TRUE, eq(symbol(*arguments), value)), symbol, "the regret" if bare(symbol.name) == "R" else "")
+            forall([_Y] * (_Y in arguments), TRUE, eq(symbol(*arguments), value)),
+            symbol,
+            "the regret" if bare(symbol.name) == "R" else "",
+        )
 
     def _optimum(self, symbol: Symbol) -> Iterator[Fact]:
         loss = self.loss()
@@ -141,11 +144,9 @@ class Conventions:
             return
         objective = self._objective(loss, self._horizon())
         if symbol.sort is Sort.VECTOR:
-            yield self._guessed(
-                make(Op.MINIMISES, symbol(), objective, self._domain(loss)), symbol)
+            yield self._guessed(make(Op.MINIMISES, symbol(), objective, self._domain(loss)), symbol)
         elif symbol.sort is Sort.SCALAR and bare(symbol.name) == bare(loss.name):
-            yield self._guessed(
-                eq(symbol(), make(Op.MIN, objective, self._domain(loss))), symbol)
+            yield self._guessed(eq(symbol(), make(Op.MIN, objective, self._domain(loss))), symbol)
 
     def _gradient(self, symbol: Symbol) -> Iterator[Fact]:
         if bare(symbol.name) not in ("g", "\\nabla") or "{" in symbol.name.replace("\\mathbf{", ""):
@@ -159,8 +160,7 @@ class Conventions:
         ):
             return
         if not any(symbol in fact.claim.symbols and loss in fact.subjects for fact in self._scope.live):
-            yield self._guessed(
-                eq(symbol(ROUND), gradient(at_round(loss), iterate(ROUND))), symbol)
+            yield self._guessed(eq(symbol(ROUND), gradient(at_round(loss), iterate(ROUND))), symbol)
 
     def _iterate(self, symbol: Symbol) -> Iterator[Fact]:
         """The recurrence of a method that is only named, in the document's own symbols."""
@@ -211,7 +211,12 @@ class Conventions:
         if bare(symbol.name) == "u" and any(is_sequence(other) for other in self._claim.symbols):
             domains.append(self._table.domain)
         if domain := next((domain for domain in domains if domain not in (None, SPACE)), None):
-            yield self._guessed(member(symbol(), domain), symbol, "" if bare(symbol.name) == "u" else "a point of the domain", defines=False)
+            yield self._guessed(
+                member(symbol(), domain),
+                symbol,
+                "" if bare(symbol.name) == "u" else "a point of the domain",
+                defines=False,
+            )
 
     def _bound(self, symbol: Symbol) -> Iterator[Fact]:
         if symbol.sort is not Sort.SCALAR or symbol.params or is_tied(symbol, self._facts):
@@ -277,10 +282,8 @@ class Conventions:
         info = self._table.info(symbol)
         if not is_function(symbol) or len(symbol.params) > 2 or self._is_defined(symbol) or info.not_convex:
             return
-        if (
-            bare(symbol.name) not in (*FUNCTION_LETTERS, *_LOSS_LETTERS)
-            or is_regret(symbol.name)
-            and symbol.params[1:]
+        if bare(symbol.name) not in (*FUNCTION_LETTERS, *_LOSS_LETTERS) or (
+            is_regret(symbol.name) and symbol.params[1:]
         ):
             return
         said = [fact.conclusion.op for fact in self._about(symbol) if fact.origin is not Origin.UNSTATED]
@@ -333,7 +336,9 @@ def kept_in(definition: Fact) -> Term | None:
 def is_played(sequence: Symbol, term: Term) -> bool:
     """Whether a function or a gradient is taken at a member of the sequence."""
     takers = (
-        part for part in term.subterms() if part.op is Op.GRADIENT or (part.op is Op.SYMBOL and is_function(part.value))
+        part
+        for part in term.subterms()
+        if part.op is Op.GRADIENT or (part.op is Op.SYMBOL and is_function(part.value))
     )
     return any(part.args[-1].op is Op.SYMBOL and part.args[-1].value == sequence for part in takers)
 

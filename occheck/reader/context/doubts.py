@@ -17,12 +17,20 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
     symbols = {symbol: None for term in (claim, *(fact.claim for fact in facts)) for symbol in term.symbols}
     names = {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
     has_vectors = any(symbol.sort is Sort.VECTOR or Sort.VECTOR in symbol.params for symbol in symbols)
-    yield from (old.doubt for old in scope.unread if old.names & names or (not old.names and any(s.sort is not Sort.INDEX for s in symbols)))
+    yield from (
+        old.doubt
+        for old in scope.unread
+        if old.names & names or (not old.names and any(s.sort is not Sort.INDEX for s in symbols))
+    )
     yield from (Doubt(fact.doubt, fact.span, fact.remedy) for fact in facts if fact.doubt)
     for symbol in symbols:
         if symbol.sort in (Sort.INDEX, Sort.NORM) or any(f.defines == symbol and f.is_general for f in facts):
             continue
-        if not scope.is_known(symbol) and not any(symbol in f.subjects and f.doubt for f in facts) and not (symbol.name == "u" and any(symbol in f.subjects for f in facts)):
+        if (
+            not scope.is_known(symbol)
+            and not any(symbol in f.subjects and f.doubt for f in facts)
+            and not (symbol.name == "u" and any(symbol in f.subjects for f in facts))
+        ):
             if symbol in claim.symbols and not _is_only_carried(scope, symbol, claim):
                 yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
         elif _is_iterate(scope, symbol, claim, facts):
@@ -88,7 +96,10 @@ def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]
     if any(fact.start is not None for fact in own) and not is_function(symbol):
         return True
     chosen = any(domain is scope.table.domain or domain.op is Op.SIMPLEX for domain in inside)
-    return chosen or symbol.sort is Sort.VECTOR and any(is_played(symbol, term) for term in (claim, *(fact.claim for fact in facts)))
+    return chosen or (
+        symbol.sort is Sort.VECTOR
+        and any(is_played(symbol, term) for term in (claim, *(fact.claim for fact in facts)))
+    )
 
 
 def _is_bounded_by_constants(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
@@ -104,7 +115,10 @@ def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence
         return False
     if sum(symbol in side.symbols for side in claim.args) != 1 or scope.table.info(symbol).step_size:
         return False
-    if any(fact.defines and symbol in fact.claim.symbols and (kept_in(fact) or fact.defines.sort is Sort.SET) for fact in facts):
+    if any(
+        fact.defines and symbol in fact.claim.symbols and (kept_in(fact) or fact.defines.sort is Sort.SET)
+        for fact in facts
+    ):
         return False
     moduli = ("\\beta", "\\mu", "\\sigma")
     return symbol.name.isupper() or (symbol.name in moduli and any(map(is_function, claim.symbols)))

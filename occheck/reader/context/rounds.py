@@ -31,7 +31,12 @@ class Rounds:
             for symbol, shift in fact.uses
             if shift < fact.shift and self._reaches(symbol, own)
         }
-        at_zero = {symbol for term in (claim, *(f.claim for f in facts)) for symbol, base, shift in indexed(term) if base is None and not shift}
+        at_zero = {
+            symbol
+            for term in (claim, *(f.claim for f in facts))
+            for symbol, base, shift in indexed(term)
+            if base is None and not shift
+        }
         self._given |= {
             s: 0 for s in self.states if s in at_zero and s not in self._given and s.sort is Sort.VECTOR
         }
@@ -73,7 +78,9 @@ class Rounds:
     def starts_freely(self, symbol: Symbol) -> bool:
         """Its definition does not reach its first member."""
         fact = self._definitions.get(symbol)
-        return fact is not None and symbol in self.states and self._low(fact) + fact.shift > self.start(symbol)
+        return (
+            fact is not None and symbol in self.states and self._low(fact) + fact.shift > self.start(symbol)
+        )
 
     def _low(self, fact: Fact) -> int:
         if fact not in self._lows:
@@ -143,7 +150,11 @@ class Rounds:
                 if used not in self._definitions and shift >= definition.shift and len(used.params) > 1
             )
         limited = (fact.claim for fact in self._facts if not fact.defines)
-        return any(used == symbol and base is not None and (base is ROUND or base.loose) for claim in limited for used, base, _ in indexed(claim))
+        return any(
+            used == symbol and base is not None and (base is ROUND or base.loose)
+            for claim in limited
+            for used, base, _ in indexed(claim)
+        )
 
     def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
         """The members of sequences in the term that no hypothesis reaches, such as w_0."""

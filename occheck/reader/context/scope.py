@@ -60,7 +60,9 @@ class Scope:
         fresh = {symbol for symbol in fact.subjects if not self.is_known(symbol)}
 
         def stays(old: Fact) -> bool:
-            if (old.expired and fresh.intersection(old.wakes)) or (old.claim is fact.claim and (old.expired or old.origin is fact.origin)):
+            if (old.expired and fresh.intersection(old.wakes)) or (
+                old.claim is fact.claim and (old.expired or old.origin is fact.origin)
+            ):
                 return False
             if (
                 old.head is None
@@ -93,7 +95,10 @@ class Scope:
     def settle(self, name: str, before: float = float("inf")) -> None:
         """What was not understood about an earlier symbol of this name no longer matters to it."""
         forms = {name, shaped(name, indexed=False), shaped(name, indexed=True)}
-        kept = [old._replace(names=old.names - forms) if forms & old.names and old.epoch < before else old for old in self.unread]
+        kept = [
+            old._replace(names=old.names - forms) if forms & old.names and old.epoch < before else old
+            for old in self.unread
+        ]
         self.unread = [new for new, old in zip(kept, self.unread, strict=True) if new.names or not old.names]
 
     def forget_optima(self, function: Symbol, epoch: int) -> None:
@@ -105,7 +110,9 @@ class Scope:
 
     def hide_dependents(self, symbol: Symbol, epoch: int, kept: Collection[Fact]) -> None:
         def depends(fact: Fact) -> bool:
-            return not fact.expired and fact.epoch < epoch and symbol in fact.claim.symbols and fact not in kept
+            return (
+                not fact.expired and fact.epoch < epoch and symbol in fact.claim.symbols and fact not in kept
+            )
 
         self.facts = [fact.lapsed(fact.subjects) if depends(fact) else fact for fact in self.facts]
 
@@ -126,15 +133,25 @@ class Scope:
         kept = (fact.lapsed(fact.subjects) if fact in loose else fact for fact in self.facts)
         self.facts = [fact for fact in kept if not fact.expired or not all(map(is_dummy, fact.wakes))]
         self.unread = [old for old in self.unread if old.lasting]
-        stray = [f for f in self.live if not f.defines and all(is_dummy(s) and not self.table.info(s).introduced for s in f.subjects)]
-        self.facts = [fact.lapsed(fact.subjects) if fact in stray and fact.subjects else fact for fact in self.facts]
+        stray = [
+            f
+            for f in self.live
+            if not f.defines and all(is_dummy(s) and not self.table.info(s).introduced for s in f.subjects)
+        ]
+        self.facts = [
+            fact.lapsed(fact.subjects) if fact in stray and fact.subjects else fact for fact in self.facts
+        ]
         for symbol in filter(is_dummy, list(self.table.infos)):
-            if not self.table.info(symbol).arbitrary and not any(symbol in fact.subjects for fact in self.live):
+            if not self.table.info(symbol).arbitrary and not any(
+                symbol in fact.subjects for fact in self.live
+            ):
                 del self.table.infos[symbol]
 
     def start_theorem(self) -> None:
         """The assumptions and quantifiers of earlier theorems are not even loosely those of this one."""
-        gone = [fact for fact in self.facts if fact.expired and (not fact.wakes or fact.origin is Origin.RANGE)]
+        gone = [
+            fact for fact in self.facts if fact.expired and (not fact.wakes or fact.origin is Origin.RANGE)
+        ]
         self.facts = [fact for fact in self.facts if fact not in gone or not all(map(is_dummy, fact.wakes))]
 
     def absorb(self, inner: Scope, *, definitions_last: bool, assumptions_linger: bool = True) -> None:

@@ -25,7 +25,9 @@ class Selector:
     conventional: Collection[Symbol] | None = None  # if set, only these symbols get unstated assumptions
     _made: dict[tuple[Term, Origin, Span | None], Hypothesis] = field(default_factory=dict)
 
-    def readings(self, scope: Scope, claim: Term, span: Span, reason: str) -> tuple[list[Reading], list[Doubt]]:
+    def readings(
+        self, scope: Scope, claim: Term, span: Span, reason: str
+    ) -> tuple[list[Reading], list[Doubt]]:
         """Several, if it is not clear which norm is meant or whether some points lie in the domain."""
         written, claim = claim, with_first_reciprocal_zero(claim, scope)
         remark = "" if claim is written else "the reciprocal of the step size of round 0 is 0"
@@ -39,7 +41,9 @@ class Selector:
                 causes += _lapsed(scope, facts, claim)
             facts += self._ranges(scope, claim, facts, rounds, span)
             for which, said in _norms(scope, claim, facts):
-                given = (self.hypothesis(fact, rounds, which) for fact in facts if _says_something(fact, which))
+                given = (
+                    self.hypothesis(fact, rounds, which) for fact in facts if _says_something(fact, which)
+                )
                 remarks = "; ".join(filter(None, (remark, said)))
                 found.append(Reading(_with_norm(claim, which), tuple(dict.fromkeys(given)), remarks))
         return found, causes
@@ -57,7 +61,9 @@ class Selector:
         key = (claim, fact.origin, fact.span if fact.origin in (Origin.STATED, Origin.INNER) else None)
         return self._made.setdefault(key, Hypothesis(claim, fact.span, fact.origin, fact.defines))
 
-    def _gathered(self, scope: Scope, claim: Term, extra: Iterable[Fact], span: Span, reason: str) -> list[Fact]:
+    def _gathered(
+        self, scope: Scope, claim: Term, extra: Iterable[Fact], span: Span, reason: str
+    ) -> list[Fact]:
         chosen: dict[Fact, None] = {}
         reached = dict(claim.symbols)
         live = scope.live
@@ -146,12 +152,20 @@ class Selector:
         return [Fact(bound, span, Origin.RANGE) for index in free for bound in rounds.bounds(index)]
 
 
-def _loose_points(scope: Scope, claim: Term, span: Span, allowed: Collection[Symbol] | None) -> tuple[Fact, ...]:
+def _loose_points(
+    scope: Scope, claim: Term, span: Span, allowed: Collection[Symbol] | None
+) -> tuple[Fact, ...]:
     """That the points which nothing introduces lie in the domain."""
     domain = scope.table.domain
-    if domain is None or allowed is not None or not (domain.op is not Op.SYMBOL or scope.is_known(domain.value)):
+    if (
+        domain is None
+        or allowed is not None
+        or not (domain.op is not Op.SYMBOL or scope.is_known(domain.value))
+    ):
         return ()
-    projected = {symbol for part in claim.subterms() if part.op is Op.PROJECTION for symbol in part.args[1].symbols}
+    projected = {
+        symbol for part in claim.subterms() if part.op is Op.PROJECTION for symbol in part.args[1].symbols
+    }
     points = (s for s in claim.symbols if is_dummy(s) and not scope.is_known(s) and s not in projected)
     return tuple(Fact(member(point(), domain), span, Origin.UNSTATED) for point in points)
 
@@ -205,9 +219,14 @@ def _check_one_meaning(scope: Scope, claim: Term, facts: list[Fact]) -> None:
     if len(dimensions - {""}) > 1:
         raise UnreadError("it has vectors of two dimensions")
     terms = (part for term in (claim, *(fact.claim for fact in facts)) for part in term.subterms())
-    if any(part.op is Op.PROJECTION and any(table.info(s).not_convex for s in part.args[0].symbols) for part in terms):
+    if any(
+        part.op is Op.PROJECTION and any(table.info(s).not_convex for s in part.args[0].symbols)
+        for part in terms
+    ):
         raise UnreadError("a projection onto a set that is not convex need not be one point")
-    guessed = [fact.defines for fact in facts if fact.origin is Origin.UNSTATED and fact.defines in claim.symbols]
+    guessed = [
+        fact.defines for fact in facts if fact.origin is Origin.UNSTATED and fact.defines in claim.symbols
+    ]
     regrets = {symbol.name for symbol in guessed if symbol and is_regret(symbol.name) and "^" in symbol.name}
     if len(regrets) > 1:
         raise UnreadError("it compares the regrets of two methods, which are not defined")
@@ -226,7 +245,11 @@ def _norms(scope: Scope, claim: Term, facts: list[Fact]) -> Iterator[tuple[Term 
         in_use = any(contains(t, Op.DUAL) or (NORM in t.symbols and contains(t, Op.CONVEX)) for t in stated)
         if not scope.table.info(NORM).arbitrary and not in_use:
             yield L2, "the norm is Euclidean"
-        elif not scope.table.info(NORM).arbitrary and contains(claim, Op.DUAL) and scope.table.named_norm is not None:
+        elif (
+            not scope.table.info(NORM).arbitrary
+            and contains(claim, Op.DUAL)
+            and scope.table.named_norm is not None
+        ):
             yield scope.table.named_norm, "the norm is the one that was last named"
     else:
         yield L2, ""

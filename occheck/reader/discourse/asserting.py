@@ -23,7 +23,7 @@ from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain, Link, Side
 from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
 from occheck.terms import Doubt, Op, Origin, Reading, Sort, Span, Step, Term
-from occheck.terms.build import SPACE, TRUE, conjuncts
+from occheck.terms.build import SPACE, TRUE
 from occheck.terms.latex import latex
 
 Build = Callable[[Elaborator], Term]
@@ -177,11 +177,13 @@ def quantify(state: State, scope: Scope, e: Elaborator, bound: Bound, span: Span
             not bound.conditions and symbol.name in bound.restricted
         )
         if (
-            is_restricted or (old := scope.definition(symbol)) and old.specialises
+            is_restricted or ((old := scope.definition(symbol)) and old.specialises)
         ) and state.protected is None:
             scope.forget(symbol, state.epoch)
         scope.table.enter(Key(symbol.name), symbol)
-        scope.table.note(symbol, introduced=True, arbitrary=symbol.name in bound.restricted and not symbol.name.isalpha())
+        scope.table.note(
+            symbol, introduced=True, arbitrary=symbol.name in bound.restricted and not symbol.name.isalpha()
+        )
     for condition in bound.conditions:
         if not scope.holds(condition):
             about = tuple(symbol for symbol in symbols if symbol in condition.symbols)

@@ -48,12 +48,21 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
                 yield Property(clause, node, kind, chain.span)
         elif clause.has("output") and not head_of(node):
             _note_output(giver, chain)
-        elif kind is not None and (clause.traits or clause.mood is Mood.LET) and _is_meant(state, clause, node, kind):
+        elif (
+            kind is not None
+            and (clause.traits or clause.mood is Mood.LET)
+            and _is_meant(state, clause, node, kind)
+        ):
             try:
                 _give(giver, clause, node, kind, chain)
             except UnreadError as error:
                 if clause.mood in (*GIVING, *NAMING) or clause.described:
-                    giver.not_understood(chain, error, [head.text] if (head := head_of(node)) else [], lasting=clause.mood in GIVING)
+                    giver.not_understood(
+                        chain,
+                        error,
+                        [head.text] if (head := head_of(node)) else [],
+                        lasting=clause.mood in GIVING,
+                    )
     _note_unknown(state, clause, span)
 
 
@@ -61,7 +70,12 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
     """A passing mention, such as "at an optimum x" or "a convex function is ...", gives nothing."""
     if clause.mood in (Mood.LET, Mood.DEFINE):
         return True
-    if kind is Sort.FUNCTION and node.is_letter and not _symbol_of(state, node, kind) and _symbol_of(state, node, Sort.SCALAR):
+    if (
+        kind is Sort.FUNCTION
+        and node.is_letter
+        and not _symbol_of(state, node, kind)
+        and _symbol_of(state, node, Sort.SCALAR)
+    ):
         return clause.has("function", "loss") and bare(node.text) not in STEP_LETTERS
     is_bare = clause.chain is not None and not clause.chain.links and not clause.described
     return clause.mood in (*GIVING, *NAMING) or not (is_bare and kind is Sort.VECTOR)
@@ -69,7 +83,9 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
 
 def _note_output(giver: Giver, chain: Chain) -> None:
     try:
-        giver.state.table.output = attempt(giver.state.table, place(chain.span), lambda e: e.vector(chain.first))[0]
+        giver.state.table.output = attempt(
+            giver.state.table, place(chain.span), lambda e: e.vector(chain.first)
+        )[0]
     except UnreadError:
         giver.state.table.output = None
 
@@ -102,11 +118,8 @@ def _symbol_of(state: State, node: Node, kind: Sort) -> Symbol | None:
 def _is_asserted(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
     """A property of something that has a definition is a claim. That of an abstract symbol is news."""
     symbol = _symbol_of(state, node, kind)
-    is_explicit = (
-        symbol is None
-        and not head_of(node)
-        and node.form != "nabla"
-        or (symbol is not None and state.scope.definition(symbol) is not None)
+    is_explicit = (symbol is None and not head_of(node) and node.form != "nabla") or (
+        symbol is not None and state.scope.definition(symbol) is not None
     )
     if clause.mood in GIVING and not (
         is_explicit and clause.chain and clause.chain.links and kind is Sort.FUNCTION
@@ -143,7 +156,8 @@ def _give(giver: Giver, clause: Clause, node: Node, kind: Sort, chain: Chain) ->
         )
         if (
             (clause.mood in (*GIVING, *NAMING) or clause.described or kind is Sort.INDEX)
-            and len(name.arguments) < 2 and not is_entry
+            and len(name.arguments) < 2
+            and not is_entry
         ):
             whole = not any(index.form == "number" for index in name.indices) and not clause.has("minimiser")
             if kind is Sort.VECTOR and not name.indices and clause.mood not in GIVING:
@@ -229,8 +243,7 @@ def _norm(giver: Giver, clause: Clause, node: Node, chain: Chain) -> None:
     state = giver.state
     if (
         state.protected is not None
-        or len(node.args) > 1
-        and node.args[1].text != "*"
+        or (len(node.args) > 1 and node.args[1].text != "*")
         or clause.mood is Mood.ASSERT
     ):
         return
@@ -260,4 +273,6 @@ def _note_unknown(state: State, clause: Clause, span: Span) -> None:
     if clause.mood is Mood.IF:
         state.scope.doubt(doubt, [], state.epoch)  # for this case only
     else:
-        state.not_understood(doubt, [head.text for head in heads], lasting=clause.mood in (Mood.LET, Mood.ASSUME))
+        state.not_understood(
+            doubt, [head.text for head in heads], lasting=clause.mood in (Mood.LET, Mood.ASSUME)
+        )

@@ -16,7 +16,7 @@ from occheck.reader.meaning.symbols import NORMS, function
 from occheck.reader.meaning.table import FUNCTION_LETTERS, NORM, Key, bare
 from occheck.reader.prose.clauses import Clause, Trait
 from occheck.reader.syntax.tree import Node, UnreadError, head_of
-from occheck.terms import Op, Sort, Span, Symbol, Term, fresh, lam, make, number
+from occheck.terms import Op, Sort, Span, Symbol, Term, lam, make
 from occheck.terms.build import (
     DIMENSION,
     L2,
@@ -50,7 +50,15 @@ _OF_FUNCTIONS = (
     "linear",
 )
 _OF_SETS = ("closed", "compact", "nonempty", "diameter at most", "has diameter")
-_OF_POINTS = ("minimiser", "subgradient of", "gradient of", "projection of", "uniform", "unit vector", "output")
+_OF_POINTS = (
+    "minimiser",
+    "subgradient of",
+    "gradient of",
+    "projection of",
+    "uniform",
+    "unit vector",
+    "output",
+)
 _SET_PROPERTIES = {
     "convex": (Op.CONVEX_SET,),
     "closed": (Op.CLOSED,),
@@ -73,7 +81,7 @@ def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
         return None
     if sign == ":" or (clause.has(*_OF_FUNCTIONS) and sign not in ("\\subseteq", ">", "\\ge")):
         return Sort.FUNCTION
-    if sign == "\\subseteq" or clause.has(*_OF_SETS) and not clause.has("function", "loss"):
+    if sign == "\\subseteq" or (clause.has(*_OF_SETS) and not clause.has("function", "loss")):
         return Sort.SET
     if clause.has("convex", "not convex", "bounded by") and sign in ("", "=", ":="):
         is_called = name is None or name.arguments or names.lookup(name.key._replace(called=True))
@@ -86,7 +94,7 @@ def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
     if any(trait.name == "simplex" and "simplex" not in trait.text for trait in clause.traits):
         return Sort.VECTOR if bare(name.name).islower() else None
     if clause.has("simplex", "unit ball") and not sign == "\\in" and not clause.has("vector"):
-        return Sort.VECTOR if name.name.islower() or name.indices and "Delta" not in name.name else Sort.SET
+        return Sort.VECTOR if name.name.islower() or (name.indices and "Delta" not in name.name) else Sort.SET
     if clause.has(*_OF_POINTS, "vector", "iterates") and not (
         clause.has("minimiser") and names.lookup(name.key._replace(called=True))
     ):
@@ -179,8 +187,15 @@ class Description:
             raise UnreadError("it is not clear which function is meant")
         with ExitStack() as stack:
             known = self._e.lookup(name.key)
-            sorts = known.params[-len(name.arguments) :] if known else [likely_sorts(self._e, a)[0] for a in name.arguments]
-            first, *others = (stack.enter_context(self._e.binding(a.text, s)) for a, s in zip(name.arguments, sorts, strict=True))
+            sorts = (
+                known.params[-len(name.arguments) :]
+                if known
+                else [likely_sorts(self._e, a)[0] for a in name.arguments]
+            )
+            first, *others = (
+                stack.enter_context(self._e.binding(a.text, s))
+                for a, s in zip(name.arguments, sorts, strict=True)
+            )
             fn = lam(first, self._e.scalar(self._node))
             yield from (forall(others, TRUE, claim) for claim in self._properties(fn, is_gradient=False))
 
@@ -372,9 +387,6 @@ def _may_be_set(e: Elaborator, node: Node) -> bool:
     head = head_of(node)
     if head is None:
         return node.form in ("group", "power", "set")
-    return (
-        e.sort(Key(head.text)) is Sort.SET
-        or not bare(head.text).islower()
-        and not e.lookup(Key(head.text))
-        and head.text != "T"
+    return e.sort(Key(head.text)) is Sort.SET or (
+        not bare(head.text).islower() and not e.lookup(Key(head.text)) and head.text != "T"
     )

@@ -23,7 +23,9 @@ from occheck.reader.source.events import Begin, Block, Comment, End, Event, Form
 from occheck.terms import Document, Doubt, Sort, Span, Theorem
 
 _DEFAULT_MOODS = {Block.ASSUMPTION: Mood.ASSUME, Block.ALGORITHM: Mood.RUN}
-_ENGLISH = frozenset("the a an of is and to we that for in by let be with".split())
+_ENGLISH = frozenset(
+    ["the", "a", "an", "of", "is", "and", "to", "we", "that", "for", "in", "by", "let", "be", "with"]
+)
 _BORROWS = re.compile(
     r"\b(?:as in|(?:assumptions|conditions|hypotheses|setting) (?:of|as in|in)) (?:the )?(?:previous |above )?(?:theorem|lemma|proposition|[.,])|\bsame (?:assumptions|conditions|hypotheses|setting)"
 )
@@ -112,6 +114,14 @@ class Walker:
 
     def _cited(self, labels: Sequence[str]) -> int | None:
         return next((self._labelled[label] for label in labels if label in self._labelled), None)
+        if earlier is not None and earlier.scope is not None:
+            self.state.scope.include(earlier.scope, earlier.own)
+
+    def _borrow(self, labels: Sequence[str]) -> None:
+        """Take on the assumptions of an earlier theorem."""
+        index = self._cited(labels)
+        finished = (stated for stated in reversed(self.stated) if stated.scope)
+        earlier = next(finished, None) if index is None else self.stated[index]
         if earlier is not None and earlier.scope is not None:
             self.state.scope.include(earlier.scope, earlier.own)
 

@@ -56,19 +56,39 @@ class Giver:
         """A theorem or an example is about the methods and quantities that were defined before it."""
         frame = next((frame for frame in reversed(self.state.frames) if frame.block), None)
         is_result = frame is not None and frame.block in (Block.THEOREM, Block.EXAMPLE)
-        return [fact for fact in frame.outer.facts if fact.head is not None or fact.conclusion.op in FUNCTION_PROPERTIES] if frame and is_result else []
+        return (
+            [
+                fact
+                for fact in frame.outer.facts
+                if fact.head is not None or fact.conclusion.op in FUNCTION_PROPERTIES
+            ]
+            if frame and is_result
+            else []
+        )
 
-    def not_understood(self, chain: Chain, why: object, names: Sequence[str] = (), *, lasting: bool = True) -> None:
+    def not_understood(
+        self, chain: Chain, why: object, names: Sequence[str] = (), *, lasting: bool = True
+    ) -> None:
         known = Names(self.state.table)
         heads = (
             head.text for part in chain.node.walk() if (head := head_of(part)) and not known.is_index(head)
         )
         doubt = Doubt(f"${chain.text}$ on line {chain.span.line} was not understood: {why}", chain.span)
         first = head_of(chain.first)
-        if first and chain.links and chain.links[0].sign == "=" and not any(s.name == first.text and self.state.scope.is_known(s) for s in self.state.table.symbols.values()):
+        if (
+            first
+            and chain.links
+            and chain.links[0].sign == "="
+            and not any(
+                s.name == first.text and self.state.scope.is_known(s)
+                for s in self.state.table.symbols.values()
+            )
+        ):
             names = names or [first.text]  # it only says what a new symbol is
         if names := names or list(heads):
-            self.state.not_understood(doubt, names, lasting=lasting and self.state.block is not Block.ALGORITHM)
+            self.state.not_understood(
+                doubt, names, lasting=lasting and self.state.block is not Block.ALGORITHM
+            )
 
     def introduce(
         self, key: Key, symbol: Symbol, mood: Mood, *, whole: bool = True, typed: bool = False
@@ -126,8 +146,13 @@ class Giver:
         variables = [symbol() for symbol in claim.symbols if not symbol.params and symbol.name in bound.names]
         if claim.op in ORDERS:  # "for all x, y and L > 0" does not mean every L
             shared = {*claim.args[0].symbols} & {*claim.args[1].symbols}
-            variables = [v for v in variables if v.sort is not Sort.SCALAR or v.value in shared or not v.value.name.isupper()]
-        conditions = [c for c in bound.conditions if any(variable.value in c.symbols for variable in variables)
+            variables = [
+                v
+                for v in variables
+                if v.sort is not Sort.SCALAR or v.value in shared or not v.value.name.isupper()
+            ]
+        conditions = [
+            c for c in bound.conditions if any(variable.value in c.symbols for variable in variables)
         ]
         calls = [
             part
@@ -179,7 +204,8 @@ class Giver:
         )
         return (
             is_subscript
-            and (not index.name.isupper() or _is_family_index(e, index(), claim)) and (not table.info(index).introduced or index.name == "t")
+            and (not index.name.isupper() or _is_family_index(e, index(), claim))
+            and (not table.info(index).introduced or index.name == "t")
         )
 
     def relation(self, clause: Clause, chain: Chain) -> None:
@@ -232,7 +258,10 @@ class Giver:
         doubt = "" if named else _doubt_of(e, chain)
         for claim in claims:
             about = tuple(symbol for _, symbol in named if symbol in claim.symbols)
-            self.add(claim, chain.links[0].span, doubt=doubt,
+            self.add(
+                claim,
+                chain.links[0].span,
+                doubt=doubt,
                 about=about
                 if self.state.protected is not None
                 or chain.links[0].sign == "\\subseteq"
@@ -365,7 +394,9 @@ class Giver:
         specialises = is_value and (
             is_step or (was_free and (clause.mood not in _FRESH or (is_parameter and len(symbol.params) < 1)))
         )
-        specialises = specialises or clause.has("output") or (state.in_case and clause.mood in (Mood.IF, Mood.WITH))
+        specialises = (
+            specialises or clause.has("output") or (state.in_case and clause.mood in (Mood.IF, Mood.WITH))
+        )
         e.commit()
         if symbol.sort is not Sort.INDEX and not symbol.params:
             state.table.dimensions = tuple(other for other in state.table.dimensions if other != symbol.name)
@@ -375,11 +406,13 @@ class Giver:
                 scope.forget(symbol, state.epoch)
         mood = (
             clause.mood
-            if clause.mood in _FRESH
-            and not specialises
-            and old is None
-            and was_free
-            and not is_sequence(symbol)
+            if (
+                clause.mood in _FRESH
+                and not specialises
+                and old is None
+                and was_free
+                and not is_sequence(symbol)
+            )
             or (old is not None and not specialises)
             else Mood.SET
         )
@@ -445,7 +478,9 @@ def _is_family_index(e: Elaborator, index: Term, claim: Term) -> bool:
     if index.value.name in ROUND_LETTERS or not (e.table.dimensions or e.dimensions):
         return False
     return any(
-        part.op is Op.SYMBOL and (part.value in e.coordinates or e.table.info(part.value).by_coordinate) and part.args[-1:] == (index,)
+        part.op is Op.SYMBOL
+        and (part.value in e.coordinates or e.table.info(part.value).by_coordinate)
+        and part.args[-1:] == (index,)
         for part in claim.subterms()
     )
 

@@ -34,7 +34,9 @@ _EXAMPLES = {
     "Lipschitz": ([(0, Fraction(1, 2)), (0, Fraction(-1, 3))], (0, 9)),
     "convex": ([(1, 1), (9, -3), (0, 2)], (-1, 0)),
 }
-_VARIANTS = re.compile(r"concave|quasi|pseudo|relative|star|weak|uniform|local|log|exp|self|coordinate|hessian is")
+_VARIANTS = re.compile(
+    r"concave|quasi|pseudo|relative|star|weak|uniform|local|log|exp|self|coordinate|hessian is"
+)
 _POINTS = (Fraction(-7), Fraction(1, 50), Fraction(1, 20), Fraction(3))
 _WEIGHTS = (Fraction(1, 5), Fraction(3, 4))
 
@@ -59,14 +61,21 @@ def as_property(claim: Term) -> Term:
         return claim
     variables, conditions, core = next(clauses(claim))
     points = [variable for variable in variables if variable.sort is Sort.VECTOR]
-    if len(points) != 2 or core.op is not Op.LE or core.args[1].op is not Op.MUL or len(core.args[1].args) != 2:
+    if (
+        len(points) != 2
+        or core.op is not Op.LE
+        or core.args[1].op is not Op.MUL
+        or len(core.args[1].args) != 2
+    ):
         return claim
     (size, (constant, length)), (x, y) = (core.args[0], core.args[1].args), points
     on_points = [condition for condition in conditions if {x.value, y.value} & {*condition.symbols}]
     domain = on_points[0].args[-1] if on_points and on_points[0].op is Op.IN else SPACE
     if length.op is not Op.NORM or length.args[1] not in (x - y, y - x) or size.op not in (Op.NORM, Op.ABS):
         return claim
-    if {x.value, y.value} & {*constant.symbols} or {*on_points} != {lies_in(p, domain) for p in points} - {TRUE}:
+    if {x.value, y.value} & {*constant.symbols} or {*on_points} != {lies_in(p, domain) for p in points} - {
+        TRUE
+    }:
         return claim
     first = size.args[-1].args[0] if size.args[-1].op is Op.ADD else size
     x, y = (x, y) if x.value in first.symbols else (y, x)
@@ -75,11 +84,18 @@ def as_property(claim: Term) -> Term:
         return claim
     if size.op is Op.ABS:
         named = make(Op.LIPSCHITZ, fn, domain, constant, which)
-    elif first.op is Op.GRADIENT and first.args[1] is x and x.value not in first.args[0].symbols and size.args[0] in (dual(which), *[which] * (which.op is Op.SYMBOL)):
+    elif (
+        first.op is Op.GRADIENT
+        and first.args[1] is x
+        and x.value not in first.args[0].symbols
+        and size.args[0] in (dual(which), *[which] * (which.op is Op.SYMBOL))
+    ):
         named = make(Op.SMOOTH, first.args[0], domain, constant, which)
     else:
         return claim
-    return forall([v for v in variables if v not in points], both(*(c for c in conditions if c not in on_points)), named)
+    return forall(
+        [v for v in variables if v not in points], both(*(c for c in conditions if c not in on_points)), named
+    )
 
 
 def is_bregman(state: State, name: Written, made: Definition, chain: Chain, words: str) -> bool:
@@ -113,17 +129,32 @@ def check_definition(state: State, sentence: Sentence, found: Sequence[Clause]) 
     traits = [trait for clause in found for trait in clause.traits]
     notions = [name for name in _EXAMPLES if any(trait.name == name for trait in traits)]
     chains = [c.chain for c in found if c.chain and c.chain.links and not variables_of(c.chain)]
-    chains = [chain for chain in chains if chain.links[0].sign in ("\\le", "\\ge", "<", ">", "\\succeq", "\\preceq")]
-    if len(chains) != 1 or not notions or notions[:2] == ["strongly convex", "smooth"] or _VARIANTS.search(sentence.code):
+    chains = [
+        chain for chain in chains if chain.links[0].sign in ("\\le", "\\ge", "<", ">", "\\succeq", "\\preceq")
+    ]
+    if (
+        len(chains) != 1
+        or not notions
+        or notions[:2] == ["strongly convex", "smooth"]
+        or _VARIANTS.search(sentence.code)
+    ):
         return
-    weights = {v.text for c in found if c.chain and c.chain.sides[-1].text[:3] in ("[0,", "(0,") for v in variables_of(c.chain)}
+    weights = {
+        v.text
+        for c in found
+        if c.chain and c.chain.sides[-1].text[:3] in ("[0,", "(0,")
+        for v in variables_of(c.chain)
+    }
     try:
         claim, _ = attempt(Table(), place(chains[0].span), lambda e: condition(e, chains[0].node))
         (*_, core), *others = clauses(claim)
         if others or core.op not in ORDERS or not _is_plain(core, weights):
             return
         have, lacks = _EXAMPLES[notions[0]]
-        right = all(min(_slacks(core, weights, *ab)) >= 0 for ab in have) and min(_slacks(core, weights, *lacks)) < 0
+        right = (
+            all(min(_slacks(core, weights, *ab)) >= 0 for ab in have)
+            and min(_slacks(core, weights, *lacks)) < 0
+        )
     except (UnreadError, ZeroDivisionError):
         return
     if not right:
@@ -134,15 +165,24 @@ def _is_plain(claim: Term, weights: set[str]) -> bool:
     """It speaks of one function, two points and at most one constant."""
     functions = [symbol for symbol in claim.symbols if symbol.params]
     points = [symbol for symbol in claim.symbols if symbol.sort is Sort.VECTOR]
-    constants = [s for s in claim.symbols if s.sort in (Sort.SCALAR, Sort.INDEX) and not s.params and s.name not in weights]
-    mixes = any(p.op is Op.SYMBOL and p.args and p.args[-1].op is not Op.SYMBOL and not p.loose for p in claim.subterms())
+    constants = [
+        s
+        for s in claim.symbols
+        if s.sort in (Sort.SCALAR, Sort.INDEX) and not s.params and s.name not in weights
+    ]
+    mixes = any(
+        p.op is Op.SYMBOL and p.args and p.args[-1].op is not Op.SYMBOL and not p.loose
+        for p in claim.subterms()
+    )
     one_function = len(functions) == 1 and is_function(functions[0]) and len(functions[0].params) == 1
     return one_function and len(points) <= 2 and len(constants) <= 1 and bool(weights or not mixes)
 
 
 def _slacks(claim: Term, weights: set[str], a: Fraction | int, b: Fraction | int) -> Iterator[Fraction]:
     points = [symbol for symbol in claim.symbols if symbol.sort is Sort.VECTOR]
-    for chosen, weight, constant in product(permutations(_POINTS, len(points)), _WEIGHTS, (Fraction(1, 9), Fraction(7))):
+    for chosen, weight, constant in product(
+        permutations(_POINTS, len(points)), _WEIGHTS, (Fraction(1, 9), Fraction(7))
+    ):
         values = {symbol: weight if symbol.name in weights else constant for symbol in claim.symbols}
         values.update(zip(points, chosen, strict=True))
         yield _value(slack(claim), values, _parabola(constant * a, constant * b))

@@ -45,9 +45,9 @@ def declared_items(state: State, chain: Chain) -> tuple[Node, ...]:
     sides = [side.node for side in chain.sides]
     if len(signs) == 2 and set(signs) <= set(_ORDERS) and sides[0].form == "number":
         named = sides[1]
-    elif signs in ([], ["\\in"], ["\\subseteq"], [":", "\\to"], [":", "\\mapsto"]):
-        named = sides[0]
-    elif len(signs) == 1 and signs[0] in _ORDERS and sides[1].form == "number":
+    elif signs in ([], ["\\in"], ["\\subseteq"], [":", "\\to"], [":", "\\mapsto"]) or (
+        len(signs) == 1 and signs[0] in _ORDERS and sides[1].form == "number"
+    ):
         named = sides[0]
     else:
         return ()
@@ -70,9 +70,18 @@ def role_of(state: State, clause: Clause, *, asserts: bool) -> Role:
     sign = chain.links[0].sign
     if sign in (":=", "\\equiv") and not any(link.sign in _ORDERS for link in chain.links):
         return Role.GIVE if sign == ":=" or mood in GIVING else Role.ASSERT
-    if sign == "=" and chain.first.form in ("fraction", "slash") and chain.text.replace(" ", "").endswith(("_0}=0", "_0=0")):
+    if (
+        sign == "="
+        and chain.first.form in ("fraction", "slash")
+        and chain.text.replace(" ", "").endswith(("_0}=0", "_0=0"))
+    ):
         return Role.IGNORE  # 1/eta_0 = 0, which is taken for granted
-    if mood is Mood.WHERE and state.block is Block.PROOF and not declared_items(state, chain) and not _has_new_symbol(state, chain):
+    if (
+        mood is Mood.WHERE
+        and state.block is Block.PROOF
+        and not declared_items(state, chain)
+        and not _has_new_symbol(state, chain)
+    ):
         return Role.ASSERT
     if mood in GIVING:
         return Role.CASE if mood is Mood.IF else Role.GIVE
@@ -131,8 +140,14 @@ def _of_equation(state: State, clause: Clause, chain: Chain, name: Written, *, a
             if (covered or started or later) and mood not in (*GIVING, Mood.DEFINE)
             else Role.DEFINE
         )
-    is_divergence = len(name.arguments) == 2 and name.marks and bare(name.name) in DIVERGENCES and symbol is None
-    if is_divergence and mood not in (*GIVING, *NAMING) and not any(part.form == "nabla" for part in right.walk()):
+    is_divergence = (
+        len(name.arguments) == 2 and name.marks and bare(name.name) in DIVERGENCES and symbol is None
+    )
+    if (
+        is_divergence
+        and mood not in (*GIVING, *NAMING)
+        and not any(part.form == "nabla" for part in right.walk())
+    ):
         return Role.ASSERT
     if mood in (*GIVING, Mood.DEFINE, Mood.RUN) or state.block in (Block.ALGORITHM, Block.DEFINITION):
         return Role.DEFINE
@@ -143,7 +158,12 @@ def _of_equation(state: State, clause: Clause, chain: Chain, name: Written, *, a
     )
     if is_point and not general and (mood in NAMING or right.form == "name"):
         return Role.CASE if asserts else Role.DEFINE if mood in NAMING else Role.IGNORE
-    if mood in NAMING and not (general and not general.specialises and state.block is not Block.THEOREM and _only_recalls(clause, chain, name)):
+    if mood in NAMING and not (
+        general
+        and not general.specialises
+        and state.block is not Block.THEOREM
+        and _only_recalls(clause, chain, name)
+    ):
         return Role.DEFINE
     if general is not None:
         return (
@@ -182,7 +202,7 @@ def _starts_afresh(state: State, clause: Clause, chain: Chain, name: Written, ge
     is_update = is_argmin(right) or any(
         part.form == "name" and part.text == name.name and part.args for part in right.walk()
     )
-    is_choice = general.specialises or general.defines is not None and general.defines.sort is Sort.SET
+    is_choice = general.specialises or (general.defines is not None and general.defines.sort is Sort.SET)
     return general.epoch < state.section_epoch and (is_update or is_choice) and state.block is not Block.PROOF
 
 

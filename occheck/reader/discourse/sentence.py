@@ -34,7 +34,7 @@ from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain, Link, Side
 from occheck.reader.syntax.tree import Node, UnreadError, letters, renamed
-from occheck.terms import ORDERS, Doubt, Op, Origin, Sort, SortError, Symbol, make
+from occheck.terms import Doubt, Op, Origin, Sort, SortError, Symbol, make
 
 _EACH = Node("name", LISTED)
 _NEGATIONS = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
@@ -44,10 +44,8 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood = Mood.PLAIN) -> 
     code = sentence.code
     _end_cases(state, sentence)
     state.inducting = state.inducting or bool(
-        INDUCTION.search(code)
-        and state.block is Block.PROOF
-        or INDUCTION.search(code)
-        and state.protected is not None
+        (INDUCTION.search(code) and state.block is Block.PROOF)
+        or (INDUCTION.search(code) and state.protected is not None)
     )
     found = clauses(sentence, mood)
     if any(clause.mood is Mood.RESTATE and clause.chain and clause.chain.links for clause in found):
@@ -122,7 +120,10 @@ def _open_other_case(state: State, sentence: Sentence, given: list[Fact]) -> Non
         state.give(Fact(negated, sentence.span, Origin.INNER, epoch=state.epoch))
     else:
         state.scope.doubt(
-            Doubt(f'"otherwise" on line {sentence.span.line} was not understood', sentence.span), [], state.epoch)
+            Doubt(f'"otherwise" on line {sentence.span.line} was not understood', sentence.span),
+            [],
+            state.epoch,
+        )
 
 
 def _mark_trailing_ranges(state: State, found: list[Clause]) -> None:
@@ -203,9 +204,9 @@ class _Segment:
             if clause.chain is not None and clause.chain.links:
                 self._relation(clause, clause.chain)
             if clause not in self._todo or self._todo[clause][0]:
-                self._open_case_for(
-                    clause
-                ) if clause.mood is Mood.IF and (clause.unknown or clause.described) else None
+                self._open_case_for(clause) if clause.mood is Mood.IF and (
+                    clause.unknown or clause.described
+                ) else None
                 properties += describe(self._giver, clause, self._sentence.span)
         self._giver.finish()
         self._keep_quantifiers()
@@ -227,12 +228,14 @@ class _Segment:
         """Declarations are read first, since they settle the sorts of the rest."""
         chain = clause.chain
         return (
-            chain is not None
-            and bool(chain.links)
-            and (
-                not declared_items(self._state, chain)
-                or bool(name_defined(self._state, chain))
-                or clause.mood in (Mood.ASSERT, Mood.SINCE)
+            (
+                chain is not None
+                and bool(chain.links)
+                and (
+                    not declared_items(self._state, chain)
+                    or bool(name_defined(self._state, chain))
+                    or clause.mood in (Mood.ASSERT, Mood.SINCE)
+                )
             )
             or clause.has("minimiser")
             or (clause.mood is Mood.ASSERT and clause.described)
@@ -267,7 +270,12 @@ class _Segment:
 
     def _open_case_for(self, clause: Clause) -> None:
         if not self._opened:
-            self._state.open(None, is_case=clause.mood in GIVING and bool(clause.chain and (clause.chain.links or clause.traits)), lasting=clause.mood is Mood.ASSUME)
+            self._state.open(
+                None,
+                is_case=clause.mood in GIVING
+                and bool(clause.chain and (clause.chain.links or clause.traits)),
+                lasting=clause.mood is Mood.ASSUME,
+            )
             self._opened = True
 
     def _relation(self, clause: Clause, chain: Chain) -> None:
@@ -278,7 +286,14 @@ class _Segment:
         asserts = any(c.mood in (Mood.ASSERT, Mood.PLAIN) and c.chain and c.chain.links for c in later)
         role = role_of(state, clause, asserts=asserts)
         applies_result = self._sentence.cites or RESULT.search(self._sentence.code)
-        if role is Role.DEFINE and clause.cue == "with" and asserts and applies_result and not chain.display and "\\eta" not in chain.first.text:
+        if (
+            role is Role.DEFINE
+            and clause.cue == "with"
+            and asserts
+            and applies_result
+            and not chain.display
+            and "\\eta" not in chain.first.text
+        ):
             role = Role.CASE
         if role is Role.CASE or (giver.origin is Origin.INNER and role is not Role.IGNORE):
             self._open_case_for(clause)
@@ -297,7 +312,10 @@ class _Segment:
         if role is Role.SETTLE and state.protected is None:
             self._todo[clause] = (0, False, "it may be choosing a value, and not claiming one")
             state.scope.doubt(
-                Doubt(f"line {chain.span.line} may have chosen a value", chain.span), [chain.first.text], state.epoch)
+                Doubt(f"line {chain.span.line} may have chosen a value", chain.span),
+                [chain.first.text],
+                state.epoch,
+            )
         elif role in (Role.ASSERT, Role.SETTLE):
             self._todo[clause] = (
                 0,
@@ -336,7 +354,12 @@ class _Segment:
         last = last.args[-1] if last.form in ("list", "group") and last.args else last
         last = last.args[0] if last.form == "add" else last
         variables = variables_of(chain)
-        if variables and variables[0].text in ("i", "j", "a") and last.text in ("N", "K") and chain.sides[-1].node.form in ("list", "group"):
+        if (
+            variables
+            and variables[0].text in ("i", "j", "a")
+            and last.text in ("N", "K")
+            and chain.sides[-1].node.form in ("list", "group")
+        ):
             self._state.table.name_dimension(last.text)
         if variables and variables[0].text in ("t", "k") and last.is_letter and last.text.isupper():
             self._name_horizon(last.text)
@@ -391,7 +414,7 @@ class _Segment:
             is_new = symbol is None or not state.table.info(symbol).introduced
             in_theorem = state.block is Block.THEOREM and state.protected is None
             if not chain.links or not (
-                in_theorem and (not is_index or set(names) & set(asserted)) or (is_new and not is_index)
+                (in_theorem and (not is_index or set(names) & set(asserted))) or (is_new and not is_index)
             ):
                 continue
             e = Elaborator(state.table, place(chain.span))

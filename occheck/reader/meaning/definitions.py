@@ -38,7 +38,11 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
     if left.form == "power" and left.args[1] == Node("number", "2") and left.args[0].is_letter:
         return Written(left.args[0].text) if left.args[0].text in (*"BDGLMRd",) else None
     name = names.written(left)
-    if name is None and left.form == "power" and (guess(names, right) is not Sort.SCALAR or _is_new_sequence(names, left)):
+    if (
+        name is None
+        and left.form == "power"
+        and (guess(names, right) is not Sort.SCALAR or _is_new_sequence(names, left))
+    ):
         name = names.written(left, Sort.VECTOR)
     if name is None and left.form == "call" and sign == ":=" and (head := names.written(left.args[0])):
         name = head._replace(arguments=left.args[1:])
@@ -171,7 +175,11 @@ def _define(
         op, values = _right_side(e, sign, ungrouped(right) if is_argmin(right) else right, sort)
     values = [sqrt(value) for value in values] if squared else values
     mentioned = {symbol: None for value in values for symbol in value.symbols}
-    hidden = () if indices or (sort is Sort.VECTOR and not shape) else tuple(s for s in mentioned if _is_loose_round(e.table, s))
+    hidden = (
+        ()
+        if indices or (sort is Sort.VECTOR and not shape)
+        else tuple(s for s in mentioned if _is_loose_round(e.table, s))
+    )
     if is_entry:
         head = named(e, name, sort)
         own = head.args[0].value
@@ -179,7 +187,9 @@ def _define(
         if not own.params and own in mentioned:
             raise UnreadError(f"{name.name} is defined in terms of itself")
         whole = not own.params and values[0].sort is Sort.INDEX and e.is_index(Node("name", name.name))
-        own = Symbol(own.name, Sort.INDEX if whole else sort, (Sort.INDEX,) * len(hidden) + own.params, len(hidden))
+        own = Symbol(
+            own.name, Sort.INDEX if whole else sort, (Sort.INDEX,) * len(hidden) + own.params, len(hidden)
+        )
         e.used[name.key] = own
         head = own(*(symbol() for symbol in hidden), *indices, *parameters)
     free = [*(symbol for index in indices for symbol in index.symbols), *hidden]
@@ -214,4 +224,3 @@ def minimising(e: Elaborator, point: Node, argmin: Node) -> Term:
     nearest = nearest_point(fn, domain)
     value = make(Op.ARGMIN, *objective(e, ungrouped(point))) if is_argmin(point) else e.term(point, fn.value)
     return eq(value, nearest) if nearest else make(Op.MINIMISES, value, fn, domain)
-

@@ -32,7 +32,7 @@ def guess(names: Names, node: Node) -> Sort | None:
             inside = guess(names, args[0])
             return (
                 inside
-                if inside is Sort.SET or names.is_index(args[1]) and args[1].text != "2"
+                if inside is Sort.SET or (names.is_index(args[1]) and args[1].text != "2")
                 else Sort.SCALAR
             )
         case "norm":

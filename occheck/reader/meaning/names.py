@@ -165,7 +165,12 @@ class Names:
     def _called(self, node: Node) -> Written | None:
         head, *arguments = node.args
         base = self.written(head)
-        if base is None and head.form == "power" and not _is_number(head.args[1]) and head.args[1].text != "T":
+        if (
+            base is None
+            and head.form == "power"
+            and not _is_number(head.args[1])
+            and head.args[1].text != "T"
+        ):
             usual = bare(head.args[0].text) in FUNCTION_LETTERS and not self.lookup(Key(head.args[0].text))
             base = self.written(head, Sort.VECTOR) if usual else None
         if base is None:
@@ -185,7 +190,12 @@ class Names:
             if known or (first.is_letter and bare(base.name) not in FUNCTION_LETTERS - {"R", "g"}):
                 return indexed
         family = self.lookup(indexed.key)
-        if family and self.table.info(family).by_coordinate and first.is_letter and self.sort(Key(first.text)) is not Sort.VECTOR:
+        if (
+            family
+            and self.table.info(family).by_coordinate
+            and first.is_letter
+            and self.sort(Key(first.text)) is not Sort.VECTOR
+        ):
             return indexed
         if len(arguments) > 1 or self.is_projection(base):
             return call

@@ -48,8 +48,14 @@ def _expectation(e: Elaborator, node: Node, want: Sort) -> Term:
     letter, weights = over.args if over and over.text == "\\sim" else (Node("name", "i"), over)
     name = e.written(weights) if weights else None
     family = name and e.lookup(Key(name.name, len(name.indices) + 1))
-    known = name and (e.table.info(family).by_coordinate if family else e.sort(name.key) is Sort.VECTOR and bare(name.name) in "pq")
-    if not (known and weights and letter.is_letter) or (not node.args[0].args and letter.text not in letters(node.args[2])):
+    known = name and (
+        e.table.info(family).by_coordinate
+        if family
+        else e.sort(name.key) is Sort.VECTOR and bare(name.name) in "pq"
+    )
+    if not (known and weights and letter.is_letter) or (
+        not node.args[0].args and letter.text not in letters(node.args[2])
+    ):
         raise UnreadError("expectations are not checked")
     e.table.distribution = over
     with e.binding(letter.text, Sort.INDEX, coordinate=True) as i:
@@ -80,7 +86,16 @@ def nearest_point(fn: Term, domain: Term) -> Term | None:
     rest = [term for term in terms if x.value not in term.symbols]
     if len(rest) != len(terms) - 1 or (x not in terms and -x not in terms):
         return None
-    signed = rest if -x in terms else [term.args[1] if term.args[:1] == (number(-1),) and len(term.args) == 2 and term.op is Op.MUL else -term for term in rest]
+    signed = (
+        rest
+        if -x in terms
+        else [
+            term.args[1]
+            if term.args[:1] == (number(-1),) and len(term.args) == 2 and term.op is Op.MUL
+            else -term
+            for term in rest
+        ]
+    )
     return make(Op.PROJECTION, domain, signed[0] if len(signed) == 1 else make(Op.ADD, *signed))
 
 
@@ -138,7 +153,9 @@ def _point_in(e: Elaborator, node: Node) -> str:
     called = {part.args[0].text for part in node.walk() if part.form == "call" and e.written(part)}
     marks = {mark.text for part in node.walk() if part.form == "name" for mark in part.args}
     free = [letter for letter in dict.fromkeys(letters(node)) if letter not in called | marks]
-    free += [p.text for p in node.walk() if p.form == "name" and len(p.args) == 1 and e.is_coordinate(p.args[0])]
+    free += [
+        p.text for p in node.walk() if p.form == "name" and len(p.args) == 1 and e.is_coordinate(p.args[0])
+    ]
     points = [letter for letter in free if likely_sorts(e, Node("name", letter))[0] is Sort.VECTOR]
     loose = [p for p in points if not (s := e.lookup(Key(p))) or not e.table.info(s).introduced]
     if not points:
@@ -212,7 +229,7 @@ def _range(e: Elaborator, node: Node, name: str) -> tuple[Term, Term]:
         return low, high
     if signs:
         raise UnreadError("a sum with no end is not checked")
-    if runs_over_coordinates(e, node, name) or name not in ROUND_LETTERS and e.table.horizon is None:
+    if runs_over_coordinates(e, node, name) or (name not in ROUND_LETTERS and e.table.horizon is None):
         return low, DIMENSION
     e.remarks.append(f"{name} runs over all the rounds")
     return low, e.table.horizon or e.index(Node("name", "T"))

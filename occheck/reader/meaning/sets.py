@@ -79,7 +79,14 @@ def domain_meant(names: Names, name: Written) -> Symbol | None:
     if name.name == "D" and symbol.name != "D":  # the diameter, written for the set
         return symbol
     plain = bare(name.name) == name.name or name.name.startswith("\\math")
-    return symbol if plain and bare(name.name).lower() == bare(symbol.name).lower() and name.name[-1] not in "'*" and "^" not in name.name else None
+    return (
+        symbol
+        if plain
+        and bare(name.name).lower() == bare(symbol.name).lower()
+        and name.name[-1] not in "'*"
+        and "^" not in name.name
+        else None
+    )
 
 
 def spelled_out(node: Node) -> str:
@@ -212,7 +219,11 @@ def relation(e: Elaborator, left: Node, sign: str, right: Node, sort: Sort | Non
     if sign == "\\subseteq":
         x = fresh(Sort.VECTOR)
         name = e.written(left)
-        small = e.use(name.key, Symbol(name.name, Sort.SET))() if name and left.is_letter and left.text != "\\Delta" else e.term(left, Sort.SET)
+        small = (
+            e.use(name.key, Symbol(name.name, Sort.SET))()
+            if name and left.is_letter and left.text != "\\Delta"
+            else e.term(left, Sort.SET)
+        )
         large = SPACE if "dom" in spelled_out(right) else e.term(right, Sort.SET)
         return TRUE if large is SPACE else forall([x], lies_in(x, small), lies_in(x, large))
     if sign in ("\\preceq", "\\succeq"):

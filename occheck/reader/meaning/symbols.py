@@ -107,11 +107,20 @@ def _declared(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> S
 def _standard(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> Term | None:
     """What a name that the text has not given this sort means all the same."""
     family = e.lookup(Key(name.name, len(name.indices) + 1))
-    if want is Sort.VECTOR and family and not (old and old.sort is want) and (family in e.coordinates or e.table.info(family).by_coordinate):
+    if (
+        want is Sort.VECTOR
+        and family
+        and not (old and old.sort is want)
+        and (family in e.coordinates or e.table.info(family).by_coordinate)
+    ):
         with e.binding("#", Sort.INDEX, coordinate=True) as i:
             entry = applied(e, name._replace(indices=(*name.indices, Node("name", "#"))), family)
             return make(Op.VECTOR, lam(i, entry))
-    if e.pointwise and e.lookup(name.key._replace(called=True)) and (old is None or not e.table.info(old).introduced):
+    if (
+        e.pointwise
+        and e.lookup(name.key._replace(called=True))
+        and (old is None or not e.table.info(old).introduced)
+    ):
         return _called(e, name._replace(arguments=(Node("slot"),)), want)
     if want is Sort.MATRIX and bare(name.name) in ("I", "Id"):
         return IDENTITY
@@ -170,7 +179,8 @@ def _called(e: Elaborator, name: Written, want: Sort) -> Term:
             return _called(e, meant, want)
         shape = tuple(likely_sorts(e, argument)[0] for argument in name.arguments)
         symbol = Symbol(name.name, want, (Sort.INDEX,) * len(name.indices) + shape)
-    elif (meant := _with_round(e, name)) and e.takes(name.name, "", f"{name.name} is the function of the round"
+    elif (meant := _with_round(e, name)) and e.takes(
+        name.name, "", f"{name.name} is the function of the round"
     ):
         return _called(e, meant, want)
     return applied(e, name, symbol, *map(e.term, name.arguments, shape))
@@ -180,7 +190,11 @@ def _with_round(e: Elaborator, name: Written) -> Written | None:
     """f_t(x_t), for an f(x_t) where the text has a function for each round."""
     indexed = e.lookup(Key(name.name, 1, True))
     own = e.lookup(name.key)
-    if name.indices or indexed is None or (own and (e.table.info(own).arbitrary or e.table.info(own).defined)):
+    if (
+        name.indices
+        or indexed is None
+        or (own and (e.table.info(own).arbitrary or e.table.info(own).defined))
+    ):
         return None
     argument = e.written(name.arguments[0])
     if argument and argument.indices and argument.indices[0].is_letter:

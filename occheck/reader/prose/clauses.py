@@ -69,9 +69,11 @@ def variables_of(chain: Chain) -> tuple[Node, ...]:
     signs = [link.sign for link in chain.links]
     if len(signs) == 2 and set(signs) <= set(_BOUNDS):
         named = chain.sides[1].node
-    elif not signs or signs[1:] == [] and signs[0] in ("\\in", *_BOUNDS):
-        named = chain.first
-    elif signs == ["="] and chain.sides[1].node.form == "list":
+    elif (
+        not signs
+        or (signs[1:] == [] and signs[0] in ("\\in", *_BOUNDS))
+        or (signs == ["="] and chain.sides[1].node.form == "list")
+    ):
         named = chain.first
     else:
         return ()
@@ -167,10 +169,8 @@ class _Walk:
             return
         if text.startswith("by") and mood is Mood.ASSUME:
             for clause in reversed(self.found):  # "... by assumption"
-                if (
-                    clause.mood not in (Mood.ASSERT, Mood.SINCE, Mood.PLAIN)
-                    or clause.chain
-                    and clause.chain.display
+                if clause.mood not in (Mood.ASSERT, Mood.SINCE, Mood.PLAIN) or (
+                    clause.chain and clause.chain.display
                 ):
                     break
                 clause.mood = Mood.ASSUME if "convention" in text else Mood.SINCE
@@ -215,7 +215,12 @@ class _Walk:
         return False
 
     def _word(self, word: str) -> None:
-        if word in ("a", "an", "the") and self._subjects and self._taken and not (self._gap or self._predicate):
+        if (
+            word in ("a", "an", "the")
+            and self._subjects
+            and self._taken
+            and not (self._gap or self._predicate)
+        ):
             if self._mood in (Mood.LET, Mood.DEFINE, Mood.RUN):  # "denote by x the minimiser"
                 self._copula("is")
         if word == "(":
@@ -227,7 +232,7 @@ class _Walk:
         if word in (",", "and", ";", ":"):
             if self._predicate:
                 self.settle()
-            self._in_head = self._in_head and word != "," 
+            self._in_head = self._in_head and word != ","
         elif word not in HARMLESS:
             self._unknown(word)
         if self._gap[-1:] == [","] and word not in ("and", "or") and self._leading:
@@ -239,7 +244,13 @@ class _Walk:
     def _note_condition(self) -> None:
         """A condition that is all in words, unless it only says what to do next: "if we add these"."""
         words = [word for word in self._gap if word[0].isalpha()]
-        if self._mood is Mood.IF and not self._taken and words and not words[0].startswith(("we", "you", "one")) and (not self._cue_text.startswith("when") or any(map(CONSTRAINING.fullmatch, words))):
+        if (
+            self._mood is Mood.IF
+            and not self._taken
+            and words
+            and not words[0].startswith(("we", "you", "one"))
+            and (not self._cue_text.startswith("when") or any(map(CONSTRAINING.fullmatch, words)))
+        ):
             self.found.append(Clause(Mood.IF, None, unknown=words))
 
     def _resume(self) -> None:
@@ -265,7 +276,9 @@ class _Walk:
                 subject.unknown.append(word)
         if self._predicate:
             self.settle()
-            self._predicate = self._mood in GIVING or (word in PREPOSITIONS and any(c.traits for c in self._subjects))
+            self._predicate = self._mood in GIVING or (
+                word in PREPOSITIONS and any(c.traits for c in self._subjects)
+            )
             self._predicate = self._predicate or self._sentence.is_foreign
         else:
             self._pending = []
@@ -276,7 +289,11 @@ class _Walk:
         if self._predicate:
             self.settle()
         nouns = [trait for trait in self._pending if trait.name in NOUNS]
-        if nouns and self._mood not in GIVING and not {"the", "each", "every", "all", "our"}.intersection(self._gap[-2:]):
+        if (
+            nouns
+            and self._mood not in GIVING
+            and not {"the", "each", "every", "all", "our"}.intersection(self._gap[-2:])
+        ):
             self._subjects, self._pending = [], []  # "a smooth function is ..."
         elif nouns:
             self._subjects = [Clause(self._mood, None, self._pending)]
@@ -299,8 +316,8 @@ class _Walk:
                 self._formula(chain)
             return
         is_near = len(self._gap) < 2 and not self._sentence.is_foreign
-        if trait.name == "constant" and not any(is_near and 
-            t.name in ("strongly convex", "smooth", "Lipschitz") for t in self._said()
+        if trait.name == "constant" and not any(
+            is_near and t.name in ("strongly convex", "smooth", "Lipschitz") for t in self._said()
         ):
             self._formula(trait.args[0])
             return
@@ -314,9 +331,16 @@ class _Walk:
             and self._subjects
             and (
                 self._sentence.is_foreign
-                or follows_subject and trait.name not in (*NOUNS, "output") and (self._mood in (*GIVING, *NAMING) or self._sentence.in_list or trait.name == "relative to")
-                or trait.name == "smooth"
-                and self._gap[-1:] == ["that"]
+                or (
+                    follows_subject
+                    and trait.name not in (*NOUNS, "output")
+                    and (
+                        self._mood in (*GIVING, *NAMING)
+                        or self._sentence.in_list
+                        or trait.name == "relative to"
+                    )
+                )
+                or (trait.name == "smooth" and self._gap[-1:] == ["that"])
             )
         ):
             self._predicate, self._in_head = True, False
@@ -400,7 +424,15 @@ class _Walk:
         ):
             if self._taken or self._mood is not Mood.IF or " then " not in self._sentence.code:
                 self._resume()
-        elif self._mood in GIVING and self._taken and (self._gap == [","] or self._gap[-1:] == [":"] and (self._mood is Mood.WHERE or not self._gap[1:])) and starts_display:
+        elif (
+            self._mood in GIVING
+            and self._taken
+            and (
+                self._gap == [","]
+                or (self._gap[-1:] == [":"] and (self._mood is Mood.WHERE or not self._gap[1:]))
+            )
+            and starts_display
+        ):
             spells_out = self._gap == [":"] and self._predicate and self._mood is not Mood.WHERE
             self._mood = Mood.RESTATE if spells_out else Mood.PLAIN
         elif (

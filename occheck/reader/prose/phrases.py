@@ -68,7 +68,9 @@ CUES = {
 HOLDS = "(?:we|one) (?:\\w+ )?(?:have|has)|satisf(?:y|ies|ying)|holds?|guarantees?|achieves|attains"
 QUANTIFIER = "(?:for |in |at |on )?(?:all|any|every|each)|(?:in|at) (?:round|time|step|iteration)|for"
 RESTRICTION = "such that|st|satisfying|subject to|(?<!, )so that"
-COPULA = "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|stands for|whose|has|to be"
+COPULA = (
+    "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|stands for|whose|has|to be"
+)
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
 _AT_MOST = "(?:at most|(?:upper )?bounded(?: above)? by|no (?:more|larger|greater) than|less than)"
@@ -143,15 +145,135 @@ COUNTED = {"rounds|iterations|steps|time ?steps": "horizon", "(?:` )?(?:experts|
 
 # Words that say nothing about the value of a symbol.
 HARMLESS = frozenset(
-    """a an the any some its our their this these those two three arbitrary arbitrarily fixed given general generic
-    another other further such same both also now again always just only simply then still usual so called
-    parameter parameters constant constants number numbers value values sequence sequences family collection
-    comparator competitor benchmark reference decision decisions action actions prediction predictions weight weights
-    element elements member hint hints guess direction label labels example examples data round rounds index time
-    expert experts coordinate coordinates entry entries initial starting first start tuning regularisation
-    regularization deterministic known unknown chosen revealed played defined valued proper natural logarithm
-    hessian bregman divergence regret margin radius modulus tolerance accuracy finite dimensional possibly
-    adaptive adversarial adversarially ties broken as follows following above below before at most least""".split()
+    [
+        "a",
+        "an",
+        "the",
+        "any",
+        "some",
+        "its",
+        "our",
+        "their",
+        "this",
+        "these",
+        "those",
+        "two",
+        "three",
+        "arbitrary",
+        "arbitrarily",
+        "fixed",
+        "given",
+        "general",
+        "generic",
+        "another",
+        "other",
+        "further",
+        "such",
+        "same",
+        "both",
+        "also",
+        "now",
+        "again",
+        "always",
+        "just",
+        "only",
+        "simply",
+        "then",
+        "still",
+        "usual",
+        "so",
+        "called",
+        "parameter",
+        "parameters",
+        "constant",
+        "constants",
+        "number",
+        "numbers",
+        "value",
+        "values",
+        "sequence",
+        "sequences",
+        "family",
+        "collection",
+        "comparator",
+        "competitor",
+        "benchmark",
+        "reference",
+        "decision",
+        "decisions",
+        "action",
+        "actions",
+        "prediction",
+        "predictions",
+        "weight",
+        "weights",
+        "element",
+        "elements",
+        "member",
+        "hint",
+        "hints",
+        "guess",
+        "direction",
+        "label",
+        "labels",
+        "example",
+        "examples",
+        "data",
+        "round",
+        "rounds",
+        "index",
+        "time",
+        "expert",
+        "experts",
+        "coordinate",
+        "coordinates",
+        "entry",
+        "entries",
+        "initial",
+        "starting",
+        "first",
+        "start",
+        "tuning",
+        "regularisation",
+        "regularization",
+        "deterministic",
+        "known",
+        "unknown",
+        "chosen",
+        "revealed",
+        "played",
+        "defined",
+        "valued",
+        "proper",
+        "natural",
+        "logarithm",
+        "hessian",
+        "bregman",
+        "divergence",
+        "regret",
+        "margin",
+        "radius",
+        "modulus",
+        "tolerance",
+        "accuracy",
+        "finite",
+        "dimensional",
+        "possibly",
+        "adaptive",
+        "adversarial",
+        "adversarially",
+        "ties",
+        "broken",
+        "as",
+        "follows",
+        "following",
+        "above",
+        "below",
+        "before",
+        "at",
+        "most",
+        "least",
+    ]
 )
 # Words that do, in a way that no phrase above has caught.
 CONSTRAINING = re.compile(
@@ -162,7 +284,27 @@ CONSTRAINING = re.compile(
     r"legendre|barrier|contains?|origin|cone|subspace|ball|polytope|interval|generated|produced|tuned|satisf\w+"
 )
 PREPOSITIONS = frozenset(
-    "of in on onto into at for from to by with over under before after that which about against".split()
+    [
+        "of",
+        "in",
+        "on",
+        "onto",
+        "into",
+        "at",
+        "for",
+        "from",
+        "to",
+        "by",
+        "with",
+        "over",
+        "under",
+        "before",
+        "after",
+        "that",
+        "which",
+        "about",
+        "against",
+    ]
 )
 
 NOTION = re.compile(

@@ -88,7 +88,9 @@ def passages(events: Sequence[Event]) -> list[Passage]:
         last = found[-1] if found else None
         if isinstance(passage, Sentence) and isinstance(last, Sentence) and _explains(passage, last):
             items = [*last.items[: -1 if isinstance(last.items[-1], Word) else None], *passage.items]
-            found[-1] = replace(last, items=items, cites=last.cites + passage.cites, labels=last.labels + passage.labels)
+            found[-1] = replace(
+                last, items=items, cites=last.cites + passage.cites, labels=last.labels + passage.labels
+            )
         else:
             found.append(passage)
     return found
@@ -97,7 +99,11 @@ def passages(events: Sequence[Event]) -> list[Passage]:
 def _explains(sentence: Sentence, before: Sentence) -> bool:
     """ "Here ..." after a display says what its symbols are, as "where ..." would."""
     first = sentence.items[0] if sentence.items else None
-    return isinstance(first, Word) and first.text == "Here" and any(isinstance(item, Chain) and item.display for item in before.items[-2:])
+    return (
+        isinstance(first, Word)
+        and first.text == "Here"
+        and any(isinstance(item, Chain) and item.display for item in before.items[-2:])
+    )
 
 
 def _passages(events: Sequence[Event]) -> Iterator[Passage]:
@@ -116,9 +122,9 @@ def _passages(events: Sequence[Event]) -> Iterator[Passage]:
                 sentence.items.append(item)
                 if not (isinstance(item, Word) and item.text in (".", "?", "!", "。")):
                     continue
-        elif isinstance(item, _Display):
-            continue
-        elif isinstance(item, Break) and _bridges(sentence, item, depth, flat[at + 1 : at + 4]):
+        elif isinstance(item, _Display) or (
+            isinstance(item, Break) and _bridges(sentence, item, depth, flat[at + 1 : at + 4])
+        ):
             continue
         if sentence.items or sentence.labels:
             yield _with_letters(sentence)

@@ -16,7 +16,16 @@ from occheck.reader.syntax.cutting import (
     relations_in,
     statements,
 )
-from occheck.reader.syntax.tree import EXPECTATION, NOTHING, Node, UnreadError, bound_by, joined, letters, spelled
+from occheck.reader.syntax.tree import (
+    EXPECTATION,
+    NOTHING,
+    Node,
+    UnreadError,
+    bound_by,
+    joined,
+    letters,
+    spelled,
+)
 
 _BIG = commands("sum prod min max inf sup argmin argmax")
 _FUNCTIONS = commands("log exp")
@@ -191,7 +200,12 @@ class _Parser:
         if token.kind in (Kind.LETTER, Kind.NAME) or text == "\\infty":
             return self._name(Node("name", f"\\mathrm{{{text}}}" if text.isalpha() and text[1:] else text))
         if token.kind is Kind.NUMBER:
-            if self._at > 4 and [t.text for t in self._tokens[self._at - 5 : self._at - 3]] in (["^", "{"], ["_", "{"]) and self._tokens[self._at - 3].kind is Kind.NUMBER and token.span.column == self._tokens[self._at - 3].span.end_column:
+            if (
+                self._at > 4
+                and [t.text for t in self._tokens[self._at - 5 : self._at - 3]] in (["^", "{"], ["_", "{"])
+                and self._tokens[self._at - 3].kind is Kind.NUMBER
+                and token.span.column == self._tokens[self._at - 3].span.end_column
+            ):
                 raise UnreadError("a script of several digits needs braces")
             return Node("number", text)
         if text in ACCENTS:
@@ -362,7 +376,11 @@ class _Parser:
 def _without_commas(item: Node) -> tuple[Node, ...]:
     """The items of `1 \\dots T` or `\\dots T`, whose commas were left out."""
     forms = [arg.form for arg in item.args]
-    return item.args if item.form == "product" and forms in (["dots", "name"], ["number", "dots", "name"]) else (item,)
+    return (
+        item.args
+        if item.form == "product" and forms in (["dots", "name"], ["number", "dots", "name"])
+        else (item,)
+    )
 
 
 def _raised(base: Node, exponent: Node | None) -> Node:

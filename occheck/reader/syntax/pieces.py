@@ -230,7 +230,7 @@ def _parts(tokens: list[Token]) -> Iterator[Word | list[Token]]:
         if token is not None and (at not in outside or not _separates(tokens, at, run)):
             run += [] if token.kind in (Kind.ROW, Kind.ALIGN, Kind.SPACE) else [token]
             continue
-        if run and run[0].text == "(" and (run[1:2] and run[1].text == "\\forall" or _is_range(run)):
+        if run and run[0].text == "(" and ((run[1:2] and run[1].text == "\\forall") or _is_range(run)):
             yield from _parts(_unbracketed(run))
         elif run:
             yield from _statements(run, quantified=quantified)
