@@ -107,7 +107,7 @@ def check(
         )
     )
     if files and all(file.refusal for file in files):
-        raise InputError("; ".join(file.refusal for file in files))
+        raise InputError("\n".join(dict.fromkeys(file.refusal for file in files)))
     report = Report(files, requirement)
     return report.excused(settings.baseline) if settings.baseline else report
 

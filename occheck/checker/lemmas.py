@@ -65,7 +65,9 @@ def fingerprint(reading: Reading) -> str:
 
 
 def outline(hypotheses: Sequence[Hypothesis]) -> list[object]:
-    return [(given.claim.key, given.origin.value, given.defines) for given in hypotheses]
+    """Not the lines of the hypotheses, but which share one: the prover counts those as one fact."""
+    lines = [given.span.line for given in hypotheses]
+    return [(h.claim.key, h.origin.value, h.defines, lines.index(h.span.line)) for h in hypotheses]
 
 
 def digest(*parts: object) -> str:

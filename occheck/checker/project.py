@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -52,6 +53,8 @@ def chosen(paths: Sequence[Path], settings: Settings) -> list[Path]:
 
 
 def read(path: Path, settings: Settings, context: Path | None = None) -> Document:
+    if settings.root and not os.path.exists(settings.root):
+        raise InputError(f"the root {settings.root} does not exist")
     try:
         return documents.read(path, root=settings.root, context=context or settings.context(path))
     except InputError:

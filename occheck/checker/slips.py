@@ -80,7 +80,8 @@ class FindRepair:
         known, searches = [self.counterexample], 0
         for position, edit in enumerate(islice(edits(self.reading.claim), MOST_EDITS)):
             reading = replace(self.reading, claim=edit.claim)
-            if any(confirm(reading, instance) for instance in known):
+            says_nothing = len(edit.claim.args) == 2 and edit.claim.args[0] is edit.claim.args[1]
+            if says_nothing or any(confirm(reading, instance) for instance in known):
                 continue
             found = attack(reading)
             if found.counterexample:

@@ -25,7 +25,7 @@ class Format(NamedTuple):
         write_atomically(path, self.dumps(entries))
 
     def dumps(self, entries: Sequence[Mapping[str, Any]]) -> str:
-        lines = ",\n".join(json.dumps(entry, ensure_ascii=False) for entry in entries)
+        lines = ",\n".join(json.dumps(entry) for entry in entries)
         head = f'"format": "occheck {self.name}", "version": {self.version}'
         return f'{{{head}, "entries": [\n{lines}\n]}}\n'
 

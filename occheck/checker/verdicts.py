@@ -22,6 +22,7 @@ from occheck.terms import Document, Doubt, Hypothesis, Origin, Reading
 from occheck.terms.latex import latex
 
 Found = TypeVar("Found")
+STRETCH = 100  # steps
 
 
 def check_document(
@@ -42,8 +43,11 @@ class _Check:
         self._prove("proving", [(index, ()) for index in steps], full=False)
         self._search("searching", [(index, r) for index in steps for r in self._to_search(index)], False)
         self._audit([index for index in steps if self.evidence[index].proved])
-        for wave in self._waves():
-            self._prove_from_premises(wave)
+        # The stretches of a long document go side by side. The second pass costs only where a step has
+        # since gained a premise from another stretch: every other job is remembered.
+        for stretch in (STRETCH, len(self.document.steps)):
+            for wave in self._waves(stretch):
+                self._prove_from_premises(wave)
         self._search_thoroughly()
         self._audit([index for index in steps if self.evidence[index].is_open])
         results = [self._result(index) for index in range(len(self.document.steps))]
@@ -78,12 +82,13 @@ class _Check:
         known = self.evidence[index]
         return () if known.obstacle else (known.reading,) if known.proved else known.step.readings
 
-    def _waves(self) -> list[list[int]]:
-        """The open steps, grouped so that each group needs only the groups before it."""
+    def _waves(self, stretch: int) -> list[list[int]]:
+        """The open steps, in groups that need from their own stretch only the groups before them."""
         depths: dict[int, int] = {}
         for index, earlier in self.candidates.items():
             if self.evidence[index].is_open:
-                depths[index] = 1 + max((depths.get(other, -1) for other in earlier), default=-1)
+                near = (other for other in earlier if other // stretch == index // stretch)
+                depths[index] = 1 + max((depths.get(other, -1) for other in near), default=-1)
         waves: dict[int, list[int]] = {}
         for index, depth in depths.items():
             waves.setdefault(depth, []).append(index)

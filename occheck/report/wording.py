@@ -13,7 +13,7 @@ def headline(result: Result) -> str:
     if example := result.counterexample:
         return f"the left side is {example.left}, the right side is {example.right}"
     if result.verdict is Verdict.PROVED:
-        return f"by {', '.join(result.facts) or 'algebra and the definitions'}"
+        return f"by {', '.join(result.facts) or 'algebra and the hypotheses'}"
     if result.verdict is Verdict.TESTED:
         closest = "" if result.closest is None else f" (closest approach {result.closest:.3g})"
         return f"no proof, and no counterexample in {counted(result.instances, 'instance')}{closest}"

@@ -1,6 +1,7 @@
 import pytest
 
 from occheck import Verdict, check_text
+from tests.checker.documents import DESCENT
 
 SETTING = (
     r"Let $a > 0$ and $b > 0$. Let $x, y \in \mathbb{R}^d$. "
@@ -56,13 +57,30 @@ def test_a_slip_in_the_middle_of_a_chain_is_reported_once():
 @pytest.mark.parametrize(("bound", "has_gap"), [("9", True), ("3", False)])
 def test_a_true_step_that_rests_on_too_weak_a_bound_has_a_gap(bound, has_gap):
     found = results(
-        r"Let $G > 0$ and $R > 0$. Assume that $G^2 \le 9$ and $R \le a G - 1$.",
+        r"Let $G > 0$ and $R > 0$. Assume that $G + 1 \le 4$ and $R \le a G - 1$.",
         r"Then \[ R \le a G. \]",
         rf"We have \[ G \le {bound}. \]",
         r"This gives \[ R \le 3 a. \]",
     )
     assert {result.verdict for result in found} == {Verdict.PROVED}
     assert ["gap" in result.notes for result in found] == [False, False, has_gap]
+
+
+@pytest.mark.parametrize(("bridge", "has_gap"), [("", True), (r"Then \[ \|p\|_2 \le \|r\|_2. \]", False)])
+def test_a_line_of_a_proof_that_needs_many_facts_at_once_has_a_gap(bridge, has_gap):
+    *_, last = results(
+        r"Let $p, q, r, s, z \in \mathbb{R}^d$.",
+        *(rf"Assume that $\|{low}\|_2 \le \|{high}\|_2$." for low, high in ("pq", "qr", "rs", "sz")),
+        r"\begin{lemma} We have \[ \|p\|_2 \le \|z\|_2 + 1. \] \end{lemma} \begin{proof}",
+        bridge,
+        r"Hence \[ \|p\|_2 \le \|z\|_2. \] \end{proof}",
+    )
+    assert (last.verdict, "gap" in last.notes) == (Verdict.PROVED, has_gap)
+
+
+def test_a_loose_theorem_is_told_the_constant_that_can_be_proved():
+    statement, *_ = check_text(DESCENT.replace(r"\frac{\eta}{2}", r"\eta")).results
+    assert "(proved)" in statement.tightness
 
 
 def test_a_true_step_that_cites_a_false_one_has_a_gap():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from occheck import adversary, prover
+from occheck.checker import verdicts
 from occheck.checker.premises import candidates, checking_order
 from occheck.checker.results import Verdict
 from occheck.checker.verdicts import check_document
@@ -147,6 +148,21 @@ def test_only_proved_steps_are_premises(monkeypatch):
     monkeypatch.setattr(prover, "prove", watched)
     check_document(document(step(TRUE), step(FALSE), step(untried), step(last)))
     assert set(offered) == {TRUE}
+
+
+@pytest.mark.parametrize("stretch", [1, 2, 100])
+def test_a_step_waits_for_a_premise_that_was_hard_to_prove(monkeypatch, stretch):
+    prove, claims = prover.prove, [le(0, a**2 + k) for k in range(4)]
+
+    def only_from_the_line_before(reading, premises=(), *, effort):
+        is_ready = len(premises) == claims.index(reading.claim) and effort is prover.Effort.FULL
+        return prove(reading) if is_ready else None
+
+    monkeypatch.setattr(prover, "prove", only_from_the_line_before)
+    monkeypatch.setattr(verdicts, "STRETCH", stretch)
+    assert {result.verdict for result in check_document(document(*map(step, claims))).results} == {
+        Verdict.PROVED
+    }
 
 
 def test_a_statement_is_checked_after_its_proof_and_is_no_premise_in_it():

@@ -29,6 +29,7 @@ def files(run):
         ("No mathematics here.", ["--require", "unrefuted"], 3),
         ("No mathematics here.", ["--allow-empty"], 0),
         (SCALARS, ["--require", "perfect"], 2),
+        (SCALARS, ["--root", "missing"], 2),
         (SCALARS, ["--context", "missing.occheck"], 2),
     ],
 )
