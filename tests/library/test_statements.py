@@ -106,7 +106,7 @@ def test_a_statement_is_proved_and_survives_an_attack():
 def test_a_false_statement_of_another_document_fails_in_every_way(tmp_path):
     path = tmp_path / "notes.tex"
     path.write_text(
-        r"\begin{lemma}\label{short} For all $x, y \in \mathbb{R}^d$, \[ \|x + y\|_2 \le \|x\|_2. \]\end{lemma}"
+        r"\begin{lemma}\label{short} For all $x, y \in \mathbb{R}^d$, $\|x + y\|_2 \le \|x\|_2$. \end{lemma}"
     )
     statement = occheck.theorem("short", path)
     assert statement.prove().verdict is occheck.Verdict.REFUTED
