@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from occheck.checker.evidence import Evidence, unread
@@ -10,19 +10,20 @@ from occheck.checker.failure import Failure
 from occheck.checker.premises import checking_order
 from occheck.checker.results import Result, Verdict
 from occheck.grading.attacks import attack, verdict_on
+from occheck.grading.closing import closing_lines
 from occheck.grading.facts import SUMMING, TELESCOPING, are_named, classical
 from occheck.grading.inference import Depth, Inference
 from occheck.grading.lines import Line, premises_for, summation
 from occheck.grading.notation import Notation
 from occheck.grading.results import Standing
-from occheck.grading.rubric import Allowance, Problem
-from occheck.grading.shapes import joined
+from occheck.grading.rubric import USUAL_FACTS, Allowance, Problem
+from occheck.grading.shapes import joined, opposite
 from occheck.grading.statements import Statement
 from occheck.prover.pool import is_parameter
-from occheck.terms import Document, Hypothesis, Op, Step, make
+from occheck.terms import ORDERS, Document, Hypothesis, Step
+from occheck.terms.build import FALSE
 
 MOST_FAILURES = 3  # of the full search, which takes seconds, in one argument
-_OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE}
 
 
 class Argument:
@@ -32,7 +33,7 @@ class Argument:
         """A reference proof has no `text`. It need name no fact, and its inferences are made least."""
         self.problem, self.allowance, self._text = problem, allowance, text
         self.lines: list[Line] = []
-        self._failures = 0
+        self._failures, self._steps = 0, len(document.steps)
         notation = Notation(problem, document.steps)
         self.setting = replace(problem.setting, hypotheses=(*problem.setting.hypotheses, *notation.harmless))
         written: dict[int, Line] = {}
@@ -51,6 +52,7 @@ class Argument:
             self.lines.append(line)
             if previous:
                 self._extend(previous.chain or previous, line)
+        self._close()
         self.written = [written[index] for index in sorted(written)]
 
     def reconsider(self) -> bool:
@@ -81,6 +83,8 @@ class Argument:
 
     def _judge(self, line: Line, step: Step, own_chain: Line | None) -> None:
         """First the cheap questions, which are also those that a class asks most often."""
+        if any(reading.claim in [goal.claim for goal in self.problem.goals] for reading in line.readings):
+            self._close()
         before = self.lines[: self.lines.index(_first_link(own_chain))] if own_chain else self.lines
         if not line.readings:
             line.result = unread(step)
@@ -170,16 +174,15 @@ class Argument:
         for reading in line.readings:
             at_hand = [] if self.setting.is_identity(reading.claim) else lines
             premises = premises_for(self.setting, reading, at_hand, links=depth is not Depth.BRIEF)
-            found = self.setting.infer(
-                reading, list(premises), depth, _is_empty if self._text is None else self._fits
-            )
-            if found and premises and self._is_bare_conclusion(found):
+            fits = self._fits if self._text is not None else _is_usual if depth is Depth.FULL else _is_empty
+            found = self.setting.infer(reading, list(premises), depth, fits)
+            if found and premises and self._is_bare_conclusion(found, premises):
                 found = self.setting.infer(reading, list(premises), depth, _is_empty)
             if found is None:
                 continue
             uses = [premises[statement] for statement in found.premises]
             is_sound = not any(used.debts for used in uses)
-            if self._is_small(line, found) and (is_sound or not self._proves_anything(found)):
+            if self._is_small(line, found, premises) and (is_sound or not self._proves_anything(found)):
                 line.inference, line.ideas = found, frozenset([*found.facts, *summation(self.setting, found)])
                 line.rest_on(uses)
                 return True
@@ -193,24 +196,39 @@ class Argument:
     def _fits(self, facts: Sequence[str]) -> bool:
         return self.allowance.admits(facts, are_named=self._names(facts))
 
-    def _is_small(self, line: Line, found: Inference) -> bool:
+    def _is_small(self, line: Line, found: Inference, premises: Mapping[Statement, Line]) -> bool:
         if line.step and line.step.assumed and classical(found.facts):
             return False
-        return self._fits(found.facts) and not self._is_bare_conclusion(found)
+        return self._fits(found.facts) and not self._is_bare_conclusion(found, premises)
 
-    def _is_bare_conclusion(self, found: Inference) -> bool:
+    def _is_bare_conclusion(self, found: Inference, premises: Mapping[Statement, Line]) -> bool:
         """Whether it gets to the theorem with no real help from other lines, or by a fact left unsaid."""
-        essentials = self.problem.essentials
-        is_unaided = not found.premises or bool(essentials and essentials <= classical(found.facts))
-        return (is_unaided or not self._names(found.facts)) and self.states_theorem(found.statement)
+        problem, uses = self.problem, [premises[statement] for statement in found.premises]
+        has_help = bool(uses) and (
+            not (problem.essentials and problem.essentials <= classical(found.facts))
+            or any(used.debts or used.has_substance for used in uses)
+        )
+        if has_help and self._names(found.facts):
+            return False
+        if problem.is_short and self._steps > 1:
+            return len(problem.goals) == 1 and {*found.statement.claim.args} == {*problem.goals[0].claim.args}
+        return self.states_theorem(found.statement)
 
     def _proves_anything(self, found: Inference) -> bool:
         """Whether the premises give the opposite too, as a false line may."""
-        claim = found.statement.claim
-        if claim.op not in _OPPOSITE:
-            return False
-        opposite = found.statement._replace(claim=make(_OPPOSITE[claim.op], *claim.args))
-        return bool(self.setting.by_algebra(opposite, found.premises, *found.facts))
+        denial = found.statement._replace(claim=opposite(found.statement.claim) or FALSE)
+        return denial.claim.op in ORDERS and bool(
+            self.setting.by_algebra(denial, found.premises, *found.facts)
+        )
+
+    def _close(self) -> None:
+        """Add each goal that an induction, cases or a contradiction have given so far."""
+        sound = _sound(self.lines)
+        for goal in self.problem.goals:
+            is_open = not any(line.statement == goal for line in sound)
+            if is_open and (uses := closing_lines(self.setting, goal, sound, self._text)):
+                self.lines.append(Line(None, (goal,)))
+                self.lines[-1].rest_on(uses)
 
     def _extend(self, start: Line, line: Line) -> None:
         if (
@@ -236,6 +254,10 @@ def _first_link(chain: Line) -> Line:
     while chain.step is None:
         chain = chain.uses[0]
     return chain
+
+
+def _is_usual(facts: Sequence[str]) -> bool:
+    return len(facts) <= USUAL_FACTS
 
 
 def _is_empty(facts: Sequence[str]) -> bool:

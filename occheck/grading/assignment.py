@@ -19,13 +19,12 @@ from occheck.grading.lines import Line
 from occheck.grading.milestones import Progress
 from occheck.grading.remarks import Remarks
 from occheck.grading.results import rounded
-from occheck.grading.rubric import Allowance, Assignment, Milestone, Problem, Route
+from occheck.grading.rubric import USUAL_FACTS, Allowance, Assignment, Milestone, Problem, Route
 from occheck.kernel.definedness import definedness
 from occheck.reader import source
 from occheck.reader.source.events import Begin, Block, Comment, Event, Heading
 from occheck.terms import Document, Hypothesis, Origin, Span, Step
 
-USUAL_FACTS = 2  # honest steps rarely need more
 USUAL_POINTS = 10  # for a problem whose reference proof has none
 _ANY_SIZE = 1000
 _ALLOW = re.compile(r"allow\s+(\d{1,2})(?:\s+facts?)?\.?")
@@ -43,8 +42,14 @@ def read_assignment(path: Path) -> Assignment:
     problems, used = [], []
     for theorem in asked:
         problem = _problem(document, theorem, asked)
-        proofs = (replace(document, steps=steps) for steps in _proofs(document, events, theorem, asked))
-        arguments = [_reference(problem, draft, proof) for proof in proofs]
+        proofs = [replace(document, steps=steps) for steps in _proofs(document, events, theorem, asked)]
+        try:
+            arguments = [_reference(problem, draft, proof) for proof in proofs]
+        except InputError:
+            if len(problem.essentials) > USUAL_FACTS or UNROLLING in problem.essentials:
+                raise
+            problem = replace(problem, is_short=True)
+            arguments = [_reference(problem, draft, proof) for proof in proofs]
         problems.append(replace(problem, routes=_routes(arguments, _statement(document, theorem))))
         used += [line.inference.facts for one in arguments for line in one.written if line.inference]
     largest = max([1, *map(len, used)])

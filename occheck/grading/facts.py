@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 
 INDUCTION = "induction"
+MINIMISER = "minimiser"
+SERIES = "a bound on a numerical series"  # one fact, whatever its proof takes
 # The prover takes these for algebra.
 DERIVATIVES = "the rules of differentiation"
 UNROLLING = "an argument for one round that is not written down"
@@ -24,7 +26,7 @@ WORDS = {
     "projection": r"project|expansive|pythagor|contract|obtuse",
     "smoothness": r"smooth|descent lemma|lipschitz|quadratic (upper )?bound",
     "Lipschitz bound": r"lipschitz",
-    "minimiser": r"minim|maxim|optim|leader|arg\W*m",
+    MINIMISER: r"minim|maxim|optim|leader|arg\W*m",
     "Hessian criterion": r"hessian|second.order|curvature",
     "monotone gradient criterion": r"monoton",
     "Cauchy-Schwarz": _INEQUALITY,

@@ -6,18 +6,26 @@ process judges. Most questions are put in standard form, in which a class has fe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 from occheck.grading.blinding import explicit_functions, without_derivatives, without_updates
-from occheck.grading.facts import DERIVATIVES, INDUCTION, UNROLLING, classical
-from occheck.grading.shapes import Shapes, shapes_in
+from occheck.grading.facts import (
+    DERIVATIVES,
+    INDUCTION,
+    MINIMISER,
+    SERIES,
+    UNROLLING,
+    classical,
+    is_hypothesis,
+)
+from occheck.grading.shapes import Shapes, is_numerical_series, shapes_in
 from occheck.grading.statements import NOWHERE, Statement, standard
 from occheck.prover import Effort, Premise, prove
-from occheck.terms import Hypothesis, Op, Origin, Reading, Sort, Term
+from occheck.terms import Hypothesis, Op, Origin, Reading, Sort, Symbol, Term
 from occheck.terms.build import clauses, eq
 
 Fits = Callable[[Sequence[str]], bool]  # whether one step may use these facts
@@ -57,9 +65,9 @@ class Setting:
     def standard(self, statement: Statement) -> Statement:
         return standard(statement, self.hypotheses)
 
-    def closed(self, statement: Statement) -> Term:
+    def closed(self, statement: Statement, but: Iterable[Symbol] = ()) -> Term:
         """For every round and comparator."""
-        return _premise(statement.term, self.hypotheses, pinned=False).trusted
+        return _premise(statement.term, self.hypotheses, tuple(but)).trusted
 
     def is_identity(self, claim: Term) -> bool:
         """Whether it is an equation that tells the prover nothing, even with the update rule hidden."""
@@ -68,8 +76,7 @@ class Setting:
 
     def by_algebra(self, goal: Statement, premises: Sequence[Statement], *facts: str) -> Inference | None:
         """With no facts but those named, and neither the update rule nor any derivative."""
-        depth = Depth.FULL if INDUCTION in facts else Depth.BRIEF
-        return _Question(self, goal, tuple(premises), depth).answer(facts)
+        return _Question(self, goal, tuple(premises), Depth.BRIEF).answer(facts)
 
     def infer(
         self, goal: Statement, premises: Sequence[Statement], depth: Depth, fits: Fits
@@ -132,10 +139,16 @@ class _Question:
         used = tuple({form: line for line, form in forms.items() if form in found.premises}.values())
         needed = [p for k, p in enumerate(self.goal.provisos) if k in found.provisos or self.goal.is_range(p)]
         needed += [Hypothesis(condition, NOWHERE, Origin.UNSTATED) for condition in found.conditions]
-        hides_induction = INDUCTION in found.facts and len(classical(found.facts)) > 1
-        unrolls = [UNROLLING] * (hides_induction and not any(premise.is_inner for premise in used))
+        unrolls = [UNROLLING] * self._hides_induction(found, used)
         facts = tuple(dict.fromkeys([*found.facts, *self.charged, *unrolls]))
         return Inference(Statement(self.goal.claim, tuple(needed)), facts, used, found.sums)
+
+    def _hides_induction(self, found: _Finding, used: Sequence[Statement]) -> bool:
+        """Whether a classical fact is applied round after round, with no line for the single round."""
+        shapes = self.setting.shapes
+        follows_leader = found.sums and MINIMISER in found.facts and shapes.has_leader
+        is_inductive = follows_leader or (INDUCTION in found.facts and len(classical(found.facts)) > 1)
+        return is_inductive and not any(line.is_inner or shapes.links_rounds(line.claim) for line in used)
 
     def _form(self, statement: Statement) -> Statement:
         provisos = tuple(replace(one, claim=self._seen(one.claim)) for one in statement.provisos)
@@ -153,19 +166,21 @@ class _Question:
         hypotheses, goal = self.setting.hypotheses, self.goal
         visible = hypotheses if self.updates else without_updates(hypotheses)
         given = tuple(replace(one, claim=self._seen(one.claim)) for one in visible)
-        lines = {
-            line: _premise(line.term, hypotheses, pinned=self.depth is Depth.BRIEF) for line in self.premises
-        }
+        symbols = {symbol: None for one in hypotheses for symbol in one.claim.symbols if not symbol.params}
+        pinned = tuple(s for s in symbols if s.sort is Sort.VECTOR and self.depth is Depth.BRIEF)
+        lines = {line: _premise(line.term, hypotheses, pinned) for line in self.premises}
+        is_series = is_numerical_series(goal.claim)
         found = prove(
             Reading(goal.claim, (*given, *goal.provisos)),
             list(lines.values()),
-            effort=Effort.FULL if self.depth is Depth.FULL else Effort.QUICK,
+            effort=Effort.FULL if self.depth is Depth.FULL or (is_series and only is None) else Effort.QUICK,
             only=None if only is None else (*only, _OWN),
         )
         if found is None:
             return None
+        facts = {SERIES if is_series and not is_hypothesis(fact) else fact for fact in found.facts}
         return _Finding(
-            tuple(sorted(fact for fact in found.facts if fact != _OWN)),
+            tuple(sorted(facts - {_OWN})),
             frozenset(line for line, premise in lines.items() if premise.name in found.premises),
             frozenset(k for k, one in enumerate(goal.provisos) if one.claim in found.proof.hypotheses),
             tuple(filter(self._is_new, found.proof.conditions)),
@@ -182,10 +197,7 @@ _search = lru_cache(maxsize=4096)(_Question.search)
 
 
 @lru_cache(maxsize=512)
-def _premise(claim: Term, hypotheses: tuple[Hypothesis, ...], *, pinned: bool) -> Premise:
-    """The prover takes a premise for all values of a vector, unless a definition mentions that vector."""
-    vectors = {
-        s: None for one in hypotheses for s in one.claim.symbols if s.sort is Sort.VECTOR and not s.params
-    }
-    pins = (Hypothesis(eq(vector(), vector()), NOWHERE, defines=vector) for vector in vectors if pinned)
+def _premise(claim: Term, hypotheses: tuple[Hypothesis, ...], pinned: tuple[Symbol, ...]) -> Premise:
+    """The prover takes a premise for all values of an index or a vector, unless a definition mentions it."""
+    pins = (Hypothesis(eq(symbol(), symbol()), NOWHERE, defines=symbol) for symbol in pinned)
     return Premise(str(claim.key), Reading(claim, (*hypotheses, *pins)), None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from occheck.grading.argument import Argument
-from occheck.grading.facts import INDUCTION, SUMMING, TELESCOPING, is_hypothesis
+from occheck.grading.facts import SUMMING, TELESCOPING, is_hypothesis
 from occheck.grading.lines import Line, premises_for, summation
 from occheck.grading.results import Standing
 from occheck.grading.rubric import Milestone, Route
@@ -27,12 +27,8 @@ class Progress:
 
     @property
     def is_complete(self) -> bool:
-        """The last step may be left to the reader if it is algebra, or closes a written induction."""
-        inducts = any(line.statement.is_inner for line in self._lines)
-        return all(
-            self._gives(goal, self._lines) or (inducts and self._gives(goal, self._lines, INDUCTION))
-            for goal in self._argument.problem.goals
-        )
+        """The last step may be left to the reader if it is algebra."""
+        return all(self._has(goal) or self._gives(goal, self._lines) for goal in self._argument.problem.goals)
 
     def reached(self, route: Route, charged: Collection[int] = ()) -> set[int]:
         """With follow-through credit after the milestones that are charged with a slip."""
@@ -50,14 +46,22 @@ class Progress:
                 reached.add(position)
         return reached
 
-    def _gives(self, goal: Statement, lines: Sequence[Line], *facts: str, summing: bool = True) -> bool:
+    def _has(self, goal: Statement) -> bool:
+        """Whether a line is the goal. This finds even one that needs no fact, and so no premise."""
+        form, sides = self._setting.standard(goal), {*self._shapes.sides(goal.claim)}
+        alike = (
+            line.statement for line in self._lines if {*self._shapes.sides(line.statement.claim)} == sides
+        )
+        return form in map(self._setting.standard, alike)
+
+    def _gives(self, goal: Statement, lines: Sequence[Line], *, summing: bool = True) -> bool:
         """By algebra, which adds inequalities up but does not see a sum telescope."""
         premises = premises_for(self._setting, goal, lines)
         nearest = max(premises, key=lambda one: self._shapes.likeness(goal.claim, one.claim), default=None)
         if nearest is None or not self._shapes.likeness(goal.claim, nearest.claim):
             return False
         by_algebra = self._setting.by_algebra
-        found = by_algebra(goal, [nearest], *facts) or by_algebra(goal, list(premises), *facts)
+        found = by_algebra(goal, [nearest]) or by_algebra(goal, list(premises))
         if found is None or not found.premises or not {*found.statement.provisos} <= {*goal.provisos}:
             return False
         ideas = summation(self._setting, found)

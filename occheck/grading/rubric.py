@@ -10,6 +10,8 @@ from occheck.grading.results import rounded
 from occheck.grading.statements import Statement
 from occheck.terms import Term
 
+USUAL_FACTS = 2  # honest steps rarely need more
+
 
 @dataclass(frozen=True)
 class Allowance:
@@ -45,6 +47,7 @@ class Problem:
     granted: frozenset[Term]  # all the hypotheses before it, even those that its statement has no use for
     goals: tuple[Statement, ...]  # one for each relation in its statement
     essentials: frozenset[str] = frozenset()  # the classical facts of a proof in one step, if one is found
+    is_short: bool = False  # in its reference proof, one step from the hypotheses is the theorem rearranged
     routes: tuple[Route, ...] = ()  # one for each reference proof
 
 

@@ -9,8 +9,9 @@ from functools import lru_cache
 from occheck.kernel import Rejected
 from occheck.kernel.context import Context
 from occheck.terms import ORDERS, RELATIONS, Hypothesis, Op, Sort, SortError, Symbol, Term, make, substitute
-from occheck.terms.build import DIMENSION, between, clauses, variable
+from occheck.terms.build import DIMENSION, between, clauses, le, variable
 
+_OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 _ANY_INDEX = variable("#index", Sort.INDEX)
 
 
@@ -23,9 +24,20 @@ def joined(first: Term, second: Term) -> Term | None:
     return make(strictest, first.args[0], second.args[1])
 
 
+def opposite(claim: Term) -> Term | None:
+    """The negation of a relation."""
+    return make(_OPPOSITE[claim.op], *claim.args) if claim.op in _OPPOSITE else None
+
+
 def is_shifted(term: Term) -> bool:
     """Whether it is a quantity of a neighbouring round, as w_{t+1} is."""
     return term.op is Op.SYMBOL and any(arg.sort is Sort.INDEX and arg.op is Op.ADD for arg in term.args)
+
+
+def is_numerical_series(claim: Term) -> bool:
+    """Whether it is about a sum, and about no sequence or vector: the harmonic sum, say."""
+    is_explicit = not any(symbol.params or symbol.sort is Sort.VECTOR for symbol in claim.symbols)
+    return is_explicit and any(part.op is Op.SUM for part in claim.subterms())
 
 
 def equation_of(hypothesis: Hypothesis) -> tuple[tuple[Term, ...], Term, Term] | None:
@@ -45,6 +57,10 @@ class Shapes:
         ends = [s() for s in self._symbols if s.sort is Sort.INDEX and not s.params]
         signs += [between(1, _ANY_INDEX, end) for end in (DIMENSION, *ends)]
         self._context = Context().assuming(signs, [given.claim for given in formulas])
+        minimised = (next(clauses(given.claim))[2] for given in setting if given.defines)
+        objectives = (claim.args[1](claim.args[0]) for claim in minimised if claim.op is Op.MINIMISES)
+        # Whether the iterates minimise a total over the rounds so far, as a leader does.
+        self.has_leader = any(_has_rounds(self._quantities(le(0, value))) for value in objectives)
         self.quantities = lru_cache(maxsize=4096)(self._quantities)
 
     def free_indices(self, claim: Term) -> list[Symbol]:
@@ -77,7 +93,7 @@ class Shapes:
             claim.op in ORDERS
             and not self.free_indices(claim)
             and not any(is_shifted(part) and part.loose for part in claim.subterms())
-            and any(part.op is Op.SUM and part.args[1] is not DIMENSION for part in self.quantities(claim))
+            and _has_rounds(self.quantities(claim))
         )
 
     def links_rounds(self, claim: Term) -> bool:
@@ -89,6 +105,12 @@ class Shapes:
 @lru_cache(maxsize=8)
 def shapes_in(setting: tuple[Hypothesis, ...]) -> Shapes:
     return Shapes(setting)
+
+
+def _has_rounds(quantities: frozenset[Term]) -> bool:
+    """Whether one of them has a sum over the rounds."""
+    parts = (part for quantity in quantities for part in quantity.subterms())
+    return any(part.op is Op.SUM and part.args[1] is not DIMENSION for part in parts)
 
 
 def _atoms(*terms: Term) -> frozenset[Term]:

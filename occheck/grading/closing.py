@@ -1,0 +1,91 @@
+"""Getting the theorem out of an induction, a case split or a contradiction that the writer has set up."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from occheck.grading.inference import Depth, Setting
+from occheck.grading.lines import Line, premises_for
+from occheck.grading.shapes import is_sign, opposite
+from occheck.grading.statements import NOWHERE, Statement
+from occheck.prover import contradiction
+from occheck.terms import Hypothesis, Origin, Sort, Symbol, Term, number, substitute
+from occheck.terms.build import le
+
+_BASE_CASE = re.compile(r"\bbase\b|trivial|=\s*[01]\s*(\$|\\\))", re.IGNORECASE)
+
+
+def closing_lines(setting: Setting, goal: Statement, sound: Sequence[Line], text: str | None) -> list[Line]:
+    """The lines from which the goal follows in one of these ways, if it does."""
+    if text is None or "induct" in text.lower():
+        for n in (s for s in goal.claim.symbols if s.sort is Sort.INDEX and not s.params):
+            if (step := _inductive_step(setting, goal, n, sound)) and _has_base(
+                setting, goal, n, sound, text
+            ):
+                return [step]
+    return _cases(setting, goal, sound)
+
+
+def _at(goal: Statement, n: Symbol, value: Term) -> Statement:
+    provisos = tuple(one for one in goal.provisos if n not in one.claim.symbols)
+    return Statement(substitute(goal.claim, {n: value}), provisos)
+
+
+def _inductive_step(setting: Setting, goal: Statement, n: Symbol, sound: Sequence[Line]) -> Line | None:
+    for line in reversed(sound):
+        for before, after in _steps(line.statement):
+            wanted = _at(goal, n, after)
+            if setting.shapes.likeness(wanted.claim, line.statement.claim) < 1 / 2:
+                continue
+            inner = [one for one in line.statement.provisos if one.origin is Origin.INNER]
+            found = setting.by_algebra(line.statement._replace(claim=wanted.claim), [line.statement])
+            if (
+                found
+                and found.premises
+                and all(_is_granted(setting, one, line, _at(goal, n, before), before) for one in inner)
+            ):
+                return line
+    return None
+
+
+def _steps(statement: Statement) -> Iterator[tuple[Term, Term]]:
+    """From k to k + 1, or from k - 1 to k, for each index k of the statement."""
+    for k in (s() for s in statement.claim.symbols if s.sort is Sort.INDEX and not s.params):
+        yield k, k + 1
+        if statement.is_inner:
+            yield k - 1, k
+
+
+def _is_granted(setting: Setting, supposed: Hypothesis, line: Line, earlier: Statement, index: Term) -> bool:
+    """Whether the supposition is no more than that the goal holds at the index before."""
+    ranges = [one for one in line.statement.provisos if one.origin is not Origin.INNER]
+    granted = (setting.closed(earlier, but=index.symbols), le(1, index))
+    provisos = (*ranges, *(Hypothesis(claim, NOWHERE, Origin.INNER) for claim in granted))
+    return bool(setting.by_algebra(Statement(supposed.claim, provisos), ()))
+
+
+def _has_base(setting: Setting, goal: Statement, n: Symbol, sound: Sequence[Line], text: str | None) -> bool:
+    """It may be left in words if it takes one fact at most."""
+    base = _at(goal, n, number(1))
+    premises = list(premises_for(setting, base, sound))
+    is_mentioned = text is None or bool(_BASE_CASE.search(text))
+    found = setting.infer(base, premises, Depth.WIDE, lambda facts: len(facts) <= is_mentioned)
+    return found is not None and len(found.facts) <= is_mentioned
+
+
+def _cases(setting: Setting, goal: Statement, sound: Sequence[Line]) -> list[Line]:
+    """The cases must leave nothing out. Supposing the goal false is a case that leaves out only the goal."""
+    supposed = {one: None for line in sound for one in line.statement.provisos if one.origin is Origin.INNER}
+    denials = {case: denial for case in supposed if (denial := opposite(case.claim))}
+    used, left = [], []
+    for case, denial in denials.items():
+        premises = premises_for(setting, goal, sound)
+        found = setting.by_algebra(goal._replace(provisos=(*goal.provisos, case)), list(premises))
+        if found and found.premises:
+            used += [premises[statement] for statement in found.premises]
+            left.append(Statement(denial))
+    if not used or setting.standard(Statement(goal.claim)) in map(setting.standard, left):
+        return used
+    signs = [given for given in (*setting.hypotheses, *goal.provisos) if is_sign(given.claim)]
+    return used if contradiction([*signs, *(Hypothesis(one.claim, NOWHERE) for one in left)]) else []
