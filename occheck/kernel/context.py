@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from occheck.kernel import derivatives, normal
 from occheck.kernel.matching import Rule, head, match
-from occheck.kernel.polynomial import Monomial, Poly, monomial_term, single
+from occheck.kernel.polynomial import Monomial, Poly, Rejected, monomial_term, single
 from occheck.kernel.scalars import content
 from occheck.kernel.signs import Bound, Signs, bounds_of
 from occheck.terms import RELATIONS, Op, Rational, Sort, Symbol, Term, fresh, make, opened, substitute
 from occheck.terms.build import between, clauses, slack
 
+DEEPEST_SUM = 6
 _CONVEX_AND_CLOSED = (Op.SPACE, Op.SIMPLEX, Op.BOX, Op.BALL)
 
 
@@ -26,6 +27,7 @@ class Context:
         index: Term | None = None,
     ) -> None:
         self._parent, self._index = parent, index
+        self._nesting: int = (parent._nesting if parent else 0) + bool(index)
         self.symbols: dict[Symbol, None] = dict(parent.symbols) if parent else {}
         for claim in (*known, *rewrites):
             self.symbols.update(claim.symbols)
@@ -55,6 +57,8 @@ class Context:
     def ranging(self, low: Term | Rational, high: Term, fn: Term) -> tuple[Term, Context]:
         """A fresh index for `fn`, and the context in which it lies between the two ends."""
         index = fresh(Sort.INDEX, self.symbols, fn, high + low)
+        if self._nesting >= DEEPEST_SUM:
+            raise Rejected("sums are nested too deeply")
         claim = between(low, index, high)
         if claim not in self._children:
             self._children[claim] = Context([claim], parent=self, index=index)
@@ -85,7 +89,7 @@ class Context:
             self._canonicals[term] = normal.canonical(self, term)
         return self._canonicals[term]
 
-    def remembered(self, compute: Callable[..., Poly], *terms: Term) -> Poly:
+    def remembered(self, compute: Callable[..., Poly], *terms: Term | int) -> Poly:
         if (compute, terms) not in self._results:
             self._results[compute, terms] = compute(self, *terms)
         return self._results[compute, terms]
@@ -143,8 +147,9 @@ class Context:
                 return self.signs.nonzero(slack(claim))
             case Op.CONVEX_SET | Op.CLOSED if self.canonical(claim.args[0]).op in _CONVEX_AND_CLOSED:
                 return True
-            case Op.NONEMPTY if self.canonical(claim.args[0]).op in (Op.SPACE, Op.SIMPLEX):
-                return True
+            case Op.NONEMPTY if (domain := self.canonical(claim.args[0])).op in _CONVEX_AND_CLOSED:
+                ends = (0, domain.args[1]) if domain.op is Op.BALL else domain.args
+                return not ends or self.evident(make(Op.LE, *ends))
             case Op.DIFFERENTIABLE | Op.TWICE_DIFFERENTIABLE:
                 needed = derivatives.condition(self.canonical(claim))
                 if needed and self.evident(needed):

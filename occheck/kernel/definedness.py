@@ -53,10 +53,13 @@ class Definedness:
         self._formulas: dict[object, list[Rule]] = {}
         self._has_formula: set[Symbol] = set()
         self._by_convention: set[Symbol] = set()  # as eta is, after "1/eta_0 = 0"
+        self._said_smooth: set[Symbol] = set()
         self._found: dict[tuple[Term, bool], Conditions] = {}
         self._canonical = Context().canonical
         for hypothesis in hypotheses:
             for variables, guards, claim in clauses(hypothesis, self._symbols):
+                if claim.op in (Op.DIFFERENTIABLE, Op.SMOOTH):
+                    self._said_smooth.update(claim.args[0].symbols)
                 if variables and claim.op is Op.EQ:
                     self._has_formula.update(side.value for side in claim.args if side.op is Op.SYMBOL)
                 if variables and _is_formula(claim):
@@ -98,7 +101,16 @@ class Definedness:
             x, body = opened(arg, self._symbols, whole, *place.bound)
             if term.op in (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE):
                 yield from self._visit(arg(term.args[1]), place, whole)
-                yield from ((claim, True) for claim in self._smoothness(body, x, term.op is Op.HESSIAN))
+                if term.op is Op.HESSIAN or not self._said_smooth.issuperset(
+                    s for s in arg.symbols if s.params
+                ):
+                    yield from ((c, True) for c in self._smoothness(body, x, term.op is Op.HESSIAN))
+                elif (
+                    place.is_evaluated
+                    and not place.unfolding
+                    and all(y.sort is Sort.INDEX for y in place.bound)
+                ):
+                    yield forall(place.bound, both(*place.guards), make(Op.DIFFERENTIABLE, *term.args)), True
                 continue
             everywhere = place.is_evaluated and (x.sort is Sort.INDEX or term.op in EXTREMA)
             inside = place.where(_range(term, x))._replace(bound=(*place.bound, x), is_evaluated=everywhere)

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from occheck.terms import Op, Rational, Sort, Term, make, number
 from occheck.terms.build import IDENTITY, ZERO
+from occheck.terms.term import remembered
 
 Monomial = tuple[tuple[Term, Rational], ...]  # sorted by the atoms' keys
 Poly = dict[Monomial, Rational]  # no coefficient is zero; never changed once it is shared
@@ -64,6 +65,7 @@ def scale(poly: Poly, factor: Rational) -> Poly:
     return accumulate({}, poly, factor)
 
 
+@remembered
 def merge(left: Monomial, right: Monomial) -> Monomial:
     """The product, with exponents added and nothing expanded."""
     if not left or not right:
@@ -93,6 +95,7 @@ def leading(poly: Poly) -> Monomial:
     return max(poly, key=_monomial_key)
 
 
+@remembered
 def monomial_term(monomial: Monomial, coefficient: Rational = 1) -> Term:
     factors = [atom if exponent == 1 else atom**exponent for atom, exponent in monomial]
     if coefficient != 1 or not factors:

@@ -33,7 +33,7 @@ from occheck.terms.build import L2
 if TYPE_CHECKING:
     from occheck.kernel.context import Context
 
-LARGEST_PRODUCT = 40_000  # pairs of monomials
+LARGEST_PRODUCT = 2500  # pairs of monomials
 LARGEST_EXPONENT = 64
 _COMPOUND = (Op.ADD, Op.MUL, Op.VECTOR)
 _EXPANDING = frozenset([Op.NUMBER, Op.ADD, Op.MUL, Op.ABS, Op.NORM])
@@ -45,7 +45,7 @@ def multiply(context: Context, left: Poly, right: Poly) -> Poly:
     total: Poly = {}
     for first, a in left.items():
         for second, b in right.items():
-            accumulate(total, _expand(context, merge(first, second)), a * b)
+            accumulate(total, _expand(context, merge(first, second)), b if a == 1 else a * b)
     return total
 
 

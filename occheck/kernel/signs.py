@@ -146,7 +146,8 @@ class Signs:
         doubtful = [m for m, coefficient in poly.items() if coefficient < 0 or not self.monomial(m)]
         if not doubtful and (not strict or any(self.monomial(m, strict=True) for m in poly)):
             return True
-        for pivot in ([m for m in doubtful if m][:1] or poly) if budget else ():
+        sizes = [m for m in poly if len(m) == 1 and m[0][0].op is Op.ABS and m not in doubtful]
+        for pivot in (*([m for m in doubtful if m][:1] or poly), *sizes) if budget else ():
             for bound in self._about(pivot):
                 if bound.op is not Op.NE and pivot in bound.poly and bound.poly[pivot] * poly[pivot] > 0:
                     rest = add(poly, bound.poly, -ratio(poly[pivot], bound.poly[pivot]))

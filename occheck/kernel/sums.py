@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from occheck.kernel.context import Context
 
 MOST_PEELED = 8
+MOST_SHIFTS = 2  # rewriting a recurrence can undo each shift, for ever
 _POWER_SUMS: dict[Rational, tuple[Fraction, ...]] = {  # the coefficients of n, n^2, ...
     0: (Fraction(1),),
     1: (Fraction(1, 2), Fraction(1, 2)),
@@ -21,7 +22,7 @@ _POWER_SUMS: dict[Rational, tuple[Fraction, ...]] = {  # the coefficients of n, 
 }
 
 
-def summed(context: Context, low: Term, high: Term, fn: Term) -> Poly:
+def summed(context: Context, low: Term, high: Term, fn: Term, shifts_left: int = MOST_SHIFTS) -> Poly:
     if context.evident(lt(high, low)):
         return {}
     t, inside = context.ranging(low, high, fn)
@@ -31,7 +32,11 @@ def summed(context: Context, low: Term, high: Term, fn: Term) -> Poly:
         summand = lam(t, monomial_term(varying))
         shift = _shift(varying, t)
         anchored = lam(t, summand(t - shift))
-        ends = [_prefix(context, end + shift, anchored) for end in (high, low - 1)] if ordered else [None]
+        ends = (
+            [_prefix(context, end + shift, anchored, shifts_left) for end in (high, low - 1)]
+            if ordered
+            else [None]
+        )
         if ends[0] is None or ends[1] is None:
             part = context.atom(make(Op.SUM, low, high, summand))
         else:
@@ -40,7 +45,7 @@ def summed(context: Context, low: Term, high: Term, fn: Term) -> Poly:
     return result
 
 
-def _prefix(context: Context, end: Term, fn: Term) -> Poly | None:
+def _prefix(context: Context, end: Term, fn: Term, shifts_left: int) -> Poly | None:
     """P(end), where P(0) = 0 and P(n) - P(n - 1) = fn(n) for every integer n."""
     poly = context.poly(end)
     extra = int(poly.get((), 0))
@@ -48,19 +53,19 @@ def _prefix(context: Context, end: Term, fn: Term) -> Poly | None:
     base = term_of(add(poly, constant(-extra)))
     if not context.evident(le(0, base)):
         return None
-    result = {} if base is number(0) else dict(context.remembered(_anchored, base, fn))
+    result = {} if base is number(0) else dict(context.remembered(_anchored, base, fn, shifts_left))
     for step in range(min(extra, 0) + 1, max(extra, 0) + 1):
         accumulate(result, context.poly(fn(base + step)), 1 if extra > 0 else -1)
     return result
 
 
-def _anchored(context: Context, end: Term, fn: Term) -> Poly:
+def _anchored(context: Context, end: Term, fn: Term, shifts_left: int) -> Poly:
     """The sum from 1 to `end`, which is nonnegative."""
     t, inside = context.ranging(1, end, fn)
     result: Poly = {}
     for factor, varying in context.separated(inside.poly(fn(t)), t):
-        if _shift(varying, t):
-            part = context.poly(make(Op.SUM, 1, end, lam(t, monomial_term(varying))))
+        if _shift(varying, t) and shifts_left:
+            part = summed(context, number(1), end, lam(t, monomial_term(varying)), shifts_left - 1)
         else:
             part = _closed(context, end, t, varying)
         accumulate(result, multiply(context, factor, part))

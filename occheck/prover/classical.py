@@ -31,6 +31,7 @@ from occheck.terms.build import (
     le,
     member,
     membership,
+    norm,
     sqrt,
 )
 
@@ -39,7 +40,17 @@ _PRECISION = 10**4
 
 
 def facts(scope: Scope, pool: Pool) -> Iterator[Fact]:
-    for kind in (_written, _hoelder, _triangle, _coordinates, _sums, _roots, _exponentials, _chords):
+    for kind in (
+        _written,
+        _hoelder,
+        _squared_products,
+        _triangle,
+        _coordinates,
+        _sums,
+        _roots,
+        _exponentials,
+        _chords,
+    ):
         for fact in kind(scope, pool):
             if fact:
                 yield fact
@@ -90,6 +101,14 @@ def _hoelder(scope: Scope, pool: Pool) -> Found:
         if relevant and pool.first_time("Hoelder", x, y, which):
             name = "Cauchy-Schwarz" if which is L2 else "Hoelder's inequality"
             yield from (law("Hoelder's inequality", x=side, y=y, N=which).named(name) for side in (x, -x))
+
+
+def _squared_products(_scope: Scope, pool: Pool) -> Found:
+    for product in list(pool.squared):
+        if product.op is Op.INNER and pool.first_time("Cauchy-Schwarz", product):
+            x, y = product.args
+            sides = [law("Hoelder's inequality", x=side, y=y, N=L2) for side in (x, -x)]
+            yield combine(le(product**2, (norm(x) * norm(y)) ** 2), [(1, sides)]).named("Cauchy-Schwarz")
 
 
 def _triangle(scope: Scope, pool: Pool) -> Found:
@@ -262,12 +281,14 @@ def _chords(scope: Scope, pool: Pool) -> Found:
             continue
         x, body = opened(rule.conclusion.args[0], rule.conclusion)
         families: dict[tuple[Term, ...], list[Term]] = {}
-        for term in pool.of(head(body)) if body.op is Op.SYMBOL else ():
+        for term in (*pool.of(head(body)), *pool.texts) if body.op is Op.SYMBOL else ():
             values = match(body, term, (*rule.variables, x.value), context.canonical)
             if values and len(values) > len(rule.variables):
-                families.setdefault(tuple(values[v] for v in rule.variables), []).append(values[x.value])
+                families.setdefault(tuple(values[v] for v in rule.variables), []).append(
+                    context.canonical(values[x.value])
+                )
         for indices, points in families.items():
-            for point in points:
+            for point in dict.fromkeys(points):
                 if point.op not in (Op.ADD, Op.MUL, Op.SUM) or not pool.first_time(
                     rule, indices, point, len(points)
                 ):

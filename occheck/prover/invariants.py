@@ -19,11 +19,11 @@ from occheck.prover.fact import (
     suppose,
     using,
 )
-from occheck.prover.level import QUICK
 from occheck.prover.rules import Rule, Values, split
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
 from occheck.prover.tactics import decompose, directly
+from occheck.prover.work import QUICK
 from occheck.terms import EXTREMA, Op, Sort, Term, fresh, make, number, opened, substitute
 from occheck.terms.build import TRUE, ZERO, both, clauses, eq, le, member, slack
 

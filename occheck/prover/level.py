@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from occheck.kernel.polynomial import (
     Monomial,
@@ -26,22 +25,13 @@ from occheck.prover.fact import Fact
 from occheck.prover.pool import Pool, is_parameter
 from occheck.prover.scope import Scope
 from occheck.prover.squares import completions
+from occheck.prover.work import FACT, Budget, Meter
 from occheck.terms import ORDERS, Op, Sort, Term, fresh, lam, make, number
 from occheck.terms.build import DIMENSION, between, slack
+from occheck.terms.term import remembered
 
-MOST_FACTS = 500
 MOST_FACTORS = 8
-OFFERS_PER_COLUMN = 12
-
-
-class Budget(NamedTuple):
-    rounds: int
-    width: int  # columns added in a round
-    thorough: bool  # whether to try products of facts, shifted ranges and the semidefinite programme
-
-
-QUICK = Budget(rounds=4, width=30, thorough=False)
-THOROUGH = Budget(rounds=6, width=60, thorough=True)
+OFFERS_PER_COLUMN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,17 +78,19 @@ class Level:
         budget: Budget,
         texts: Sequence[Term],
         *,
-        equations_only: bool = False,
+        relation: Op = Op.LE,
         parent: Level | None = None,
     ) -> None:
         self.scope, self.budget, self.parent = scope, budget, parent
+        self.meter: Meter = parent.meter if parent else Meter(budget.work)
         self.children: dict[tuple[Term, Term], Level] = {}
         self.seen: dict[Monomial, None] = {}
         self.spare: dict[Monomial, None] = {}  # nonnegative, and left over with a plus sign
         self.pool = Pool(scope.context)
         for text in texts:
             self.pool.add_text(text)
-        self._equations_only = equations_only
+        self._equations_only = relation is Op.EQ
+        self._wants_everything = relation in (Op.LT, Op.GT)  # to find a strict fact, even for what is spare
         self._demands: dict[tuple[Monomial, bool], None] = {}  # with whether the sign to cancel is plus
         self._wanted: list[tuple[Monomial, bool]] = []
         self._entries: list[Entry] = []
@@ -132,7 +124,7 @@ class Level:
             )
         return self._nonnegative[monomial]
 
-    def demand(self, poly: Poly, sign: int = 1, *, everything: bool = False) -> None:
+    def demand(self, poly: Poly, sign: int = 1) -> None:
         """Note that `sign * poly` is part of what is left of the goal."""
         for monomial, coefficient in poly.items():
             key = (monomial, sign * coefficient > 0)
@@ -142,7 +134,7 @@ class Level:
             self.pool.add_monomial(monomial)
             if key[1] and self.absorbs(monomial):
                 self.spare[monomial] = None
-            if everything or not (key[1] and self.absorbs(monomial)):
+            else:
                 self._wanted.append(key)
             self._open(*key)
 
@@ -151,9 +143,10 @@ class Level:
         self._round += 1
         self._gather()
         enough = len(self._waiting) + OFFERS_PER_COLUMN * self.budget.width
-        for monomial, positive in self._wanted:
-            for spelling in self._spellings(monomial) if len(self._waiting) < enough else ():
-                self._match(spelling, positive)
+        for monomial, positive in (*self._wanted, *[(monomial, True) for monomial in self.spare]):
+            for spelling in self._spellings(monomial):
+                if len(self._waiting) < enough and self.meter.left > 0:
+                    self._match(spelling, positive)
         return [(self._rank(candidate), candidate) for candidate in self._waiting.values() if candidate]
 
     def take(self, candidate: Candidate) -> Poly:
@@ -185,6 +178,7 @@ class Level:
         for monomial, coefficient in poly.items():
             if monomial not in self._lifts:
                 whole = make(Op.SUM, low, high, lam(t, monomial_term(monomial)))
+                self.meter.left -= FACT
                 self._lifts[monomial] = self.parent.scope.context.poly(whole)
             accumulate(total, self._lifts[monomial], coefficient)
         return total
@@ -219,11 +213,14 @@ class Level:
                     is_new = self.parent is None or any(
                         self.range[0].value in v.symbols for v in values.values()
                     )
-                    wanted = is_new or (not values and is_parameter(rule.conclusion))
-                    if wanted and len(self._entries) < MOST_FACTS and (fact := rule.at(scope, values)):
+                    wanted = is_new or (
+                        not values and (rule.conclusion.op is Op.EQ or is_parameter(rule.conclusion))
+                    )
+                    if wanted and self.meter.left > 0 and (fact := rule.at(scope, values)):
                         self.add(fact)
         for fact in classical.facts(scope, self.pool):
-            self.add(fact)
+            if self.meter.left > 0:
+                self.add(fact)
         for equation in self._vector_equations:
             for direction in list(self.pool.directions):
                 if self.pool.first_time(equation.claim, direction):
@@ -238,6 +235,8 @@ class Level:
         poly = self.scope.context.poly(slack(fact.claim))
         if not self._enter((fact,), poly, is_equation=is_equation):
             return
+        if is_equation and len(poly) == 2 and () in poly:  # such as the total of a distribution
+            self.pool.add_monomial(leading(poly))
         if sort is Sort.VECTOR:
             self._vector_equations.append(fact)
             for monomial in poly:
@@ -256,6 +255,7 @@ class Level:
 
     def _enter(self, facts: tuple[Fact, ...], poly: Poly, *, is_equation: bool) -> bool:
         """File a product of facts under the atoms that it can cancel, unless it says nothing new."""
+        self.meter.left -= FACT * len(facts) + len(poly)
         if not poly:
             return False
         strict = all(fact.claim.op in (Op.LT, Op.GT) for fact in facts)
@@ -292,14 +292,15 @@ class Level:
     def _match(self, wanted: Monomial, positive: bool) -> None:
         done = self._matched.setdefault((wanted, positive), {})
         about_parameters = not self._principal_atoms(wanted)
-        if not self._equations_only:
+        is_needed = self._wants_everything or not (positive and self.absorbs(wanted))
+        if is_needed and not self._equations_only:
             for square in completions(self, wanted, positive):
                 self.add(square)
         for key in (*[atom for atom, _ in wanted], None):
             pairs = self._matches.get(key, ())
             by_parameter = key is None or not self._principal[key]
             for entry, monomial in pairs[done.get(key, 0) :]:
-                if not entry.is_equation and (entry.poly[monomial] > 0) != positive:
+                if not entry.is_equation and ((entry.poly[monomial] > 0) != positive or not is_needed):
                     continue
                 if not by_parameter or (entry.is_about_parameters and (key or len(entry.poly) <= 3)):
                     self._offer(entry, merge(wanted, inverse(monomial)), sparing=key is None)
@@ -319,6 +320,7 @@ class Level:
             if exponent.denominator > 1 and not context.signs.nonnegative(atom):
                 return
         if entry.is_equation or context.signs.monomial(factor):
+            self.meter.left -= len(entry.poly)
             poly = (
                 multiply(context, multiply(context, {factor: 1}, {(): 1}), entry.poly)
                 if factor
@@ -329,7 +331,7 @@ class Level:
 
     def _open(self, monomial: Monomial, positive: bool) -> None:
         """Pass the monomial on to the levels inside the sums that it contains."""
-        if self._equations_only:
+        if self._equations_only or self.meter.left <= 0:
             return
         for whole, _ in _sums_in(monomial):
             for ends in self._ranges(whole):
@@ -346,6 +348,7 @@ class Level:
         ends = [atom for atom, _ in leading(context.poly(high) or {(): 1})]
         for whole, summand in _sums_in(monomial):
             if [atom for atom, _ in leading(context.poly(whole.args[1]) or {(): 1})] == ends:
+                self.meter.left -= FACT
                 for shift in (0,) if high is DIMENSION else (0, 1):
                     self.demand(context.poly(summand(t + shift)), sign)
         if len(ends) == 1 and dict(monomial).get(ends[0], 0) >= 1:
@@ -385,8 +388,10 @@ class Level:
         return child
 
 
-def _sums_in(monomial: Monomial) -> Iterator[tuple[Term, Term]]:
+@remembered
+def _sums_in(monomial: Monomial) -> list[tuple[Term, Term]]:
     """Each sum in which the monomial is linear, and the function of the index that adds up to the monomial."""
+    found = []
     for atom, exponent in monomial:
         places = [atom] if atom.op is Op.SUM else atom.args if atom.op in (Op.INNER, Op.COORD) else []
         for whole in places if exponent == 1 else ():
@@ -399,4 +404,5 @@ def _sums_in(monomial: Monomial) -> Iterator[tuple[Term, Term]]:
                     if atom is whole
                     else atom.with_args(summand if a is whole else a for a in atom.args)
                 )
-                yield whole, lam(t, others * inside)
+                found.append((whole, lam(t, others * inside)))
+    return found

@@ -10,6 +10,7 @@ from occheck.kernel.matching import head, match
 from occheck.kernel.polynomial import Monomial
 from occheck.prover.rules import Rule, Values
 from occheck.terms import EXTREMA, Op, Sort, Symbol, Term, make
+from occheck.terms.term import remembered
 
 if TYPE_CHECKING:
     from occheck.prover.scope import Scope
@@ -37,6 +38,7 @@ def written(context: Context, term: Term) -> Iterator[Term]:
             stack.append(value)
 
 
+@remembered
 def is_parameter(term: Term) -> bool:
     """Whether the term is about plain numbers only, as a step size or a horizon is."""
     return all(part.sort in (Sort.INDEX, Sort.SCALAR, Sort.FUNCTION, Sort.CLAIM) for part in term.subterms())
@@ -54,7 +56,7 @@ class Pool:
         self.indices: dict[Term, None] = {}
         self.exponents: dict[Term, None] = {}  # each a such that exp(a) is a factor of some monomial
         self.unsquared: dict[Term, None] = {}  # norms to an odd power
-        self.squared: dict[Term, None] = {}  # sums to a higher power than the first
+        self.squared: dict[Term, None] = {}  # sums and inner products to a higher power than the first
         self.radicals: dict[Term, None] = {}
         self.denominators: dict[Term, None] = {}
 
@@ -97,7 +99,7 @@ class Pool:
                 self.denominators[atom] = None
             if atom.op is Op.NORM and exponent % 2:
                 self.unsquared[atom] = None
-            if atom.op is Op.SUM and exponent > 1:
+            if atom.op in (Op.SUM, Op.INNER) and exponent > 1:
                 self.squared[atom] = None
 
     def add(self, term: Term) -> None:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from occheck.kernel import Proof
 from occheck.kernel.certificate import Cite
+from occheck.kernel.context import Context
+from occheck.kernel.matching import match
 from occheck.prover.fact import Fact, given
 from occheck.prover.rules import Rule, Values
 from occheck.prover.scope import Scope
-from occheck.terms import Op, Reading, Sort, Symbol, Term, substitute
+from occheck.prover.setting import definition_in
+from occheck.terms import Op, Reading, Sort, Symbol, Term, fresh, lams, substitute
 from occheck.terms.build import both, forall
 
 
@@ -27,43 +31,61 @@ class Premise:
         return f"step {self.name}"
 
     @cached_property
-    def _needs(self) -> tuple[Term, ...]:
-        if self.proof:
-            return (*self.proof.hypotheses, *self.proof.conditions)
-        return tuple(hypothesis.claim for hypothesis in self.reading.hypotheses)
-
-    @cached_property
-    def _variables(self) -> tuple[Symbol, ...]:
-        """The indices and vectors that only plain conditions, such as u in K, say anything about."""
-        hypotheses = [h for h in self.reading.hypotheses if h.claim in self._needs]
-        fixed = [h.claim for h in hypotheses if h.defines or h.claim.op is Op.FORALL]
-        return tuple(
-            symbol
-            for symbol in self.reading.claim.symbols
-            if not symbol.params and symbol.sort in (Sort.INDEX, Sort.VECTOR)
-            if not any(symbol in claim.symbols for claim in fixed)
-        )
-
-    @cached_property
-    def _conditions(self) -> tuple[Term, ...]:
-        return tuple(
-            need for need in self._needs if any(symbol in need.symbols for symbol in self._variables)
-        )
-
-    @cached_property
     def trusted(self) -> Term:
         """The step as a hypothesis."""
-        return forall([symbol() for symbol in self._variables], both(*self._conditions), self.reading.claim)
+        needs = [hypothesis.claim for hypothesis in self.reading.hypotheses]
+        variables, conditions = self._generalised(self.reading.claim, needs)
+        return forall([symbol() for symbol in variables], both(*conditions), self.reading.claim)
 
-    @cached_property
-    def rule(self) -> Rule:
+    def rule(self, in_force: Collection[Term]) -> Rule:
         if self.proof is None:
             return Rule.of(given(self.trusted, self.tag))
-        statement = self.proof.statement
+        name, statement = self.name, self.proof.statement
+        formulas = self._formulas([need for need in statement.args[0].args if need not in in_force])
+        needs = [need for need in statement.args[0].args if not self._defines(need, formulas)]
+        claim = substitute(self.proof.claim, formulas)
+        variables, conditions = self._generalised(claim, [substitute(need, formulas) for need in needs])
 
         def build(scope: Scope, values: Values) -> Fact | None:
-            own = {symbol: values[symbol] for symbol in self._variables}
-            fact = scope.apply(Fact(substitute(statement, own), Cite(self.name, tuple(own.items()))))
+            own = {symbol: values[symbol] for symbol in variables}
+            own |= {symbol: substitute(formula, own) for symbol, formula in formulas.items()}
+            fact = scope.apply(Fact(substitute(statement, own), Cite(name, tuple(own.items()))))
             return fact and fact._replace(names=tuple(n for n in fact.names if n.startswith("step ")))
 
-        return Rule(self._variables, self._conditions, self.proof.claim, build, (self.tag,))
+        return Rule(variables, conditions, claim, build, (self.tag,))
+
+    def _defines(self, claim: Term, symbols: Collection[Symbol]) -> bool:
+        return any(h.claim is claim and h.defines in symbols for h in self.reading.hypotheses)
+
+    def _formulas(self, missing: Collection[Term]) -> dict[Symbol, Term]:
+        """What to put for each abbreviation that the step used and that is no longer in force."""
+        formulas: dict[Symbol, Term] = {}
+        for hypothesis in self.reading.hypotheses:
+            definition = definition_in(hypothesis) if hypothesis.claim in missing else None
+            if (
+                definition
+                and definition.left.op is Op.SYMBOL
+                and definition.symbol not in definition.right.symbols
+            ):
+                values: list[Term] = []
+                for sort in definition.symbol.params:
+                    values.append(fresh(sort, definition.right, *values, name="%"))
+                variables = [variable.value for variable in definition.variables]
+                found = match(definition.left, definition.symbol(*values), variables, Context().canonical)
+                if found is not None:
+                    formula = substitute(lams(values, substitute(definition.right, found)), formulas)
+                    formulas = {s: substitute(f, {definition.symbol: formula}) for s, f in formulas.items()}
+                    formulas[definition.symbol] = formula
+        return formulas
+
+    def _generalised(self, claim: Term, needs: Sequence[Term]) -> tuple[tuple[Symbol, ...], tuple[Term, ...]]:
+        """The indices and vectors that only plain conditions such as u in K speak of, and those conditions."""
+        defining = {h.claim for h in self.reading.hypotheses if h.defines}
+        fixing = [need for need in needs if need in defining or need.op is Op.FORALL]
+        variables = tuple(
+            symbol
+            for symbol in claim.symbols
+            if not symbol.params and symbol.sort in (Sort.INDEX, Sort.VECTOR)
+            if not any(symbol in need.symbols for need in fixing)
+        )
+        return variables, tuple(need for need in needs if not need.symbols.keys().isdisjoint(variables))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from occheck.kernel.context import Context
 from occheck.kernel.matching import match
@@ -11,6 +12,7 @@ from occheck.prover import mixtures
 from occheck.prover.fact import Fact, detach, evident, given, restate, together
 from occheck.prover.properties import consequences
 from occheck.prover.rules import Rule, split
+from occheck.prover.work import Meter
 from occheck.terms import RELATIONS, Op, Sort, Term, fresh
 
 _NEVER_LOOKED_UP = (*RELATIONS, Op.AND, Op.IMPLIES, Op.FORALL)
@@ -26,6 +28,7 @@ class Scope:
     reserved: tuple[Term, ...] = ()  # variables that an enclosing step has fixed
     starts_at_zero: bool = False  # whether some round is numbered 0
     has_coordinates: bool = False  # whether some hypothesis is about the coordinates of a vector
+    meter: Meter = field(default_factory=lambda: Meter(inf))  # shared by all the searches for one step
     patterns: dict[Rule, list[Term]] = field(default_factory=dict)  # shared by the scopes of one setting
 
     def allows(self, *names: str) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from occheck.kernel.polynomial import Monomial, Poly, accumulate, term_of
-from occheck.prover import linear, semidefinite
+from occheck.prover import linear, semidefinite, squares
 from occheck.prover.fact import Fact, combine, detach, fix, law, suppose
-from occheck.prover.level import Budget, Candidate, Level
+from occheck.prover.level import Candidate, Level
 from occheck.prover.scope import Scope
+from occheck.prover.work import Budget
 from occheck.terms import Op, Rational, Term, lam, number
 from occheck.terms.build import le, slack
 
@@ -25,7 +26,13 @@ class _Chosen:
 
 def inequality(scope: Scope, claim: Term, budget: Budget) -> Fact | None:
     """A proof of a relation that is an inequality, or an equation that follows from other equations."""
-    return _Search(scope, claim, budget).run()
+    if scope.meter.left <= 0:
+        return None
+    search = _Search(scope, claim, budget)
+    try:
+        return search.run()
+    finally:
+        scope.meter.left -= search.spent
 
 
 class _Search:
@@ -33,9 +40,15 @@ class _Search:
         self._claim, self._budget = claim, budget
         self._strict = claim.op in (Op.LT, Op.GT)
         self._goal = scope.context.poly(slack(claim))
-        self._root = Level(scope, budget, [claim, *scope.hints], equations_only=claim.op is Op.EQ)
-        self._root.demand(self._goal, everything=self._strict)
+        self._root = Level(scope, budget, [claim, *scope.hints], relation=claim.op)
+        self._root.demand(self._goal)
+        for square in squares.completed(scope.context, self._goal) if claim.op is not Op.EQ else ():
+            self._root.add(square)
         self._chosen: list[_Chosen] = []
+
+    @property
+    def spent(self) -> float:
+        return self._budget.work - self._root.meter.left
 
     def run(self) -> Fact | None:
         for _ in range(self._budget.rounds):
@@ -44,9 +57,12 @@ class _Search:
                 break
             for offers in best:
                 for _, candidate in offers[: self._budget.width]:
-                    self._choose(candidate)
+                    if self._root.meter.left > -self._budget.work / 2:
+                        self._choose(candidate)
             if fact := self._solve():
                 return fact
+            if self._root.meter.left <= 0:
+                break
         if self._budget.thorough and self._claim.op in (Op.LE, Op.GE):
             columns = [chosen.column for chosen in self._chosen]
             for candidate in semidefinite.squares(self._root, self._goal, columns):

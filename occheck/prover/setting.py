@@ -60,7 +60,7 @@ class Setting:
         setting = cls(tuple(hypothesis.claim for hypothesis in hypotheses))
         definitions: list[Definition] = []
         for hypothesis in hypotheses:
-            if (definition := _definition(hypothesis)) and not _overlaps(definition, definitions):
+            if (definition := definition_in(hypothesis)) and not _overlaps(definition, definitions):
                 definitions.append(definition)
             else:
                 free = is_parameter(hypothesis.claim) or hypothesis.defines is not None
@@ -169,7 +169,7 @@ def _complexity(claim: Term) -> tuple[bool, int]:
     return not is_sign, sum(1 for _ in claim.subterms())
 
 
-def _definition(hypothesis: Hypothesis) -> Definition | None:
+def definition_in(hypothesis: Hypothesis) -> Definition | None:
     parts = list(clauses(hypothesis.claim))
     if len(parts) != 1 or parts[0][2].op is not Op.EQ:
         return None

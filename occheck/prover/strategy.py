@@ -12,13 +12,14 @@ from occheck.kernel import Proof, Rejected, check
 from occheck.kernel.definedness import definedness
 from occheck.prover import invariants, tactics
 from occheck.prover.fact import Fact, given
-from occheck.prover.level import QUICK, THOROUGH
 from occheck.prover.pool import written
 from occheck.prover.premises import Premise
+from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
+from occheck.prover.work import QUICK, THOROUGH, Meter
 from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
-from occheck.terms.build import clauses, variable
+from occheck.terms.build import DIMENSION, variable
 
 MOST_PREMISES = 16
 
@@ -26,6 +27,10 @@ MOST_PREMISES = 16
 class Effort(Enum):
     QUICK = "quick"
     FULL = "full"
+
+
+_WORK = {Effort.QUICK: 12_000, Effort.FULL: 24_000}  # for each way of proving that the plan tries
+_EXTREMAL = (Op.EXISTS, Op.MINIMISES)
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,8 @@ def prove(
     """A checked proof of the claim from its hypotheses, the premises, and no named facts outside `only`."""
     with suppress(Rejected, SortError, RecursionError):  # terms that the normal form refuses
         problem = _Problem(reading, premises[-MOST_PREMISES:], only)
-        for mode, tactic in _plan(problem.modes, effort):
-            if derivation := problem.attempt(mode, tactic):
+        for mode, tactic in _plan(problem, effort):
+            if derivation := problem.attempt(mode, tactic, Meter(_WORK[effort])):
                 return derivation
     return None
 
@@ -63,9 +68,15 @@ def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
     return ()
 
 
-def _plan(modes: Sequence[Mode], effort: Effort) -> Iterator[tuple[Mode, tactics.Tactic]]:
-    quick = tactics.directly(QUICK)
+def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tactic]]:
+    modes, quick = problem.modes, tactics.directly(QUICK)
+
+    def from_premises(scope: Scope, claim: Term) -> Fact | None:
+        return quick(replace(scope, only=problem.premises), claim)
+
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
+    if problem.premises:
+        yield Mode.FOLDED, from_premises
     yield modes[0], quick
     if effort is Effort.FULL:
         yield from ((mode, quick) for mode in modes[1:])
@@ -88,77 +99,64 @@ class _Problem:
     def __init__(self, reading: Reading, premises: Sequence[Premise], only: Collection[str] | None) -> None:
         self._claim = reading.claim
         self._setting = _setting(reading.hypotheses)
-        self._premises = {premise.tag: premise for premise in premises}
-        self._only = None if only is None else {*only, *self._premises}
+        self.premises = {premise.tag: premise for premise in premises}
+        self._only = None if only is None else {*only, *self.premises}
         self._scopes: dict[Mode, tuple[Scope, list[Fact]]] = {}
-        texts = list(written(self._setting.scope(Mode.FOLDED).context, self._claim))
-        self._projections = {text.args[0]: None for text in texts if text.op is Op.PROJECTION}
+        context = self._setting.scope(Mode.FOLDED).context
+        self._texts = list(written(context, self._claim))
         self.modes = [Mode.FOLDED]
         if self._setting.recurrences:
-            over_rounds = any(
-                text.op is Op.SUM and text.args[1].sort is Sort.INDEX and not self._is_dimension(text.args[1])
-                for text in texts
-            )
+            sums = [text for text in self._texts if text.op is Op.SUM]
+            over_rounds = any(context.canonical(whole.args[1]) is not DIMENSION for whole in sums)
             self.modes.insert(over_rounds, Mode.UNFOLDED)
         if self._setting.closed_forms:
             self.modes.append(Mode.SOLVED)
 
-    def _is_dimension(self, term: Term) -> bool:
-        return self._setting.scope(Mode.FOLDED).context.canonical(term).op is Op.DIMENSION
+    def attempt(self, mode: Mode, tactic: tactics.Tactic, meter: Meter) -> Derivation | None:
+        with suppress(Rejected, RecursionError):  # terms that the normal form refuses in this mode
+            if mode not in self._scopes:
+                self._scopes[mode] = self._scope(mode)
+            scope, assumed = self._scopes[mode]
+            fact = tactics.decompose(replace(scope, meter=meter), self._claim, tactic)
+            return fact and self._checked(mode, fact, assumed)
+        return None
+
+    def _checked(self, mode: Mode, fact: Fact, assumed: list[Fact]) -> Derivation:
+        used = [self.premises[name] for name in fact.names if name in self.premises]
+        lemmas = {premise.name: premise.proof for premise in used if premise.proof}
+        trusted = [premise.trusted for premise in used if premise.proof is None]
+        closed = self._setting.closed(mode, fact, assumed, lemmas, trusted)
+        proof = check(self._claim, (*self._setting.hypotheses, *trusted), closed.proof, lemmas)
+        facts = tuple(name for name in fact.names if name not in self.premises)
+        return Derivation(proof, facts, tuple(premise.name for premise in used))
 
     def _scope(self, mode: Mode) -> tuple[Scope, list[Fact]]:
-        """The scope, and the conditions of definedness that its context was told on top of the setting's."""
-        if mode not in self._scopes:
-            scope = self._setting.scope(mode)
-            needed = [
-                c
-                for c in definedness(self._setting.hypotheses).assumable(self._claim)
-                if c not in scope.facts
-            ]
-            assumed = [given(claim) for claim in needed if not scope.context.evident(claim)]
-            known = [
-                f
-                for f in assumed
-                if all(c.op not in (Op.EXISTS, Op.MINIMISES) for _, _, c in clauses(f.claim))
-            ]
-            scope = replace(scope, context=scope.context.assuming([f.claim for f in known]), only=self._only)
-            domains = dict(self._projections)
-            for definition in (*self._setting.definitions, *self._setting.recurrences):
-                for part in definition.right.subterms():
-                    if (
-                        part.op is Op.PROJECTION
-                        and not part.args[0].loose
-                        and (
-                            mode is Mode.UNFOLDED
-                            or definition.right is not part
-                            or definition in self._setting.definitions
-                        )
-                    ):
-                        domains[part.args[0]] = None
-            rules = [invariants.nearest_point(domain, variable("?p", Sort.VECTOR)) for domain in domains]
-            scope = scope.with_facts(assumed).with_rules([*rules, *[p.rule for p in self._premises.values()]])
-            self._scopes[mode] = (
-                replace(scope, reserved=(*scope.reserved, self._claim), patterns=dict(scope.patterns)),
-                known,
-            )
-        return self._scopes[mode]
+        """The scope, and the conditions of definedness that its context is told on top of the setting's."""
+        setting = self._setting
+        scope = setting.scope(mode)
+        needed = definedness(setting.hypotheses).of(self._claim).assumable
+        conditions = [given(c) for c in needed if c not in scope.facts and not scope.context.evident(c)]
+        signs = [
+            fact for fact in conditions if not any(part.op in _EXTREMAL for part in fact.claim.subterms())
+        ]
+        scope = replace(
+            scope,
+            context=scope.context.assuming([fact.claim for fact in signs]),
+            only=self._only,
+            reserved=(*scope.reserved, self._claim),
+            patterns=dict(scope.patterns),
+        )
+        rules = [premise.rule(setting.hypotheses) for premise in self.premises.values()]
+        return scope.with_facts(conditions).with_rules([*self._projections(mode), *rules]), signs
 
-    def attempt(self, mode: Mode, tactic: tactics.Tactic) -> Derivation | None:
-        try:
-            scope, known = self._scope(mode)
-            fact = tactics.decompose(scope, self._claim, tactic)
-            if fact is None:
-                return None
-            used = [self._premises[name] for name in fact.names if name in self._premises]
-            lemmas = {premise.name: premise.proof for premise in used if premise.proof}
-            trusted = [premise.trusted for premise in used if premise.proof is None]
-            closed = self._setting.closed(mode, fact, known, lemmas, trusted)
-            proof = check(self._claim, (*self._setting.hypotheses, *trusted), closed.proof, lemmas)
-        except (Rejected, RecursionError) as error:
-            import os
-
-            if os.environ.get("PROVER_DEBUG"):
-                print("   REJECTED", mode.name, str(error)[: int(os.environ["PROVER_DEBUG"])])
-            return None
-        facts = tuple(name for name in fact.names if name not in self._premises)
-        return Derivation(proof, facts, tuple(premise.name for premise in used))
+    def _projections(self, mode: Mode) -> Iterator[Rule]:
+        """What is known of the projections that stay written out in this mode."""
+        definitions = (*self._setting.definitions, *self._setting.recurrences)
+        rewritten = self._setting.rewrites(mode)
+        sources = [
+            self._claim,
+            *[d.right for d in definitions if d.fact in rewritten or d.right.op is not Op.PROJECTION],
+        ]
+        parts = [part for source in sources for part in source.subterms() if part.op is Op.PROJECTION]
+        for domain in {part.args[0]: None for part in parts if not part.args[0].loose}:
+            yield invariants.nearest_point(domain, variable("?p", Sort.VECTOR))

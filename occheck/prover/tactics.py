@@ -22,9 +22,9 @@ from occheck.prover.fact import (
     together,
     using,
 )
-from occheck.prover.level import Budget
 from occheck.prover.pool import written
 from occheck.prover.scope import Scope
+from occheck.prover.work import Budget
 from occheck.terms import ORDERS, Op, Sort, Term, lam, make
 from occheck.terms.build import L2, LINF, eq, le, lt, slack
 
@@ -127,7 +127,12 @@ def directly(budget: Budget) -> Tactic:
 
 def _by_squares(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
     poly = scope.context.poly(slack(claim))
-    if claim.op in (Op.LT, Op.GT) or len(poly) > 4 or not any(map(variants.has_root, poly)):
+    has_sum = any(atom.op is Op.SUM and exponent == 1 for monomial in poly for atom, exponent in monomial)
+    if (
+        claim.op in (Op.LT, Op.GT)
+        or len(poly) > (2 if has_sum else 4)
+        or not any(map(variants.has_root, poly))
+    ):
         return None
     a, b = (
         term_of({m: -c for m, c in poly.items() if c < 0}),

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -17,6 +18,8 @@ from occheck.terms.ops import Op, Sort
 from occheck.terms.sorts import SortError, sort_of
 
 Rational = int | Fraction
+
+remembered = lru_cache(maxsize=1 << 15)  # the same few terms are rebuilt over and over
 
 
 class Symbol(NamedTuple):
@@ -28,16 +31,13 @@ class Symbol(NamedTuple):
     version: int = 0  # tells apart two introductions of one name
 
     def __call__(self, *args: Term | Rational) -> Term:
-        terms = tuple(map(as_term, args))
-        if len(terms) != len(self.params) or not all(map(Sort.accepts, self.params, (a.sort for a in terms))):
-            raise SortError(f"{self.name} takes ({', '.join(sort.value for sort in self.params)})")
-        return _intern(Op.SYMBOL, terms, self, self.sort)
+        return _applied(self, *args)
 
 
 class Term:
     """Build terms with `make`, `lam`, `number`, a `Symbol` or the arithmetic operators."""
 
-    __slots__ = ("__weakref__", "args", "key", "loose", "op", "sort", "symbols", "value")
+    __slots__ = ("args", "key", "loose", "op", "sort", "symbols", "value", "__weakref__")  # noqa: RUF023
 
     op: Op
     args: tuple[Term, ...]
@@ -104,8 +104,7 @@ class Term:
         if new == self.args:
             return self
         if self.op is Op.SYMBOL:
-            symbol: Symbol = self.value
-            return symbol(*new)
+            return _applied(self.value, *new)
         if self.op is Op.LAMBDA:
             return _intern(Op.LAMBDA, new, self.value, Sort.FUNCTION)
         return make(self.op, *new)
@@ -126,6 +125,11 @@ _TERMS: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
 _OP_KEYS = {op: crc32(op.name.encode()) for op in Op}
 
 
+@remembered
+def _fingerprint(value: object) -> int:
+    return crc32(repr(value).encode())
+
+
 def _intern(op: Op, args: tuple[Term, ...], value: Any, sort: Sort) -> Term:
     identity = (op, args, value, sort)
     term = _TERMS.get(identity)
@@ -135,15 +139,15 @@ def _intern(op: Op, args: tuple[Term, ...], value: Any, sort: Sort) -> Term:
         for arg in args:
             symbols.update(arg.symbols)
             loose = max(loose, arg.loose - (op is Op.LAMBDA))
-        own = 0 if value is None else crc32(repr(value).encode())
+        own = 0 if value is None else _fingerprint(value)
         key = hash((_OP_KEYS[op], own, *[arg.key for arg in args]))
         term = _TERMS[identity] = object.__new__(Term)
-        fields = {"op": op, "args": args, "value": value, "sort": sort}
-        for name, field in {**fields, "symbols": symbols, "loose": loose, "key": key}.items():
+        for name, field in zip(Term.__slots__, (args, key, loose, op, sort, symbols, value), strict=False):
             object.__setattr__(term, name, field)
     return term
 
 
+@remembered
 def number(value: Rational) -> Term:
     if value.denominator == 1:
         return _intern(Op.NUMBER, (), int(value), Sort.INDEX)
@@ -154,12 +158,22 @@ def as_term(value: Term | Rational) -> Term:
     return value if isinstance(value, Term) else number(value)
 
 
+@remembered
 def make(op: Op, *args: Term | Rational) -> Term:
     """The operation applied to its arguments, unsimplified. Raises `SortError` if they do not fit."""
     terms = tuple(map(as_term, args))
     return _intern(op, terms, None, sort_of(op, terms))
 
 
+@remembered
+def _applied(symbol: Symbol, *args: Term | Rational) -> Term:
+    terms = tuple(map(as_term, args))
+    if len(terms) != len(symbol.params) or not all(map(Sort.accepts, symbol.params, (a.sort for a in terms))):
+        raise SortError(f"{symbol.name} takes ({', '.join(sort.value for sort in symbol.params)})")
+    return _intern(Op.SYMBOL, terms, symbol, symbol.sort)
+
+
+@remembered
 def lam(variable: Term, body: Term) -> Term:
     """The function that takes `variable`, a symbol without arguments, to `body`."""
     if variable.op is not Op.SYMBOL or variable.args or body.loose:
@@ -204,6 +218,7 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     return replace(term)
 
 
+@remembered
 def _bind(term: Term, variable: Term, depth: int) -> Term:
     if term is variable:
         return _intern(Op.BOUND, (), depth, variable.sort)
@@ -212,6 +227,7 @@ def _bind(term: Term, variable: Term, depth: int) -> Term:
     return term.with_args(_bind(arg, variable, depth + (term.op is Op.LAMBDA)) for arg in term.args)
 
 
+@remembered
 def _fill(term: Term, value: Term, depth: int) -> Term:
     if term.loose <= depth:
         return term
