@@ -6,6 +6,7 @@ terms, `context` keeps the scope, and `discourse` leads them through the documen
 
 from __future__ import annotations
 
+from functools import lru_cache
 from pathlib import Path
 
 from occheck.errors import InputError
@@ -13,6 +14,7 @@ from occheck.reader.discourse.document import Walker
 from occheck.reader.discourse.settings import Settings, no_settings
 from occheck.reader.discourse.state import State
 from occheck.reader.source import load, load_text
+from occheck.reader.source.events import Event
 from occheck.terms import Document
 
 __all__ = ["Settings", "read", "read_submission", "read_text"]
@@ -35,12 +37,25 @@ def read_submission(
     path: Path, assignment: Path, *, root: Path, settings: Settings = no_settings, theorem: int = -1
 ) -> Document:
     """Read a proof in the scope of one of the assignment's theorems, by its place in `Document.theorems`."""
-    setting = Walker(settings)
-    setting.document(str(assignment), load(assignment))
-    if not -len(setting.stated) <= theorem < len(setting.stated):
+    setting = _walked(str(assignment), tuple(load(assignment)), settings)
+    stated = setting.theorems.stated
+    if not -len(stated) <= theorem < len(stated):
         raise InputError(f"{assignment}: the assignment has no such theorem")
-    scope = setting.stated[theorem].scope or setting.state.scope
-    protected = frozenset(symbol for symbol in scope.table.symbols.values() if scope.is_known(symbol))
-    setting.state.selector.conventional = frozenset(scope.table.symbols.values())
-    state = State(scope.copy(), setting.state.selector, protected, epoch=setting.state.epoch + 1)
+    scope = (stated[theorem].scope or setting.state.scope).copy()
+    symbols = frozenset(scope.table.symbols.values())
+    state = State(
+        scope,
+        setting.state.selector.confined_to(symbols),
+        is_submission=True,
+        protected=frozenset(filter(scope.is_known, symbols)),
+        epoch=setting.state.epoch + 1,
+    )
     return Walker(no_settings, state).document(str(path), load(path, root=root, macros_from=assignment))
+
+
+@lru_cache(maxsize=4)
+def _walked(name: str, events: tuple[Event, ...], settings: Settings) -> Walker:
+    """A whole class's submissions start from one assignment."""
+    walker = Walker(settings)
+    walker.document(name, events)
+    return walker

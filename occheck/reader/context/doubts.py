@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.conventions import is_played, is_tied, kept_in
-from occheck.reader.context.facts import Fact, contains, indexed, is_function, is_sequence
+from occheck.reader.context.cast import played_in
+from occheck.reader.context.facts import Fact, contains, indexed, is_function, is_sequence, is_tied, ordered
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, bare
@@ -98,14 +98,14 @@ def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]
     chosen = any(domain is scope.table.domain or domain.op is Op.SIMPLEX for domain in inside)
     return chosen or (
         symbol.sort is Sort.VECTOR
-        and any(is_played(symbol, term) for term in (claim, *(fact.claim for fact in facts)))
+        and any(symbol in played_in(term) for term in (claim, *(fact.claim for fact in facts)))
     )
 
 
 def _is_bounded_by_constants(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     if claim.op not in ORDERS or not is_sequence(symbol) or any(symbol in fact.subjects for fact in facts):
         return False
-    larger, smaller = claim.args[:: 1 if claim.op in (Op.GE, Op.GT) else -1]
+    smaller, larger = ordered(claim)
     return symbol in smaller.symbols and not any(other.params for other in larger.symbols)
 
 
@@ -116,7 +116,7 @@ def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence
     if sum(symbol in side.symbols for side in claim.args) != 1 or scope.table.info(symbol).step_size:
         return False
     if any(
-        fact.defines and symbol in fact.claim.symbols and (kept_in(fact) or fact.defines.sort is Sort.SET)
+        fact.defines and symbol in fact.claim.symbols and (fact.kept_in or fact.defines.sort is Sort.SET)
         for fact in facts
     ):
         return False
@@ -127,7 +127,7 @@ def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence
 def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     """An unconstrained method often starts at zero without saying so."""
     own = [fact for fact in facts if symbol in fact.subjects]
-    if any(fact.start is not None or kept_in(fact) for fact in own if fact.head is not None):
+    if any(fact.start is not None or fact.kept_in for fact in own if fact.head is not None):
         return False
     steps_itself = any(used == symbol for fact in own if fact.defines for used, _ in fact.uses)
     shows_start = any(used == symbol and base is None for used, base, _ in indexed(claim))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from occheck.reader.meaning.ellipsis import offset
-from occheck.terms import Op, Origin, Sort, Span, Symbol, Term, substitute
+from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, substitute
+from occheck.terms.build import conjuncts
+from occheck.terms.latex import latex
 
 ROUND = Symbol("#round", Sort.INDEX)()
 FUNCTION_PROPERTIES = (
@@ -51,8 +54,10 @@ class Fact:
     @cached_property
     def subjects(self) -> tuple[Symbol, ...]:
         """The symbols that it is about. It goes when one of them is introduced again."""
-        if self.about or self.defines:
-            return self.about or (self.defines,) if self.defines else self.about
+        if self.defines:
+            return (self.defines,)
+        if self.about:
+            return self.about
         core = self.conclusion
         if core.op is Op.IN:
             found = [*core.args[0].symbols]
@@ -100,6 +105,18 @@ class Fact:
         """It defines its symbol, and not only in one round."""
         return self.defines is not None and self.start is None
 
+    @property
+    def is_recurrence(self) -> bool:
+        return any(symbol == self.defines and shift < self.shift for symbol, shift in self.uses)
+
+    @property
+    def kept_in(self) -> Term | None:
+        """The set that a definition by projection or by minimising keeps its symbol in."""
+        core = self.conclusion
+        if core.op is Op.MINIMISES:
+            return core.args[2]
+        return core.args[1].args[0] if core.op is Op.EQ and core.args[1].op is Op.PROJECTION else None
+
     @cached_property
     def uses(self) -> tuple[tuple[Symbol, int], ...]:
         """The sequences that it takes at ROUND plus a number, with that number, but for its own left side."""
@@ -134,3 +151,40 @@ def indexed(term: Term) -> Iterator[tuple[Symbol, Term | None, int]]:
 
 def contains(term: Term, *ops: Op) -> bool:
     return any(part.op in ops for part in term.subterms())
+
+
+def ordered(comparison: Term) -> tuple[Term, Term]:
+    """The smaller side, and the larger."""
+    left, right = comparison.args
+    return (right, left) if comparison.op in (Op.GE, Op.GT) else (left, right)
+
+
+def is_tied(symbol: Symbol, facts: Iterable[Fact], *, as_bound: bool = False) -> bool:
+    """Whether a hypothesis says more of a constant than its sign. With `as_bound`: that it bounds a size."""
+    for fact in facts:
+        core = fact.conclusion
+        if symbol in fact.subjects and (core.loose or len(core.symbols) > 1 or fact.defines):
+            bounds_size = core.op in ORDERS and contains(ordered(core)[0], Op.NORM, Op.ABS)
+            if not as_bound or bounds_size or core.op in (Op.CONVEX, Op.LIPSCHITZ, Op.SMOOTH):
+                return True
+    return False
+
+
+def sentence_for(fact: Fact) -> str:
+    """A hypothesis sentence that says the same as the fact."""
+    claim = substitute(fact.claim, {ROUND.value: Symbol("t", Sort.INDEX)()})
+    ranges = []
+    letters = {Sort.VECTOR: iter("uvw"), Sort.INDEX: iter("ijk"), Sort.SCALAR: iter("abc")}
+    while claim.op in (Op.FORALL, Op.IMPLIES):
+        if claim.op is Op.FORALL:
+            sort = claim.args[0].value
+            claim = claim.args[0](Symbol(next(letters[sort], "z"), sort)())
+        else:
+            ranges += [f"${latex(part)}$" for part in conjuncts(claim.args[0])]
+            claim = claim.args[1]
+    said = f"Let ${latex(claim)}$" if fact.defines else f"Assume that ${latex(claim)}$"
+    if claim.op in (*FUNCTION_PROPERTIES[:3], Op.CONVEX_SET, Op.CLOSED, Op.BOUNDED, Op.NONEMPTY):
+        said = "Assume that " + re.sub(r"\s*\\text\{([^{}]*)\}\s*", r"$\1$", f"${latex(claim)}$").replace(
+            "$$", ""
+        )
+    return f"{said} for all {' and '.join(ranges)}." if ranges else f"{said}."

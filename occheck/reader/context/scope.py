@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from occheck.reader.context.facts import Fact, contains
-from occheck.reader.meaning.table import NORM, Info, Table
+from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, conclusion, contains
+from occheck.reader.meaning.table import NORM, Info, Table, is_starred
 from occheck.terms import Doubt, Op, Origin, Sort, Symbol, Term
 from occheck.terms.build import L2
 
@@ -31,6 +31,11 @@ def is_dummy(symbol: Symbol) -> bool:
     return symbol.sort is Sort.VECTOR and not symbol.params and symbol.name.isalpha() and symbol.name != "u"
 
 
+def _outline(claim: Term) -> tuple[object, ...]:
+    """The function of a property, and its constant."""
+    return [symbol for symbol in claim.args[0].symbols if symbol.sort is not Sort.INDEX], claim.args[2:3]
+
+
 @dataclass
 class Scope:
     table: Table
@@ -47,6 +52,19 @@ class Scope:
 
     def holds(self, claim: Term) -> bool:
         return any(fact.claim is claim for fact in self.live)
+
+    def implies_in_words(self, claim: Term) -> bool:
+        """Whether a hypothesis gives the same function the same property, whatever it says of the rounds."""
+        core = conclusion(claim)
+        if core.op not in FUNCTION_PROPERTIES:
+            return self.holds(claim)
+        return any(
+            fact.conclusion.op is core.op and _outline(fact.conclusion) == _outline(core)
+            for fact in self.live
+        )
+
+    def knows_name(self, name: str) -> bool:
+        return any(symbol.name == name and self.is_known(symbol) for symbol in self.table.symbols.values())
 
     def definition(self, symbol: Symbol) -> Fact | None:
         return next((fact for fact in self.live if fact.defines == symbol and fact.is_general), None)
@@ -103,7 +121,7 @@ class Scope:
 
     def forget_optima(self, function: Symbol, epoch: int) -> None:
         """x^* was the minimiser of the function that had this name before."""
-        optima = (f for f in self.facts if f.defines and f.defines.name.endswith("^*") and f.epoch < epoch)
+        optima = (f for f in self.facts if f.defines and is_starred(f.defines.name) and f.epoch < epoch)
         for fact in [fact for fact in optima if function in fact.claim.symbols and function.params]:
             self.facts = [other for other in self.facts if other is not fact]
             self.table.infos.pop(fact.subjects[0], None)
@@ -125,6 +143,9 @@ class Scope:
             ]
         self.table.note(NORM, introduced=True)
 
+    def end_passing_doubts(self) -> None:
+        self.unread = [old for old in self.unread if old.lasting]
+
     def end_section(self) -> None:
         """What was only loosely in force goes."""
         loose = [fact for fact in self.live if fact.origin is Origin.RANGE]
@@ -132,7 +153,7 @@ class Scope:
             self.table.note(symbol, introduced=False)
         kept = (fact.lapsed(fact.subjects) if fact in loose else fact for fact in self.facts)
         self.facts = [fact for fact in kept if not fact.expired or not all(map(is_dummy, fact.wakes))]
-        self.unread = [old for old in self.unread if old.lasting]
+        self.end_passing_doubts()
         stray = [
             f
             for f in self.live

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from occheck.reader.context.conventions import Conventions, sentence_for, with_first_reciprocal_zero
+from occheck.reader.context.assumptions import Assumptions, with_first_reciprocal_zero
+from occheck.reader.context.conventions import Conventions
 from occheck.reader.context.doubts import doubts
-from occheck.reader.context.facts import ROUND, Fact, contains
+from occheck.reader.context.facts import ROUND, Fact, contains, sentence_for
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, is_dummy
 from occheck.reader.meaning.names import is_regret
-from occheck.reader.meaning.table import NORM, Key
-from occheck.reader.prose.phrases import RESULT
+from occheck.reader.meaning.table import NORM, Key, is_starred
+from occheck.reader.prose.signals import RESULT
 from occheck.reader.syntax.tree import UnreadError
 from occheck.terms import Doubt, Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, substitute
 from occheck.terms.build import DIMENSION, L2, SPACE, dual, eq, member
@@ -24,6 +25,9 @@ class Selector:
 
     conventional: Collection[Symbol] | None = None  # if set, only these symbols get unstated assumptions
     _made: dict[tuple[Term, Origin, Span | None], Hypothesis] = field(default_factory=dict)
+
+    def confined_to(self, symbols: Collection[Symbol]) -> Selector:
+        return Selector(symbols, dict(self._made))
 
     def readings(
         self, scope: Scope, claim: Term, span: Span, reason: str
@@ -95,10 +99,11 @@ class Selector:
                 return True
             if choose(self._dimension(scope, claim, chosen, reached, span)):
                 return True
-            usual = Conventions(scope, claim, list(chosen), span, reason)
+            usual = Conventions(scope, claim, list(chosen), span)
             if any(choose(usual.meanings(symbol)) for symbol in symbols()):
                 return True
-            if choose([fact for symbol in symbols() for fact in usual.assumptions(symbol)]):
+            unstated = Assumptions(scope, claim, list(chosen), reason)
+            if choose([fact for symbol in symbols() for fact in unstated.about(symbol, span)]):
                 return True
             horizon = scope.table.horizon
             if horizon is None or horizon.value in reached:
@@ -181,7 +186,7 @@ def _triggers(fact: Fact, live: list[Fact]) -> tuple[Symbol, ...]:
 
 def _still_wanted(fact: Fact, chosen: Collection[Fact]) -> bool:
     """An old minimiser is not that of a new function, and a symbol has one definition."""
-    if fact.defines and fact.defines.name.endswith("^*"):
+    if fact.defines and is_starred(fact.defines.name):
         return False
     return not any(
         other.claim is fact.claim or (fact.is_general and other.is_general and other.defines == fact.defines)

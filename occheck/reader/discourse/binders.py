@@ -5,61 +5,80 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from occheck.reader.context.facts import Fact
+from occheck.reader.context.scope import Scope
+from occheck.reader.discourse.state import State
 from occheck.reader.meaning.elaborate import Elaborator
-from occheck.reader.meaning.sets import condition, relation
+from occheck.reader.meaning.sets import condition
 from occheck.reader.meaning.table import ROUND_LETTERS, Key
-from occheck.reader.prose.clauses import variables_of
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import Node, letters
-from occheck.terms import Sort, Symbol, Term
+from occheck.terms import Origin, Sort, Span, Symbol, Term
 from occheck.terms.build import conjuncts
 
-_COUNTERS = {*"TNndkm"}
+_COUNTERS = {*"TNndkm"}  # "n > 0" is a whole number, where "t > 0" is not
+_ZERO = Node("number", "0")
 
 
 class Bound(NamedTuple):
     names: tuple[str, ...]
     conditions: tuple[Term, ...]
-    restricted: tuple[str, ...]  # the names that the conditions are about
+    restricted: tuple[str, ...]  # the names that come with a set or a bound
 
 
 def relevant(quantifiers: Sequence[Chain], free: Sequence[str]) -> list[Chain]:
-    """Those that bind one of the letters, or restrict a letter that is bound. Of two for one letter, the later."""
+    """Those that bind one of the letters or restrict a bound one. Of two sets for a letter, the later."""
     chosen: list[Chain] = []
-    bound: set[str] = set()
+    in_a_set: set[str] = set()
     for chain in reversed(quantifiers):
-        names = {variable.text for variable in variables_of(chain)}
-        if names.intersection(free) and (
-            not names <= bound or not _is_membership(chain) or not any(map(_is_membership, chosen))
-        ):
+        names = {variable.text for variable in chain.variables}
+        if names.intersection(free) and not (chain.sign == "\\in" and names <= in_a_set):
             chosen.insert(0, chain)
-            bound |= names
-    return chosen + [c for c in quantifiers if not variables_of(c) and bound.intersection(letters(c.node))]
-
-
-def _is_membership(chain: Chain) -> bool:
-    return any(link.sign == "\\in" for link in chain.links)
+            in_a_set |= names if chain.sign == "\\in" else set()
+    bound = {variable.text for chain in chosen for variable in chain.variables}
+    return chosen + [c for c in quantifiers if not c.variables and bound.intersection(letters(c.node))]
 
 
 def bind(e: Elaborator, quantifiers: Sequence[Chain]) -> Bound:
-    names = [variable.text for chain in quantifiers for variable in variables_of(chain)]
-    conditions = [part for chain in quantifiers if chain.links for part in conjuncts(declared(e, chain.node))]
-    restricted = [variable.text for chain in quantifiers if chain.links for variable in variables_of(chain)]
+    names = [variable.text for chain in quantifiers for variable in chain.variables]
+    relations = [chain for chain in quantifiers if chain.links]
+    conditions = [part for chain in relations for part in conjuncts(declared(e, chain.node))]
+    restricted = [variable.text for chain in relations for variable in chain.variables]
     return Bound(tuple(dict.fromkeys(names)), tuple(conditions), tuple(restricted))
 
 
 def declared(e: Elaborator, node: Node) -> Term:
     """What a relation says that may be the first mention of its letters."""
-    first, last = node.args[0], node.args[-1]
-    if node.text == "\\in" and first.form == "list" and last.is_letter:  # "for all t, u \in K"
+    first, second = node.args[:2]
+    if node.text == "\\in" and first.form == "list" and second.is_letter:  # "for all t, u \in K"
         points = tuple(item for item in first.items if item.text not in ROUND_LETTERS or item.args)
-        return condition(e, node._replace(args=(first._replace(args=points), last)))
-    if node.text == "=" and last.form == "list":
-        return relation(e, first, "=", last)
-    is_real = (node.text == ">" and last == Node("number", "0")) or (
-        node.text[0] == "<" and first == Node("number", "0")
+        return condition(e, node._replace(args=(first._replace(args=points), second)))
+    positive = (
+        first
+        if (node.text, second) == (">", _ZERO)
+        else second
+        if (node.text[0], first) == ("<", _ZERO)
+        else _ZERO
     )
-    for item in (first if node.text == ">" else node.args[1]).items if is_real else ():
+    for item in positive.items:
         if item.is_letter and item.text not in _COUNTERS:
             e.used.setdefault(Key(item.text), Symbol(item.text, Sort.SCALAR))
     return condition(e, node)
+
+
+def quantify(state: State, scope: Scope, e: Elaborator, bound: Bound, span: Span) -> None:
+    """Put quantifiers in force. They set aside what was said of their letters before."""
+    symbols = [e.used[Key(name)] for name in bound.names if Key(name) in e.used]
+    new = [claim for claim in bound.conditions if not scope.holds(claim)]
+    for symbol in symbols:
+        is_restricted = symbol.name in bound.restricted
+        is_changed = any(symbol in claim.symbols for claim in new) or (is_restricted and not bound.conditions)
+        value = scope.definition(symbol)
+        if (is_changed or (value and value.specialises)) and not state.is_submission:
+            scope.forget(symbol, state.epoch)
+        scope.table.enter(Key(symbol.name), symbol)
+        scope.table.note(symbol, introduced=True, arbitrary=is_restricted and not symbol.name.isalpha())
+    for claim in bound.conditions:
+        if not scope.holds(claim):
+            about = tuple(symbol for symbol in symbols if symbol in claim.symbols)
+            scope.add(Fact(claim, span, Origin.RANGE, about=about, epoch=state.epoch))

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from occheck.reader.context.conventions import Conventions, at_round
-from occheck.reader.context.facts import ROUND, is_function, is_sequence
+from occheck.reader.context.cast import Cast, X, Y, objective
+from occheck.reader.context.facts import ROUND
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.elaborate import Elaborator
-from occheck.reader.meaning.guess import guess, likely_sorts
-from occheck.reader.meaning.names import Names
+from occheck.reader.meaning.guess import likely_sorts
 from occheck.reader.meaning.sets import domain_of, element_sort, lies_in
 from occheck.reader.meaning.symbols import NORMS, function
-from occheck.reader.meaning.table import FUNCTION_LETTERS, NORM, Key, bare
+from occheck.reader.meaning.table import NORM, Key, bare
 from occheck.reader.prose.clauses import Clause, Trait
 from occheck.reader.syntax.tree import Node, UnreadError, head_of
-from occheck.terms import Op, Sort, Span, Symbol, Term, lam, make
+from occheck.terms import Op, Sort, Symbol, Term, lam, make
 from occheck.terms.build import (
     DIMENSION,
     L2,
@@ -36,29 +35,8 @@ from occheck.terms.build import (
     lt,
     member,
     norm,
-    total,
 )
 
-_OF_FUNCTIONS = (
-    "strongly convex",
-    "smooth",
-    "Lipschitz",
-    "differentiable",
-    "twice differentiable",
-    "continuous",
-    "concave",
-    "linear",
-)
-_OF_SETS = ("closed", "compact", "nonempty", "diameter at most", "has diameter")
-_OF_POINTS = (
-    "minimiser",
-    "subgradient of",
-    "gradient of",
-    "projection of",
-    "uniform",
-    "unit vector",
-    "output",
-)
 _SET_PROPERTIES = {
     "convex": (Op.CONVEX_SET,),
     "closed": (Op.CLOSED,),
@@ -66,67 +44,7 @@ _SET_PROPERTIES = {
     "compact": (Op.CLOSED, Op.BOUNDED),
     "nonempty": (Op.NONEMPTY,),
 }
-_X, _Y = (Symbol(name, Sort.VECTOR)() for name in ("#x", "#y"))
 _I = Symbol("#i", Sort.INDEX)()
-
-
-def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
-    """What the subject is: a function, a set, a norm, a vector or a number. None if nothing tells."""
-    sign = clause.chain.links[0].sign if clause.chain and clause.chain.links else ""
-    name = names.written(node)
-    known = names.sort(name.key) if name and not name.arguments else None
-    if node.form == "norm" and node.args[0].form == "slot":
-        return Sort.NORM
-    if name and (names.is_projection(name) or clause.has("projection")) and not clause.has("projection of"):
-        return None
-    if sign == ":" or (clause.has(*_OF_FUNCTIONS) and sign not in ("\\subseteq", ">", "\\ge")):
-        return Sort.FUNCTION
-    if sign == "\\subseteq" or (clause.has(*_OF_SETS) and not clause.has("function", "loss")):
-        return Sort.SET
-    if clause.has("convex", "not convex", "bounded by") and sign in ("", "=", ":="):
-        is_called = name is None or name.arguments or names.lookup(name.key._replace(called=True))
-        if clause.has("set") or (known is Sort.SET and not is_called):
-            return Sort.SET
-        usual = name is not None and (bare(name.name) in FUNCTION_LETTERS or bool(name.indices))
-        return Sort.FUNCTION if is_called or usual or clause.has("function", "loss") else Sort.SET
-    if name is None or name.arguments:
-        return Sort.FUNCTION if name and clause.has("function", "loss") and not sign else guess(names, node)
-    if any(trait.name == "simplex" and "simplex" not in trait.text for trait in clause.traits):
-        return Sort.VECTOR if bare(name.name).islower() else None
-    if clause.has("simplex", "unit ball") and not sign == "\\in" and not clause.has("vector"):
-        return Sort.VECTOR if name.name.islower() or (name.indices and "Delta" not in name.name) else Sort.SET
-    if clause.has(*_OF_POINTS, "vector", "iterates") and not (
-        clause.has("minimiser") and names.lookup(name.key._replace(called=True))
-    ):
-        return Sort.VECTOR
-    if clause.has("integer", "horizon", "dimension"):
-        return Sort.INDEX
-    if clause.has("step size", "real", "diameter", "bounds", "bounds diameter"):
-        return Sort.SCALAR
-    if clause.has("set") and not sign:
-        return Sort.SET
-    if clause.has("function", "loss") and not sign and known is None:
-        return Sort.FUNCTION
-    return known or (
-        likely_sorts(names, node)[0] if clause.has("positive", "nonnegative", "equals", "values in") else None
-    )
-
-
-def subject_for(scope: Scope, clause: Clause) -> Node | None:
-    """The symbol that a noun such as "the losses" stands for."""
-    symbols = list(scope.table.symbols.values())
-    found: Symbol | None = None
-    if clause.has("loss", "function"):
-        found = Conventions(scope, TRUE, [], Span("", 0), "").loss() or Symbol(
-            "f", Sort.SCALAR, (Sort.INDEX, Sort.VECTOR)
-        )
-    elif clause.has("set") and scope.table.domain is not None and scope.table.domain.op is Op.SYMBOL:
-        found = scope.table.domain.value
-    elif clause.has("step size"):
-        found = next(
-            (s for s in reversed(symbols) if scope.table.info(s).step_size or bare(s.name) == "\\eta"), None
-        )
-    return Node("name", found.name, (Node("name", "t"),) * is_sequence(found)) if found else None
 
 
 class Description:
@@ -138,8 +56,8 @@ class Description:
         self._clause = clause
         self._node = node
         self._kind = kind
-        self.names_norm: Term | None = None
-        self.names_domain: Term | None = None
+        self.norm: Term | None = None
+        self.domain: Term | None = None
 
     def claims(self) -> Iterator[Term]:
         if self._kind is Sort.FUNCTION:
@@ -156,19 +74,19 @@ class Description:
         for trait in self._clause.traits:
             node = trait.args[0].first if trait.args else Node("list")
             if trait.name == "in the Euclidean norm":
-                self.names_norm = L2
+                self.norm = L2
             elif trait.name == "in a norm":
-                self.names_norm = NORM()
+                self.norm = NORM()
             elif trait.name == "over the simplex":
-                self.names_domain = SIMPLEX
+                self.domain = SIMPLEX
             elif trait.name != "relative to":
                 continue
             elif node.form == "number" and node.text in NORMS:
-                self.names_norm = NORMS[node.text]
+                self.norm = NORMS[node.text]
             elif node.form == "norm" or (bare(node.text) in ("\\ell", "l", "L") and node.args):
-                self.names_norm = e.term(node, Sort.NORM)
+                self.norm = e.term(node, Sort.NORM)
             elif _may_be_set(e, node):
-                self.names_domain = e.term(node, Sort.SET)
+                self.domain = e.term(node, Sort.SET)
 
     def _constant(self, trait: Trait) -> Term:
         later = self._clause.traits[self._clause.traits.index(trait) :]
@@ -206,14 +124,14 @@ class Description:
 
     def _properties(self, fn: Term, *, is_gradient: bool) -> Iterator[Term]:
         self._read_modifiers()
-        domain, which = self.names_domain or domain_of(self._e, fn), self.names_norm or NORM()
-        inside = lies_in(_X, domain)
+        domain, which = self.domain or domain_of(self._e, fn), self.norm or NORM()
+        inside = lies_in(X, domain)
         for trait in self._clause.traits:
             match trait.name:
                 case "convex":
                     yield make(Op.CONVEX, fn, domain, 0, L2)
                 case "concave":
-                    yield make(Op.CONVEX, lam(_X, -fn(_X)), domain, 0, L2)
+                    yield make(Op.CONVEX, lam(X, -fn(X)), domain, 0, L2)
                 case "strongly convex":
                     yield make(Op.CONVEX, fn, domain, self._constant(trait), which)
                 case "Lipschitz" | "smooth":
@@ -221,18 +139,18 @@ class Description:
                     if trait.args or self._clause.has("constant") or trait.text != "smooth":
                         yield make(op, fn, domain, self._constant(trait), which)
                 case "bounded by":
-                    yield forall([_X], inside, le(norm(gradient(fn, _X), dual(which)), self._constant(trait)))
+                    yield forall([X], inside, le(norm(gradient(fn, X), dual(which)), self._constant(trait)))
                 case "continuous":
                     yield make(Op.CONTINUOUS, fn, domain)
                 case "differentiable" | "twice differentiable":
                     op = Op.DIFFERENTIABLE if trait.name == "differentiable" else Op.TWICE_DIFFERENTIABLE
-                    yield forall([_X], inside, make(op, fn, _X))
+                    yield forall([X], inside, make(op, fn, X))
                 case "nonnegative" | "positive":
-                    yield forall([_X], inside, (lt if trait.name == "positive" else le)(0, fn(_X)))
+                    yield forall([X], inside, (lt if trait.name == "positive" else le)(0, fn(X)))
                 case "values in":
-                    yield from (forall([_X], inside, part) for part in self._within(fn(_X), trait))
+                    yield from (forall([X], inside, part) for part in self._within(fn(X), trait))
                 case "linear" if not any(map(self._scope.definition, fn.symbols)):
-                    yield forall([_X], TRUE, eq(fn(_X), inner(gradient(fn, ZERO), _X)))
+                    yield forall([X], TRUE, eq(fn(X), inner(gradient(fn, ZERO), X)))
                 case "bounded" | "nonincreasing" | "nondecreasing" | "at most":
                     raise UnreadError(f'"{trait.text}" is not read of a function')
 
@@ -246,11 +164,11 @@ class Description:
     def _distances(self, domain: Term, trait: Trait, bound: Term) -> Term:
         """That `bound` is at least, or exactly, the diameter."""
         length = norm(
-            _X - _Y, L2 if "euclidean" in trait.text or self._clause.has("in the Euclidean norm") else NORM()
+            X - Y, L2 if "euclidean" in trait.text or self._clause.has("in the Euclidean norm") else NORM()
         )
         if trait.name in ("diameter", "has diameter"):
-            return eq(bound, make(Op.SUP, lam(_X, make(Op.SUP, lam(_Y, length), domain)), domain))
-        return forall([_X, _Y], both(member(_X, domain), member(_Y, domain)), le(length, bound))
+            return eq(bound, make(Op.SUP, lam(X, make(Op.SUP, lam(Y, length), domain)), domain))
+        return forall([X, Y], both(member(X, domain), member(Y, domain)), le(length, bound))
 
     def _of_set(self, domain: Term) -> Iterator[Term]:
         for trait in self._clause.traits:
@@ -289,7 +207,9 @@ class Description:
                     yield eq(point, make(Op.PROJECTION, e.term(nodes[1], Sort.SET), e.vector(nodes[0])))
                 case "uniform" if not has_value:
                     yield eq(point, make(Op.VECTOR, lam(_I, DIMENSION**-1)))
-                case "simplex" | "over the simplex" if not has_value and not self._clause.has("minimiser"):
+                case "simplex" | "distribution" | "over the simplex" if (
+                    not has_value and not self._clause.has("minimiser")
+                ):
                     yield member(point, SIMPLEX)
                 case "unit vector" | "unit ball":
                     yield (eq if trait.name == "unit vector" else le)(norm(point), 1)
@@ -308,7 +228,7 @@ class Description:
                 case "values in":
                     yield from self._within(point, trait)
                 case "relative to" if (
-                    self.names_domain and trait.text.startswith("in") and not self._clause.has("minimiser")
+                    self.domain and trait.text.startswith("in") and not self._clause.has("minimiser")
                 ):
                     yield from self._within(point, trait)
                 case "bounded by" | "at most":
@@ -323,18 +243,14 @@ class Description:
     def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
         e, scope = self._e, self._scope
         old = scope.definition(point.value)
-        is_known = old is not None and old.claim.op is Op.MINIMISES and self.names_domain is None
+        is_known = old is not None and old.claim.op is Op.MINIMISES and self.domain is None
         if old and is_known and (not nodes or old.claim.args[1] is function(e, nodes[0])):
             yield old.claim
             return
-        loss = Conventions(scope, TRUE, [], Span("", 0), "").loss()
-        if nodes:
-            fn = function(e, nodes[0])
-        elif loss is not None and is_function(loss):
-            rounds = e.table.horizon or Symbol("T", Sort.INDEX)()
-            fn = lam(_X, total(_I, 1, rounds, loss(_I, _X))) if is_sequence(loss) else at_round(loss)
-        else:
+        cast = Cast(scope)
+        if not nodes and cast.loss is None:
             raise UnreadError("it is not said what is minimised")
+        fn = objective(cast.loss, cast.horizon) if cast.loss and not nodes else function(e, nodes[0])
         chain = self._clause.chain
         stated = e.term(chain.sides[1].node, Sort.SET) if chain and chain.links else None
         usual = (
@@ -347,7 +263,7 @@ class Description:
             Op.MINIMISES,
             point,
             fn,
-            self.names_domain or stated or (own if own is not SPACE else usual) or SPACE,
+            self.domain or stated or (own if own is not SPACE else usual) or SPACE,
         )
 
     def _of_number(self, value: Term) -> Iterator[Term]:

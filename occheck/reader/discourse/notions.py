@@ -20,7 +20,7 @@ from occheck.reader.meaning.names import Names, Written
 from occheck.reader.meaning.sets import condition, lies_in
 from occheck.reader.meaning.symbols import bregman
 from occheck.reader.meaning.table import Table
-from occheck.reader.prose.clauses import Clause, variables_of
+from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import UnreadError
@@ -128,7 +128,7 @@ def check_definition(state: State, sentence: Sentence, found: Sequence[Clause]) 
     """Report the sentence if it defines convexity, smoothness or the like by the wrong inequality."""
     traits = [trait for clause in found for trait in clause.traits]
     notions = [name for name in _EXAMPLES if any(trait.name == name for trait in traits)]
-    chains = [c.chain for c in found if c.chain and c.chain.links and not variables_of(c.chain)]
+    chains = [c.chain for c in found if c.chain and c.chain.links and not c.chain.variables]
     chains = [
         chain for chain in chains if chain.links[0].sign in ("\\le", "\\ge", "<", ">", "\\succeq", "\\preceq")
     ]
@@ -143,7 +143,7 @@ def check_definition(state: State, sentence: Sentence, found: Sequence[Clause]) 
         v.text
         for c in found
         if c.chain and c.chain.sides[-1].text[:3] in ("[0,", "(0,")
-        for v in variables_of(c.chain)
+        for v in c.chain.variables
     }
     try:
         claim, _ = attempt(Table(), place(chains[0].span), lambda e: condition(e, chains[0].node))

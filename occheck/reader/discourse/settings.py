@@ -10,7 +10,7 @@ from pathlib import Path
 
 from occheck.errors import InputError
 from occheck.reader.discourse.state import place
-from occheck.reader.prose.phrases import METHOD
+from occheck.reader.prose.signals import METHOD
 from occheck.reader.source import load, load_text
 from occheck.reader.source.events import Begin, Block, Event, Formula, Kind, Token
 from occheck.terms import Span

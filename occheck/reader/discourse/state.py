@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from occheck.reader.context.facts import Fact
@@ -20,26 +20,27 @@ class Frame:
 
     block: Block | None
     outer: Scope
+    first_step: int
     theorem: int | None = None  # the one that it states or proves
-    lasting: bool = False  # a case that only words can end, such as an induction hypothesis
     is_case: bool = False  # the author opened it with "if"; otherwise it only puts a value in for a letter
-    first_step: int = 0
+    lasting: bool = False  # only words can end it, as with an induction hypothesis
+    is_alternative: bool = False  # the next case ends it
 
 
 @dataclass
 class State:
     scope: Scope
     selector: Selector = field(default_factory=Selector)
-    protected: Collection[Symbol] | None = None  # in a submission, the assignment's symbols
+    is_submission: bool = False
+    protected: frozenset[Symbol] = frozenset()  # the assignment's symbols, which a submission cannot change
+    foreign: bool = False  # the prose is in a language that the phrase table is not in
     frames: list[Frame] = field(default_factory=list)
-    epoch: int = 0
+    epoch: int = 0  # counts the runs of text that steps, paragraphs and headings divide
     section_epoch: int = 0
     horizon_epoch: int = 0
     inducting: bool = False
-    foreign: bool = False  # the prose is in a language that the phrase table is not in
     last_side: Side | None = None  # the end of the latest chain, which a display may take up again
-    skips: list[tuple[int, str]] = field(default_factory=list)  # the line of each pending `skip`, and why
-    skipped: dict[Span | None, str] = field(default_factory=dict)  # by formula
+    skipped: dict[Span | None, str] = field(default_factory=dict)  # the reason, by formula
     steps: list[Step] = field(default_factory=list)
     hypotheses: list[Hypothesis] = field(default_factory=list)
     unread: list[Doubt] = field(default_factory=list)
@@ -57,30 +58,42 @@ class State:
     def in_case(self) -> bool:
         return bool(self.frames) and self.frames[-1].block is None
 
+    @property
+    def in_proof(self) -> bool:
+        return self.is_submission or self.block is Block.PROOF
+
     def theorem(self, block: Block) -> int | None:
         """The theorem that the innermost theorem or proof, if it is of this kind, states or proves."""
         frame = next((f for f in reversed(self.frames) if f.block in (Block.THEOREM, Block.PROOF)), None)
         return frame.theorem if frame and frame.block is block else None
 
-    def open(
-        self, block: Block | None, theorem: int | None = None, *, lasting: bool = False, is_case: bool = False
-    ) -> None:
-        self.frames.append(Frame(block, self.scope, theorem, lasting, is_case, len(self.steps)))
+    def open(self, block: Block | None, theorem: int | None = None) -> Frame:
+        self.frames.append(Frame(block, self.scope, len(self.steps), theorem))
         self.scope = self.scope.copy()
+        return self.frames[-1]
+
+    def open_case(self, *, is_case: bool, lasting: bool = False, is_alternative: bool = False) -> None:
+        if len(self.frames) > _DEEPEST_CASE and self.in_case:
+            self.close_case()
+        frame = self.open(None)
+        frame.is_case, frame.lasting, frame.is_alternative = is_case, lasting, is_alternative
 
     def close_case(self) -> None:
         inner, self.scope = self.scope, self.frames.pop().outer
         self.scope.absorb(inner, definitions_last=True)
 
-    def give(self, fact: Fact) -> Fact:
-        if self.protected is None or not self.scope.holds(fact.claim):
+    def give(self, fact: Fact) -> None:
+        if not (self.is_submission and self.scope.holds(fact.claim)):
             self.scope.add(fact)
             self.hypotheses += self.selector.alone(self.scope, fact)
-        return fact
+            self.table.notice_horizon(fact.claim)
 
     def not_understood(self, doubt: Doubt, names: Iterable[str], *, lasting: bool = False) -> None:
         self.unread.append(doubt)
         self.scope.doubt(doubt, list(names), self.epoch, lasting=lasting)
+
+
+_DEEPEST_CASE = 12
 
 
 def place(span: Span) -> str:

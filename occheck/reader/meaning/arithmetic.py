@@ -12,7 +12,7 @@ from occheck.reader.meaning import calculus, ellipsis
 from occheck.reader.meaning.guess import factors, guess, likely_sorts, transposed
 from occheck.reader.meaning.symbols import NORMS, projection
 from occheck.reader.meaning.table import NORM, Key, bare
-from occheck.reader.syntax.parser import extended, trailing
+from occheck.reader.syntax.reach import extended, trailing
 from occheck.reader.syntax.tree import Node, UnreadError, head_of, joined, letters
 from occheck.terms import Op, Sort, Term, fresh, lam, make, number
 from occheck.terms.build import DIMENSION, IDENTITY, ZERO, absolute, coord, dual, exp, inner, log, total

@@ -34,6 +34,15 @@ class Written(NamedTuple):
         return Key(self.name, len(self.indices), bool(self.arguments))
 
     @property
+    def is_plain(self) -> bool:
+        return not self.indices and not self.arguments
+
+    @property
+    def is_member(self) -> bool:
+        """Of a sequence, as x_1 is."""
+        return bool(self.indices) and self.indices[0].form == "number"
+
+    @property
     def whole(self) -> Written:
         """The vector of which this would be a coordinate."""
         return self._replace(indices=self.indices[:-1])

@@ -28,11 +28,11 @@ if TYPE_CHECKING:
     from occheck.reader.meaning.elaborate import Elaborator
 
 NORMS = {"1": L1, "2": L2, "\\infty": LINF}
-DIVERGENCES = {"D", "B", "V", "\\Delta", "d", "Breg"}
+_DIVERGENCES = {"D", "B", "V", "\\Delta", "d", "Breg"}
 
 
 def named(e: Elaborator, name: Written, want: Sort) -> Term:
-    if name.key == Key(name.name) and name.name in e.bound:
+    if name.is_plain and name.name in e.bound:
         return e.bound[name.name]
     if want is Sort.NORM and bare(name.name) in ("\\ell", "l", "L"):
         script = [*name.indices, *name.marks, Node("list")][0].text
@@ -73,6 +73,16 @@ def function(e: Elaborator, node: Node, takes: Sort = Sort.VECTOR) -> Term:
     if free or e.point.value not in body.symbols:
         raise UnreadError("it is not clear which function is meant")
     return lam(e.point, body)
+
+
+def is_divergence(name: Written) -> bool:
+    """It is written like D_\\phi(x, y)."""
+    return (
+        len(name.arguments) == 2
+        and len(name.marks) == 1
+        and not name.indices
+        and bare(name.name) in _DIVERGENCES
+    )
 
 
 def bregman(fn: Term, x: Term, y: Term) -> Term:
@@ -203,7 +213,7 @@ def _with_round(e: Elaborator, name: Written) -> Written | None:
 
 
 def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
-    first, letter = name.arguments[0], bare(name.name)
+    first = name.arguments[0]
     if e.is_projection(name) and want is Sort.VECTOR and len(name.arguments) == 1:
         return projection(e, name, e.vector(first))
     if name.name.endswith("'") and len(name.arguments) == 1:
@@ -217,7 +227,7 @@ def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
         p, q = map(e.vector, name.arguments)
         with e.binding("#", Sort.INDEX) as i:
             return total(i, 1, DIMENSION, coord(p, i) * log(coord(p, i) / coord(q, i)))
-    if len(name.arguments) == 2 and letter in DIVERGENCES and len(name.marks) == 1 and not name.indices:
+    if is_divergence(name):
         x, y = map(e.vector, name.arguments)
         return bregman(function(e, name.marks[0]), x, y)
     if name.name == "H" and len(name.arguments) == 1 and guess(e, first) is Sort.VECTOR and not name.indices:

@@ -76,6 +76,15 @@ class Table:
     def name_dimension(self, name: str) -> None:
         self.dimensions = (*(other for other in self.dimensions if other != name), name)
 
+    def notice_horizon(self, term: Term) -> None:
+        """T is the horizon from its first use, unless the text has named another."""
+        usual = Symbol("T", Sort.INDEX)
+        if self.horizon is None and usual in term.symbols:
+            self.horizon = usual()
+
+    def is_step_size(self, symbol: Symbol) -> bool:
+        return bare(symbol.name) == "\\eta" or self.info(symbol).step_size
+
     def is_dimension(self, symbol: Symbol) -> bool:
         return symbol.name in self.dimensions and symbol.sort is Sort.INDEX and not symbol.params
 
@@ -87,6 +96,10 @@ def bare(name: str) -> str:
     """The letter under a name's accents, font and marks."""
     name = name.partition("^")[0].partition("_")[0].rstrip("'")
     return name.rpartition("{")[2].partition("}")[0].rstrip("'")
+
+
+def is_starred(name: str) -> bool:
+    return name.endswith(("^*", "_*"))
 
 
 def looks_like_vector(name: str) -> bool:

@@ -29,6 +29,7 @@ class Mood(Enum):
     RESTATE = "restate"  # spells out the property just given
 
 
+FRESH = (Mood.LET, Mood.DEFINE)
 GIVING = (Mood.LET, Mood.ASSUME, Mood.WHERE, Mood.IF)  # any relation is a hypothesis
 NAMING = (Mood.DEFINE, Mood.SET, Mood.WITH, Mood.RUN)  # a definition or a declaration is
 
@@ -110,7 +111,8 @@ TRAITS = {
     "uniform distribution": "uniform",
     "(?:outputs?|returns?)(?: :)?(?: an?| the)?(?: point| vector)?(?= §)": "output",
     "(?:on|over) the (?:probability |unit |standard )?simplex": "over the simplex",
-    "(?:# - )?(?:probability |unit |standard )?simplex|probability (?:distribution|vector)s?|distributions?(?= over| §\\d+ over)": "simplex",
+    "(?:# - )?(?:probability |unit |standard )?simplex": "simplex",
+    "probability (?:distribution|vector)s?|distributions?(?= over| §\\d+ over)": "distribution",
     "(?:euclidean )?unit ball": "unit ball",
     "(?:with respect to|wrt(?: to)?|in|under) the (?:usual |standard )?euclidean norm": "in the Euclidean norm",
     "(?:with respect to|wrt(?: to)?|in) (?:some|an?|any|an arbitrary|the same|this|that) norm(?! §)": "in a norm",
@@ -306,30 +308,6 @@ PREPOSITIONS = frozenset(
         "against",
     ]
 )
-
-NOTION = re.compile(
-    r"(?:\b(?:is|are) (?:called|said to be)|\bwe (?:say|call))\b.* (?:if|iff|when|whenever|provided) "
-    r"|\b(?:is|are) (?:§\d+ - )?(?:\w+ )?(?:convex|concave|smooth|lipschitz|subgradient)\b(?:(?! then )[^,¶])* (?:if|iff) "
-    r"|\b(?:sufficient|necessary) condition|\bequivalent definition|\bif and only if\b|\biff\b"
-)
-INDUCTION = re.compile(r"\binducti(?:on|ve|vely)\b")
-CONTRADICTION = re.compile(r"\bcontradiction\b|\bto the contrary\b|\botherwise that\b")
-ENDS_CASE = re.compile(
-    r"^(?:otherwise|else|case|if|conversely|now (?:suppose|assume|let|consider))\b|\b(?:either|both|all|each) cases?\b"
-    r"|\bin general\b|\bcontradict|\bcompletes the induction|^by induction|\binducti(?:ve|on) step"
-)
-GOES_ON = re.compile(
-    r"^(?:then|hence|thus|therefore|so|this|in (?:this|that) case|consequently|it follows|\w+ing)\b"
-)
-CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
-RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
-HEDGED = re.compile(
-    r"\b(?:not (?:true|hold|the case|always|necessarily)|(?:need|does|do|may|did) not(?= \w* ?(?:hold|have|imply|satisfy))"
-    r"|fails?|false|wrong|incorrect|counterexample|tempting|might|would|cannot|can't|hope|ideally|roughly|approximately"
-    r"|informally|heuristically|equivalent to|unless|for (?:sufficiently \w+|large)|enough|with (?:high )?probability"
-    r"|in expectation|up to (?:constants?|log\w*)|ignoring|without loss of generality|wlog|condition is)\b"
-)
-METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
 
 
 class Phrase(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from occheck.reader.prose.languages import OTHER_SCRIPT, in_english
 from occheck.reader.source.events import (
     Begin,
     Break,
@@ -38,7 +39,7 @@ _ABBREVIATIONS = (
 )
 _SHORTENED = {"eq", "eqn", "eqs", "thm", "lem", "prop", "def", "sec", "fig", "ineq", "alg", "vs", "cor"}
 _GRADED = r"(?:strongly|smooth|lipschitz)"
-_FOREIGN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u0370-\u03ff]+")
+_LONGEST_REASON = 600  # characters
 
 
 @dataclass(eq=False)
@@ -53,17 +54,21 @@ class Sentence:
     def span(self) -> Span:
         return self.items[0].span
 
-    @property
+    @cached_property
     def chains(self) -> list[Chain]:
         return [item for item in self.items if isinstance(item, Chain)]
 
     @cached_property
     def is_foreign(self) -> bool:
-        return any(isinstance(item, Word) and _FOREIGN.search(item.text) for item in self.items)
+        return any(isinstance(item, Word) and OTHER_SCRIPT.search(item.text) for item in self.items)
 
     @cached_property
     def words(self) -> str:
         return " ".join(item.text for item in self.items if isinstance(item, Word))
+
+    @property
+    def reason(self) -> str:
+        return self.words[:_LONGEST_REASON]
 
     @cached_property
     def code(self) -> str:
@@ -71,7 +76,7 @@ class Sentence:
         parts = [
             f"{'¶' if item.links else '§'}{at}"
             if isinstance(item, Chain)
-            else _FOREIGN.sub(" ", re.sub("[§¶]", "", item.text)).lower()
+            else in_english(re.sub("[§¶]", "", item.text).lower())
             for at, item in enumerate(self.items)
         ]
         code = re.sub(r"(?<=[a-z]) [-–—]+ (?=[a-z])", " ", " ".join(" ".join(parts).split()))

@@ -22,6 +22,7 @@ from occheck.reader.syntax.parser import parse
 from occheck.reader.syntax.tree import Node
 from occheck.terms import Span
 
+COMPARISONS = ("\\le", "<", "\\ge", ">")
 _SPOKEN = {
     "\\forall": "for all",
     "\\exists": "there exists",
@@ -75,6 +76,31 @@ class Chain:
     @property
     def first(self) -> Node:
         return self.sides[0].node
+
+    @property
+    def sign(self) -> str:
+        return self.links[0].sign if self.links else ""
+
+    @property
+    def compares(self) -> bool:
+        return bool(self.links) and all(link.sign in COMPARISONS for link in self.links)
+
+    @property
+    def subject(self) -> Node:
+        """The x of `x \\in K`, and of `0 < x < 1`."""
+        return self.sides[1].node if self.compares and len(self.links) == 2 else self.first
+
+    @property
+    def variables(self) -> tuple[Node, ...]:
+        """The plain letters that `x, y \\in K`, `t = 1, \\dots, T`, `1 \\le t \\le T` or `t` would bind."""
+        is_range = self.sign == "\\in" or (self.sign == "=" and self.sides[1].node.form == "list")
+        binds = len(self.links) <= 2 if self.compares else len(self.links) == is_range
+        items = self.subject.items
+        return (
+            tuple(item for item in items if item.is_letter)
+            if binds and all(i.form == "name" for i in items)
+            else ()
+        )
 
     @property
     def node(self) -> Node:

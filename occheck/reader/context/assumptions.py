@@ -1,0 +1,175 @@
+"""What the field assumes without saying so: positive constants, a convex domain, a start in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from occheck.reader.context.cast import LOSS_LETTERS, X, at_round
+from occheck.reader.context.facts import (
+    ROUND,
+    Fact,
+    contains,
+    indexed,
+    is_function,
+    is_sequence,
+    is_tied,
+    ordered,
+)
+from occheck.reader.context.rounds import Rounds
+from occheck.reader.context.scope import Scope, shaped
+from occheck.reader.meaning.names import is_regret
+from occheck.reader.meaning.table import FUNCTION_LETTERS, STEP_LETTERS, bare
+from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, lam, make, number, opened
+from occheck.terms.build import L2, SPACE, both, clauses, dual, forall, gradient, le, lt, member, norm
+
+_CONSTANTS = {*"BCDGLMR"}
+
+
+class Assumptions:
+    """Each rule looks at one symbol of a step, in the light of the facts that the step has so far."""
+
+    def __init__(self, scope: Scope, claim: Term, facts: Sequence[Fact], reason: str) -> None:
+        self._scope = scope
+        self._table = scope.table
+        self._claim = claim
+        self._facts = facts
+        self._reason = reason
+        self._terms = [claim, *(fact.claim for fact in facts)]
+        self._definitions = {fact.defines: fact for fact in facts if fact.is_general}
+
+    def about(self, symbol: Symbol, span: Span) -> list[Fact]:
+        if any(shaped(symbol.name, indexed=is_sequence(symbol)) in old.names for old in self._scope.unread):
+            return []  # its definition, which was not understood, may say otherwise
+        rules = (self._positive, self._good_set, self._convex, self._start, self._gradient_bound)
+        claims = (claim for rule in rules for claim in rule(symbol))
+        return [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
+
+    def _own(self, symbol: Symbol) -> list[Fact]:
+        return [fact for fact in self._facts if symbol in fact.subjects]
+
+    def _positive(self, symbol: Symbol) -> Iterator[Term]:
+        is_number = Sort.SCALAR.accepts(symbol.sort) and symbol.params in ((), (Sort.INDEX,))
+        if not is_number or any(_settles_sign(fact, symbol) for fact in self._own(symbol)):
+            return
+        value = symbol(*[ROUND] * len(symbol.params))
+        if symbol.sort is Sort.INDEX:
+            yield from [le(1, value)] * (value is self._table.horizon or symbol.name == "T")
+        elif self._table.info(symbol).any_sign:
+            return
+        elif symbol.params and self._table.is_step_size(symbol) and symbol not in self._definitions:
+            yield lt(0, value)
+            yield from self._shrinking(symbol)
+        elif not symbol.params and (self._table.is_step_size(symbol) or self._is_constant(symbol)):
+            yield lt(0, value)
+
+    def _shrinking(self, step: Symbol) -> Iterator[Term]:
+        """A sum that weighs neighbouring step sizes against each other takes them not to grow."""
+        shifts = {shift for symbol, _, shift in indexed(self._claim) if symbol == step}
+        is_said = any(len(fact.uses) > 1 for fact in self._own(step))
+        if len(shifts) > 1 and contains(self._claim, Op.SUM) and not is_said:
+            yield le(step(ROUND + 1), step(ROUND))
+
+    def _is_constant(self, symbol: Symbol) -> bool:
+        """A bound, a modulus, or a small parameter that the text divides by, caps or steps by."""
+        if symbol in self._definitions:
+            return False
+        if is_tied(symbol, self._facts, as_bound=True):
+            return True
+        if symbol.name in _CONSTANTS:
+            return not is_regret(symbol.name) or self._claim.args[:1] != (symbol(),)
+        if symbol.name not in STEP_LETTERS:
+            return False
+        if any(fact.defines and fact.shift and symbol in fact.claim.symbols for fact in self._facts):
+            return True
+        if any(fact.claim.op in ORDERS and ordered(fact.claim)[0] is symbol() for fact in self._facts):
+            return True
+        powers = (part for term in self._terms for part in term.subterms() if part.op is Op.POW)
+        divisors = (
+            power.args[0]
+            for power in powers
+            if power.args[1].sort is not Sort.INDEX or power.args[1] is number(-1)
+        )
+        return any(symbol() in (base.args if base.op is Op.MUL else (base,)) for base in divisors)
+
+    def _good_set(self, symbol: Symbol) -> Iterator[Term]:
+        if symbol.sort is Sort.SET and symbol not in self._definitions:
+            yield from (make(op, symbol()) for op in (Op.NONEMPTY, Op.CLOSED))
+            yield from [make(Op.CONVEX_SET, symbol())] * (not self._table.info(symbol).not_convex)
+
+    def _convex(self, symbol: Symbol) -> Iterator[Term]:
+        """One function that "let" describes otherwise, as smooth for instance, is not taken to be convex."""
+        info, letter = self._table.info(symbol), bare(symbol.name)
+        if (
+            not is_function(symbol)
+            or len(symbol.params) > 2
+            or symbol in self._definitions
+            or info.not_convex
+        ):
+            return
+        if letter not in (*FUNCTION_LETTERS, *LOSS_LETTERS) or (
+            is_regret(symbol.name) and is_sequence(symbol)
+        ):
+            return
+        said = [fact.conclusion.op for fact in self._own(symbol) if fact.origin is not Origin.UNSTATED]
+        is_described = (
+            bool(said) and info.arbitrary and not is_sequence(symbol) and "convex" not in self._reason
+        )
+        if Op.CONVEX not in said and not is_described:
+            yield make(Op.CONVEX, at_round(symbol), info.domain or SPACE, 0, L2)
+
+    def _start(self, symbol: Symbol) -> Iterator[Term]:
+        """A method that keeps to a set starts in it."""
+        domain = self._definitions[symbol].kept_in if symbol in self._definitions else None
+        if domain is None or domain is SPACE or domain.loose or symbol.params != (Sort.INDEX,):
+            return
+        rounds = Rounds(self._table, self._facts, self._claim)
+        is_said = any(
+            fact.start is not None and fact.origin is not Origin.UNSTATED for fact in self._own(symbol)
+        )
+        if rounds.starts_freely(symbol) and not is_said:
+            yield member(symbol(rounds.start(symbol)), domain)
+
+    def _gradient_bound(self, symbol: Symbol) -> Iterator[Term]:
+        """A function that is Lipschitz on a set only is meant to have bounded gradients there."""
+        for fact in self._own(symbol) if is_function(symbol) else ():
+            if fact.conclusion.op is not Op.LIPSCHITZ or fact.conclusion.args[1] is SPACE:
+                continue
+            variables, conditions, lipschitz = next(clauses(fact.claim))
+            fn, domain, constant, which = lipschitz.args
+            if any(
+                p.op is Op.GRADIENT and symbol in p.symbols for term in self._terms for p in term.subterms()
+            ):
+                bounded = le(norm(gradient(fn, X), dual(which)), constant)
+                yield forall([*variables, X], both(*conditions, member(X, domain)), bounded)
+            for other in self._facts:
+                if other.claim.op is Op.SUBGRADIENT and symbol in other.claim.args[1].symbols:
+                    yield le(norm(other.claim.args[0], dual(which)), constant)
+
+
+def _settles_sign(fact: Fact, symbol: Symbol) -> bool:
+    core = fact.conclusion
+    if core.op not in ORDERS:
+        return core.op is Op.OR
+    smaller, larger = ordered(core)
+    if smaller.value == symbol:
+        return larger.op is Op.NUMBER and larger.value <= 0
+    return larger.value == symbol and not smaller.symbols and not smaller.loose
+
+
+def with_first_reciprocal_zero(claim: Term, scope: Scope) -> Term:
+    """Read 1/\\eta_0 as 0 in a sum, by setting the first term apart."""
+    if claim.op is Op.SUM and claim.args[0] is number(1) and not claim.loose:
+        variable, body = opened(claim.args[2])
+        for reciprocal in (
+            part for part in body.subterms() if part.op is Op.POW and part.args[1] is number(-1)
+        ):
+            for symbol, index, shift in indexed(reciprocal.args[0]):
+                has_start = any(fact.start == 0 and symbol in fact.subjects for fact in scope.live)
+                if index is variable and shift == -1 and bare(symbol.name) in STEP_LETTERS and not has_start:
+                    first = lam(variable, _replaced(body, reciprocal, number(0)))(1)
+                    return first + claim.with_args([number(2), *claim.args[1:]])
+    return claim.with_args(with_first_reciprocal_zero(arg, scope) for arg in claim.args)
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    return new if term is old else term.with_args(_replaced(arg, old, new) for arg in term.args)

@@ -1,0 +1,64 @@
+"""Inner scopes: a case, an induction hypothesis, or an assumption made for contradiction."""
+
+from __future__ import annotations
+
+from occheck.reader.context.facts import Fact
+from occheck.reader.discourse.shapes import declared_items, name_defined
+from occheck.reader.discourse.state import Frame, State
+from occheck.reader.prose import signals
+from occheck.reader.prose.clauses import Clause
+from occheck.reader.prose.phrases import Mood
+from occheck.reader.prose.sentences import Sentence
+from occheck.reader.source.events import Block
+from occheck.terms import Doubt, Op, Origin, make
+
+_NEGATIONS = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
+
+
+def is_inner(state: State, sentence: Sentence, clause: Clause) -> bool:
+    """Whether what the clause gives has to be discharged before the proof ends."""
+    code = sentence.code
+    if clause.mood is not Mood.ASSUME:
+        return clause.mood is Mood.IF and state.in_proof
+    if state.in_proof and (signals.CONTRADICTION.search(code) or signals.STARTS_CASE.match(code)):
+        return True
+    chain = clause.relation
+    if chain is None or declared_items(state.table, chain):
+        return False
+    inducts = state.inducting and not name_defined(state.table, chain)
+    return inducts or bool(signals.INDUCTION.search(code) or signals.CONTRADICTION.search(code))
+
+
+def end_cases(state: State, sentence: Sentence) -> None:
+    """Close those that this sentence is no longer in."""
+    while state.in_case and _ends(state, state.frames[-1], sentence):
+        outer = state.frames[-1].outer.facts
+        given = [fact for fact in state.scope.live if fact not in outer]
+        state.close_case()
+        if signals.OTHERWISE.match(sentence.code):
+            _open_other_case(state, sentence, given)
+            return
+
+
+def _ends(state: State, frame: Frame, sentence: Sentence) -> bool:
+    code, used = sentence.code, len(state.steps) > frame.first_step
+    says_so, goes_on = bool(signals.ENDS_CASE.search(code)), frame.is_case and signals.GOES_ON.match(code)
+    if state.block is Block.THEOREM:
+        return used and bool(signals.NEXT_CASE.match(code))
+    if frame.lasting and not frame.is_alternative:
+        return used and says_so and not signals.NEXT_CASE.match(code)
+    if state.in_proof:
+        return says_so or (
+            used and not goes_on and (sentence.starts_paragraph or not frame.is_case) and not frame.lasting
+        )
+    return says_so or sentence.starts_paragraph or not goes_on
+
+
+def _open_other_case(state: State, sentence: Sentence, given: list[Fact]) -> None:
+    state.open_case(is_case=True)
+    if len(given) == 1 and given[0].claim.op in _NEGATIONS:
+        negated = make(_NEGATIONS[given[0].claim.op], *given[0].claim.args)
+        state.give(Fact(negated, sentence.span, Origin.INNER, epoch=state.epoch))
+    else:
+        doubt = Doubt(f'"otherwise" on line {sentence.span.line} was not understood', sentence.span)
+        state.scope.doubt(doubt, [], state.epoch)

@@ -1,0 +1,85 @@
+"""Ranges that are written with dots or with no word: `f_1, \\dots, f_T` and `t = 1, \\dots, T`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from occheck.reader.discourse.state import State
+from occheck.reader.meaning.names import Names
+from occheck.reader.meaning.table import COORDINATE_LETTERS, LISTED, ROUND_LETTERS, Key
+from occheck.reader.prose.clauses import Clause
+from occheck.reader.prose.phrases import Mood
+from occheck.reader.syntax.pieces import Chain, Link, Side
+from occheck.reader.syntax.tree import Node, letters, renamed
+from occheck.terms import Sort, Symbol
+
+_EACH = Node("name", LISTED)
+
+
+def is_quantifier(state: State, clause: Clause, others: Sequence[Clause]) -> bool:
+    """`t = 1, ..., T`, and `x \\in K` at the end of a display, need no "for all"."""
+    chain = clause.relation
+    if chain is None or not chain.variables:
+        return False
+    variable, right = chain.variables[0], chain.sides[1].node
+    counts = right.form == "group" and right.text in ("[]", "\\{\\}") and len(right.args) != 2
+    if right.form == "list" or (
+        counts and variable.text in ROUND_LETTERS - {"T"} and clause.mood is not Mood.LET
+    ):
+        return True
+    beside = (other.chain for other in others if other.chain and other.chain.formula == chain.formula)
+    is_used = any(variable.text in letters(other.node) for other in beside if not other.variables)
+    if not (chain.display and is_used and variable.text.islower()):
+        return False
+    symbol = state.table.symbols.get(Key(variable.text))
+    is_new = symbol is None or not state.table.info(symbol).introduced
+    return Names(state.table).is_index(variable) or (is_new and chain.sign == "\\in")
+
+
+def note_end(state: State, quantifier: Chain) -> None:
+    """`t = 1, ..., T` names the horizon, and `i = 1, ..., N` the number of experts."""
+    last = quantifier.sides[-1].node
+    is_listed = last.form in ("list", "group")
+    end = _base(last.args[-1] if is_listed else last)
+    variable = quantifier.variables[0].text if quantifier.variables else ""
+    if variable in COORDINATE_LETTERS and end.text in ("N", "K") and is_listed:
+        state.table.name_dimension(end.text)
+    if variable in ("t", "k") and end.is_letter and end.text.isupper():
+        _name_horizon(state, end.text)
+
+
+def unlist(state: State, clause: Clause) -> list[Chain]:
+    """Write f_1, ..., f_T as one f with an index, and return the quantifier for that index."""
+    chain = clause.chain
+    if chain is None or chain.first.form != "list" or not chain.first.has_dots or not chain.first.items:
+        return []
+    items = chain.first.items
+    first, last = (item.args[0] if item.form == "group" else item for item in (items[0], items[-1]))
+    if first.form != "name" or first.text != last.text or len(first.args) != 1 or len(last.args) != 1:
+        return []
+    (low,), (high,) = first.args, last.args
+    generic = chain.sides[0]._replace(node=renamed(items[0], low, _EACH))
+    clause.chain = replace(chain, sides=[generic, *chain.sides[1:]])
+    if chain.first.args[-1].form == "dots" or low.form != "number":
+        return []
+    end = _base(high)
+    if end.is_letter and clause.mood not in (Mood.ASSERT, Mood.SINCE):
+        if end.text.isupper() or (state.table.horizon is None and end.text != "n"):
+            _name_horizon(state, end.text)
+        elif end.text == "t":  # meant for the horizon, which has another name
+            return []
+    sides = [Side(node, "") for node in (low, _EACH, high)]
+    return [Chain(sides, [Link("\\le", chain.span)] * 2, chain.span, display=False)]
+
+
+def _base(index: Node) -> Node:
+    return index.args[0] if index.form == "add" else index
+
+
+def _name_horizon(state: State, letter: str) -> None:
+    table = state.table
+    is_free = table.horizon is None or state.horizon_epoch < state.section_epoch
+    if letter not in table.dimensions and (is_free or letter == "T") and not state.is_submission:
+        table.enter(Key(letter), Symbol(letter, Sort.INDEX))
+        table.horizon, state.horizon_epoch = table.symbols[Key(letter)](), state.epoch

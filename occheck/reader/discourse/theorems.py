@@ -1,0 +1,78 @@
+"""The theorems of a document, and which of them each proof is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from occheck.reader.context.facts import Fact
+from occheck.reader.context.scope import Scope
+from occheck.reader.prose.sentences import Sentence
+from occheck.reader.source.events import Begin
+from occheck.terms import Theorem
+
+_FURTHEST_BACK = 3  # how many theorems a proof with no title may stand behind
+_NEARNESS = 1.5  # how much better another theorem must fit a proof than the one just before it
+_NUMBERED = r"\w+ \d+(?:\.\d+)*"
+
+
+@dataclass
+class Stated:
+    theorem: Theorem
+    names: frozenset[str] = frozenset()
+    scope: Scope | None = None  # at its end; None until then
+    own: tuple[Fact, ...] = ()  # the facts that it added
+    outside: frozenset[Fact] = frozenset()  # those in force just after it
+    proved: bool = False
+
+
+@dataclass
+class Theorems:
+    stated: list[Stated] = field(default_factory=list)
+    _named: dict[str, int] = field(default_factory=dict)  # by label, and by a title such as "lemma 2"
+
+    def begin(self, begin: Begin) -> int:
+        if numbered := re.match(_NUMBERED, begin.title.lower()):
+            self._named[numbered[0]] = len(self.stated)
+        self.stated.append(Stated(Theorem(begin.title, begin.span)))
+        return len(self.stated) - 1
+
+    def note(self, index: int, sentence: Sentence) -> None:
+        stated = self.stated[index]
+        stated.theorem = replace(stated.theorem, labels=(*stated.theorem.labels, *sentence.labels))
+        stated.names |= _names([sentence])
+        self._named.update(dict.fromkeys(sentence.labels, index))
+
+    def cited(self, labels: Iterable[str], words: str) -> int | None:
+        keys = (*labels, *re.findall(_NUMBERED, words.lower()))
+        return next((self._named[key] for key in keys if key in self._named), None)
+
+    def borrowed(self, sentence: Sentence) -> Stated | None:
+        """The theorem whose assumptions a sentence takes on: the one that it cites, or else the last."""
+        index = self.cited(sentence.cites, sentence.words)
+        return (
+            next((s for s in reversed(self.stated) if s.scope), None) if index is None else self.stated[index]
+        )
+
+    def proved_by(self, begin: Begin, opening: Sequence[Sentence]) -> int | None:
+        """The theorem that a proof names, or else the unproved one that its opening shares most symbols with."""
+        if (cited := self.cited(begin.references, begin.title)) is not None:
+            return cited
+        names, last = _names(opening), len(self.stated) - 1
+        recent = range(last, max(last - _FURTHEST_BACK, -1), -1)
+
+        def fit(at: int) -> float:
+            own = self.stated[at].names
+            return len(own & names) / (len(own | names) or 1) * (_NEARNESS if at == last else 1)
+
+        return max(
+            (at for at in recent if self.stated[at].scope and not self.stated[at].proved),
+            key=fit,
+            default=None,
+        )
+
+
+def _names(sentences: Iterable[Sentence]) -> frozenset[str]:
+    parts = (part for sentence in sentences for chain in sentence.chains for part in chain.node.walk())
+    return frozenset(part.text for part in parts if part.form == "name")

@@ -1,0 +1,40 @@
+"""Words that say something of a whole sentence. Each pattern is for `Sentence.code`."""
+
+import re
+
+# It says what a word means, or when a property holds, and so asserts none of its relations.
+NOTION = re.compile(
+    r"(?:\b(?:is|are) (?:called|said to be)|\bwe (?:say|call))\b.{0,300} (?:if|iff|when|whenever|provided) "
+    r"|\b(?:is|are) (?:§\d+ - )?(?:\w+ )?(?:convex|concave|smooth|lipschitz|subgradient)\b"
+    r"(?:(?! then )[^,¶]){0,200} (?:if|iff) "
+    r"|\b(?:sufficient|necessary) condition|\bequivalent definition|\bif and only if\b|\biff\b"
+)
+# Its relations may not be claimed as they stand.
+HEDGED = re.compile(
+    r"\b(?:not (?:true|hold|the case|always|necessarily)|(?:need|does|do|may|did) not (?:have|imply|satisfy)"
+    r"|fails?|false|wrong|incorrect|counterexample|tempting|might|would|cannot|can't|hope|ideally"
+    r"|roughly|approximately|informally|heuristically|up to (?:constants?|log\w*)|ignoring"
+    r"|equivalent to|unless|for (?:sufficiently \w+|large)|enough|condition is"
+    r"|with (?:high )?probability|in expectation|without loss of generality|wlog)\b"
+)
+CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
+RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
+BORROWS = re.compile(
+    r"\b(?:as in|(?:assumptions|conditions|hypotheses|setting) (?:of|as in|in)) (?:the )?(?:previous |above )?"
+    r"(?:theorem|lemma|proposition|[.,])|\bsame (?:assumptions|conditions|hypotheses|setting)"
+)
+METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
+
+INDUCTION = re.compile(r"\binducti(?:on|ve|vely)\b")
+CONTRADICTION = re.compile(r"\bcontradiction\b|\bto the contrary\b|\botherwise that\b")
+STARTS_CASE = re.compile(r"case |first (?:suppose|assume)|(?:suppose|assume) (?:first|instead)")
+NEXT_CASE = re.compile(r"if |case |otherwise|else|conversely")
+OTHERWISE = re.compile(r"otherwise|else")
+ENDS_CASE = re.compile(
+    rf"^(?:{NEXT_CASE.pattern}|by induction|now (?:suppose|assume|let|consider)|(?:suppose|assume) instead)"
+    r"|\b(?:either|both|all|each) cases?\b|\bin general\b|\bcontradict"
+    r"|\bcompletes the induction|\binducti(?:ve|on) step"
+)
+GOES_ON = re.compile(
+    r"(?:then|hence|thus|therefore|so|this|in (?:this|that) case|consequently|it follows|\w+ing)\b"
+)
