@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 from zlib import crc32
 
@@ -69,6 +70,10 @@ class Genes:
         """A direction. Along a symbol's first index, the directions form a sequence."""
         return self._gene(Key(cell, part, True), _sequence if cell[1] else _point, dimension)
 
+    def point(self, cell: Cell, part: str, dimension: int) -> Array:
+        """A direction that is part of no sequence, such as that of a starting point."""
+        return self._gene(Key(cell, part, True), _point, dimension)
+
     def entry(self, cell: Cell, dimension: int) -> Array:
         """A number. With two indices it is an entry of such a sequence."""
         key, (symbol, indices) = Key(cell, "entry", True), cell
@@ -91,8 +96,8 @@ class Genes:
 
     def _block(self, cell: Cell, part: str, kind: Callable[..., Floats] | Menu, rows: int) -> Floats:
         symbol, indices = cell
-        name = symbol, part, indices[1:], self.seed
-        rounds = self.rounds if indices else 0
+        rounds = self.rounds if indices and kind is not _point else 0
+        name = symbol, part, indices[bool(rounds) :], self.seed
         if (name, rounds) not in self._blocks:
             draw = _cached_draw if (rounds + 1) * rows * self.batch <= MAX_CACHED_SIZE else _draw
             self._blocks[name, rounds] = draw(repr(name), kind, rounds, rows, self.batch)
@@ -109,8 +114,13 @@ def _draw(name: str, kind: Callable[..., Floats] | Menu, rounds: int, rows: int,
 _cached_draw = lru_cache(256)(_draw)
 
 
+def _bytes(shape: tuple[int, ...], rng: Generator) -> Array:
+    count = prod(shape)
+    return rng.bit_generator.random_raw(count // 8 + 1).view(np.uint8)[:count].reshape(shape)
+
+
 def _pick(values: Array, shape: tuple[int, ...], rng: Generator) -> Floats:
-    return np.asarray(values, float)[rng.integers(0, len(values), shape, np.uint8)]
+    return np.asarray(values, float)[np.arange(256) % len(values)].take(_bytes(shape, rng))
 
 
 def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Floats:
@@ -127,7 +137,7 @@ def _irregular(block: Floats, rng: Generator) -> Floats:
     half, last = block.shape[2] // 2, 3 * block.shape[2] // 4
     block[..., half:last] = _pick(_HALVES, block[..., half:last].shape, rng)
     sizes = _pick([0.5, 2, 2, 2, 4, 8, 32], (block.shape[2] - last,), rng)
-    block[..., last:] = (rng.random(block[..., last:].shape) - 0.5) * sizes
+    np.multiply(_bytes(block[..., last:].shape, rng).view(np.int8), sizes / 256, out=block[..., last:])
     return block
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 
 from occheck.numeric.arrays import FLOATS
@@ -44,12 +46,12 @@ QUICK = (
     Layout(1, 16),
 )
 THOROUGH = tuple(
-    replace(layout, batch=512, seed=1)
+    replace(layout, batch=max(512, layout.batch), seed=1)
     for layout in (
         Layout(1, 1, "box", "kinked"),
         Layout(1, 2, "box", "kinked"),
         Layout(1, 3, "box", "quadratic"),
-        Layout(2, 10, "ball"),
+        Layout(2, 10, "ball", batch=2048),
         Layout(1, 10),
         Layout(2, 1, "ball", "quadratic", "linf"),
         Layout(2, 2, "box", "uneven", "linf"),
@@ -93,16 +95,18 @@ def fitted(
     ):
         if not used:
             unused[name] = getattr(Layout, name)
-    for layout in layouts:
+    for place, layout in enumerate(layouts):
         layout = replace(layout, dimension=max(layout.dimension, least))
         layout = replace(layout, **unused)  # type: ignore[arg-type]
-        if chosen := _with_indices(layout, setting, pins):
+        if chosen := _with_indices(layout, setting, pins, place % 3):
             yield (
                 replace(chosen, domain="box") if chosen.dimension == 1 and chosen.domain == "ball" else chosen
             )
 
 
-def _with_indices(layout: Layout, setting: Setting, pins: Mapping[Symbol, int]) -> Layout | None:
+def _with_indices(
+    layout: Layout, setting: Setting, pins: Mapping[Symbol, int], variant: int
+) -> Layout | None:
     claims = [hypothesis.claim for hypothesis in setting.conditions if is_about_indices(hypothesis.claim)]
     conditions = tuple(part for claim in claims for part in spelled_out(claim))
     plain = [symbol for symbol in setting.symbols if symbol.sort is Sort.INDEX and not symbol.params]
@@ -114,9 +118,8 @@ def _with_indices(layout: Layout, setting: Setting, pins: Mapping[Symbol, int]) 
         int(size) for value in (*named, *pins.values()) for size in (value, value + 1) if size >= 1
     )
     for dimension in (layout.dimension, *(size for size in others if size <= MAX_DIMENSION)):
-        for values in choices(
-            setting, dimension, dict(pins), variables, (*conditions, *stated), layout.horizon
-        ):
+        found = choices(setting, dimension, dict(pins), variables, (*conditions, *stated), layout.horizon)
+        for values in reversed(list(islice(found, 1 + variant * (len(variables) > 1)))):
             evaluator = Evaluator(setting, _Known(dimension, values), FLOATS)
             sizes = [_size(evaluator, symbol) for symbol in plain if symbol not in setting.dimension_names]
             horizon = max(filter(None, sizes), default=layout.horizon)
@@ -142,34 +145,35 @@ def choices(
     conditions: tuple[Term, ...],
     horizon: int,
 ) -> Iterator[Scope]:
-    """Values of the indices that meet the conditions: the largest, the smallest, and then others."""
-    variables = sorted(variables, key=lambda variable: any(True for _ in limits(variable, conditions, 1, ())))
+    """Values of the indices that meet the conditions: all large, then only one, then none, then at random."""
+    endless = [variable for variable in variables if not list(limits(variable, conditions, 1, ()))]
+    ordered = [*endless, *(variable for variable in variables if variable not in endless)]
+    large = [ordered, endless[-1:], endless[:1], []]
     rng, seen = Random(horizon), []
     for attempt in range(_ATTEMPTS if variables else 1):
         values = dict(known)
         evaluator = Evaluator(setting, _Known(dimension, values), FLOATS)
-        try:
-            for place, variable in enumerate(variables):
-                lows, highs = (
-                    [
-                        evaluator.value(limit, {})
-                        for limit in limits(variable, conditions, side, variables[place + 1 :])
-                    ]
-                    for side in (0, 1)
+        with suppress(Obstacle):
+            for place, variable in enumerate(ordered):
+                low, high = _ends(
+                    evaluator, variable, conditions, ordered[place + 1 :], horizon + attempt // 6
                 )
-                low = max(lows, default=min([1, *highs]))
-                high = max(low, min(highs, default=horizon + attempt // 4))
-                high = (
-                    high
-                    if any(limit == high for limit in lows)
-                    else min(high, max(low, dimension, horizon) + attempt // 4)
-                )
-                values[variable.value] = (high, low)[attempt] if attempt < 2 else rng.randint(low, high)
+                end = (high if variable in large[attempt] else low) if attempt < len(large) else None
+                values[variable.value] = rng.randint(low, high) if end is None else end
             if values not in seen and evaluator.all_true(conditions, {}).min() >= 0:
                 seen.append(values)
                 yield values
-        except Obstacle:
-            continue
+
+
+def _ends(
+    evaluator: Evaluator, variable: Term, conditions: tuple[Term, ...], later: list[Term], horizon: int
+) -> tuple[int, int]:
+    lows, highs = (
+        [evaluator.value(limit, {}) for limit in limits(variable, conditions, side, later)] for side in (0, 1)
+    )
+    low = max(lows, default=min([1, *highs]))
+    high = min([*highs, max(horizon, evaluator.dimension)]) if highs else horizon
+    return low, max(low, high)
 
 
 class _Known(Source):

@@ -6,7 +6,7 @@ This only guides the search. A hypothesis that it misreads or passes over is sti
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -55,7 +55,7 @@ def limits_of(setting: Setting, pinned: frozenset[str] = frozenset()) -> dict[Sy
     found: dict[Symbol, list[Limit]] = {}
     for part in reader.parts:
         for limit in reader.read(reader.unfolded(part.conclusion)):
-            scoped = Limit(**{**vars(limit), "indices": part.indices, "conditions": part.conditions})
+            scoped = replace(limit, indices=part.indices, conditions=part.conditions)
             found.setdefault(limit.subject.value, []).append(scoped)
     return found
 
@@ -65,6 +65,8 @@ class _Reader:
         self.setting, self.pinned = setting, pinned
         self.parts = [part for hypothesis in setting.conditions for part in restated(hypothesis.claim)]
         self.order = list(setting.symbols)
+        orders = [ordered(part.conclusion) for part in self.parts if part.conclusion.op in ORDERS]
+        self.signed = [large for small, large in orders if constant(small) is not None]
         self.curved = [
             symbol
             for claim in (part.conclusion for part in self.parts)
@@ -103,7 +105,7 @@ class _Reader:
 
     def read(self, claim: Term) -> Iterator[Limit]:
         if claim.op is Op.IN and self.is_free(claim.args[0]):
-            yield Limit(Kind.MEMBER, *claim.args)
+            yield Limit(Kind.MEMBER, claim.args[0], claim.args[1])
         elif claim.op is Op.OR and claim.args and all(part.op is Op.EQ for part in claim.args):
             subject, options = claim.args[0].args[0], [part.args[1] for part in claim.args]
             if self.is_free(subject):
@@ -177,7 +179,8 @@ class _Reader:
         self, size: Term, bound: Term, *, strict: bool = False, attained: bool = False
     ) -> Limit | None:
         """A limit on a length, which is met by scaling a vector, a function or a set."""
-        variables, domain, body = [], build.SPACE, size
+        variables: list[Term] = []
+        domain, body = build.SPACE, size
         while body.op in (Op.MAX, Op.SUP):
             domain = domain if body.args[0].value is Sort.INDEX else body.args[1]
             variable, body = opened(body.args[0], size, *variables)
@@ -240,7 +243,11 @@ class _Reader:
             yield side, bound, Kind.HIGH if upper else Kind.LOW
         elif side.op is Op.ABS and upper and side.args[0].op is Op.SYMBOL:
             yield from self._solved(side.args[0], bound, upper)
-        elif side.op is Op.POW and (exponent := constant(side.args[1])):
+        elif (
+            side.op is Op.POW
+            and (exponent := constant(side.args[1]))
+            and (exponent % 2 or side.args[0] in self.signed)
+        ):
             yield from self._solved(side.args[0], bound ** (1 / exponent), upper == (exponent > 0))
         elif side.op in (Op.ADD, Op.MUL) and len(side.args) > 1:
             for place, arg in enumerate(side.args):

@@ -14,6 +14,7 @@ from occheck.adversary.limits import Kind, Limit
 from occheck.adversary.sequences import ADAPTIVE
 from occheck.numeric.arrays import absolute, clip, larger, ratio, smaller, stack, where
 from occheck.numeric.claims import best_constant
+from occheck.numeric.definitions import is_function
 from occheck.numeric.evaluator import Cell, Evaluator, Scope, Value
 from occheck.numeric.families import mapped
 from occheck.numeric.norms import EUCLIDEAN, Norm
@@ -95,8 +96,10 @@ def _between(builder: Builder, cell: Cell, gene: Array, bounds: list[tuple[Limit
 
 def direction(builder: Builder, evaluator: Evaluator, cell: Cell, dimension: int) -> Array:
     """A vector's gene. In an adaptive layout, a sequence answers the iterate of its round."""
+    if cell[0] in evaluator.setting.definitions and not is_function(cell[0]):
+        return builder.genes.point(cell, "direction", dimension)
     gene = builder.genes.vector(cell, "direction", dimension)
-    if not builder.layout.adaptive or len(cell[1]) != 1 or cell[0] in evaluator.setting.definitions:
+    if not builder.layout.adaptive or len(cell[1]) != 1:
         return gene
     for symbol, rules in reversed(evaluator.setting.definitions.items()):
         steps = (

@@ -28,13 +28,14 @@ QUICK_WORK = 6_000
 THOROUGH_WORK = 60_000
 HARDEST_WORK = 600_000
 RUN_WORK = 3_000_000  # for one run whose size the statement dictates
+ROUND_WORK = 400  # for each of its rounds and coordinates
 CONFIRMING_WORK = 200_000
 CONFIRMATIONS = 3
 NOTHING_FIXED: Mapping[str, Fraction] = MappingProxyType({})
 
 # When the horizon is dictated and long, only a few layouts can be afforded.
 _LONG = tuple(
-    replace(layout, batch=512)
+    replace(layout, batch=1024)
     for layout in (Layout(1, 1), Layout(2, 1, "ball"), Layout(1, 1, loss="quadratic"))
 )
 
@@ -60,7 +61,8 @@ def attack(
     reading: Reading, *, thorough: bool = False, fixed: Mapping[str, Fraction] = NOTHING_FIXED
 ) -> Attack:
     """Look for a counterexample, with the symbols that `fixed` names held at the given values."""
-    counts, least, obstacle = [], np.inf, ""
+    counts: list[int] = []
+    least, obstacle = np.inf, ""
     with np.errstate(all="ignore"):
         for goal in goals(reading):
             target, count, tries = Target(goal, fixed), 0, CONFIRMATIONS * (1 + thorough)
@@ -106,7 +108,8 @@ def _search(target: Target, budget: int, is_enough: Callable[[float], bool]) -> 
         if target.work > (QUICK_WORK + budget // 2) and not is_first:
             break
         trials = []
-        for trial in target.trials(layout, RUN_WORK if is_first else QUICK_WORK + budget // 2):
+        dictated = min(RUN_WORK, THOROUGH_WORK + ROUND_WORK * layout.horizon * layout.dimension)
+        for trial in target.trials(layout, dictated if is_first else QUICK_WORK + budget // 2):
             trials.append(trial)
             yield trial
         if trials and budget and target.claim.op in ORDERS:

@@ -7,17 +7,18 @@ an array of shape (rounds, dimension, count). An adaptive one is a function of t
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[Any]
 Oblivious = Callable[[int, int, int, Generator], Floats]
 
 
 def _signs(rng: Generator, *shape: int) -> Floats:
-    return rng.integers(0, 2, shape, np.int8) * 2.0 - 1.0
+    return np.array([-1.0, 1.0]).take(rng.integers(0, 2, shape, np.int8))
 
 
 def _times(rounds: int) -> NDArray[np.intp]:

@@ -10,6 +10,7 @@ import numpy as np
 from occheck.adversary.builder import UNROUNDED, Rounding
 from occheck.adversary.genes import Genes, Key
 from occheck.adversary.trials import Target, Trial
+from occheck.numeric.evaluator import Cell
 from occheck.numeric.families import leaves, mapped
 from occheck.numeric.instance import Instance
 from occheck.numeric.tape import Array
@@ -52,7 +53,7 @@ def shrunk(target: Target, trial: Trial, column: int) -> tuple[Trial, int]:
 
 
 def _simpler(genes: Genes) -> Genes:
-    """The genes themselves, all of them rounded, and each one and each part's whole sequence set to 0 or 1."""
+    """The genes as they are, all of them rounded, and each one and each whole sequence simplified."""
     smooth = [key for key in genes.known if key.smooth]
     groups: dict[object, list[Key]] = {}
     for key in smooth:
@@ -94,7 +95,9 @@ def exported(trial: Trial, column: int) -> Instance:
 
     ties = [cell for cell, chosen in builder.ties.items() if chosen[min(column, len(chosen) - 1)]]
     cells = {cell: mapped(values[cell], exact) for cell in (*builder.built, *ties) if cell in values}
-    indices = {(symbol, ()): value for symbol, value in (*trial.layout.indices, *trial.scope.items())}
+    indices: dict[Cell, int] = {
+        (symbol, ()): value for symbol, value in (*trial.layout.indices, *trial.scope.items())
+    }
     return Instance(builder.dimension, {**cells, **indices}, builder.length)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, reduce
-from operator import add, mul
+from operator import add, mul, sub
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +16,7 @@ from occheck.numeric.functions import Affine, Function
 from occheck.numeric.norms import Norm
 from occheck.numeric.obstacles import OUTSIDE, Unknown
 from occheck.numeric.tape import Array, Symbolic, one_hot, raw, reshape, total
-from occheck.terms import Op, Sort, Symbol, Term
+from occheck.terms import Op, Sort, Symbol, Term, number
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope, Value
@@ -58,7 +58,7 @@ def call(evaluator: Evaluator, function: Function, symbol: Symbol, arguments: li
         ]
         if any(isinstance(part, Affine) and len(part) != len(function.linear) for part in points):
             raise Unknown(OUTSIDE)
-        point = reduce(lambda a, b: a + -b, points) + function.linear * 0
+        point = reduce(sub, points) + function.linear * 0
     return function.gradient(point) if symbol.sort is Sort.VECTOR else function(point)
 
 
@@ -74,7 +74,20 @@ def _operands(evaluator: Evaluator, terms: tuple[Term, ...], scope: Scope) -> li
 def _add(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     if term.sort is Sort.INDEX:
         return sum([evaluator.value(arg, scope) for arg in term.args])
-    return reduce(add, _operands(evaluator, term.args, scope))
+    summands, subtracted = _summands(term)
+    values = _operands(evaluator, summands, scope)
+    result = values[0]
+    for value, is_subtracted in zip(values[1:], subtracted, strict=True):
+        result = result - value if is_subtracted else result + value
+    return result
+
+
+@lru_cache(CACHE_SIZE)
+def _summands(term: Term) -> tuple[tuple[Term, ...], tuple[bool, ...]]:
+    """The summands without their minus signs, and for each but the first whether it had one."""
+    signs = tuple(arg.op is Op.MUL and arg.args[:-1] == (number(-1),) for arg in term.args[1:])
+    rest = (arg.args[1] if sign else arg for arg, sign in zip(term.args[1:], signs, strict=True))
+    return (term.args[0], *rest), signs
 
 
 def _multiply(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
@@ -139,7 +152,7 @@ def _absolute(value: Value) -> Value:
 def _extreme(sign: int) -> Callable[[Value, Value], Value]:
     def choose(first: Value, second: Value) -> Value:
         if isinstance(first, Function) or isinstance(second, Function):
-            total = first + second + abs(first + -second) * sign
+            total = first + second + abs(first - second) * sign
             return total * (1 / (total.constant * 0 + 2))
         return (arrays.larger if sign > 0 else arrays.smaller)(first, second)
 
@@ -158,7 +171,7 @@ def _series(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
         if (result := evaluator.memo.get((term.op, key, low, end))) is not None:
             start = end + 1
             break
-    for index in range(start, high + 1):
+    for index in evaluator.indices(start, high):
         item = evaluator.lift(evaluator.apply(fn, scope, index))
         result = item if result is None else combine(result, item)
     if key:

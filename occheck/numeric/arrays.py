@@ -42,7 +42,10 @@ class Numbers:
         left, right = raw(left), raw(right)
         if self.exact:
             return truth(left <= right)
-        room = right - left + self.tolerance * (1 + abs(left) + abs(right))
+        room = right - left
+        if room.min() >= 0:
+            return np.ones(room.shape, np.int8)
+        room += self.tolerance * (1 + abs(left) + abs(right))
         return (room >= 0).view(np.int8) - (room < 0).view(np.int8)  # type: ignore[no-any-return]
 
     def less(self, left: Array, right: Array) -> Truth:
@@ -79,7 +82,7 @@ def everywhere(truths: Truth) -> Truth:
 
 
 def is_exact(value: Array) -> bool:
-    return bool(raw(value).dtype == object)
+    return _holds_reals(raw(value))
 
 
 def _reals(values: Array) -> Array:
@@ -144,20 +147,20 @@ def absolute(value: Array) -> Array:
 
 @primitive(lambda g, _, a, b: g * (untied(a, b) >= 0), lambda g, _, a, b: g * (untied(a, b) < 0))
 def larger(first: Array, second: Array) -> Array:
-    if np.result_type(first, second) == np.dtype(object):
-        return _LARGER(
-            *(_reals(np.asarray(value, object).reshape(np.shape(value) or 1)) for value in (first, second))
-        )
+    if _holds_reals(first) or _holds_reals(second):
+        return _LARGER(*(_reals(np.array(value, object, ndmin=1)) for value in (first, second)))
     return np.maximum(first, second)
 
 
 @primitive(lambda g, _, a, b: g * (untied(a, b) <= 0), lambda g, _, a, b: g * (untied(a, b) > 0))
 def smaller(first: Array, second: Array) -> Array:
     return (
-        -larger(-first, -second)
-        if np.result_type(first, second) == np.dtype(object)
-        else np.minimum(first, second)
+        -larger(-first, -second) if _holds_reals(first) or _holds_reals(second) else np.minimum(first, second)
     )
+
+
+def _holds_reals(value: Array | int) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.hasobject
 
 
 @primitive(None, lambda g, _, mask, a, b: where(mask, g, 0), lambda g, _, mask, a, b: where(mask, 0, g))
@@ -206,15 +209,17 @@ def inner(left: Array, right: Array) -> Array:
     return total(left * right, -2)
 
 
+@primitive(lambda g, y, a: _power_slope(g, y, a, HALF))
 def sqrt(value: Array) -> Array:
-    return power(value, HALF)
+    return value**HALF if is_exact(value) else np.sqrt(value)
 
 
 def ratio(top: Array, bottom: Array) -> Array:
     """The quotient, for a caller that does not use it where the denominator is zero."""
-    return top / where(bottom == 0, 1, bottom)
+    return top / (bottom + (bottom == 0))
 
 
 def times_log(factor: Array, value: Array) -> Array:
     """`factor * log(value)`, where 0 log 0 is 0."""
-    return factor * log(where((value == 0) & (raw(factor) == 0), 1, value))
+    zero = value == 0
+    return factor * log(where(zero & (factor == 0), 1, value) if zero.any() else value)

@@ -13,15 +13,17 @@ from occheck.numeric.arithmetic import constant, diagonal
 from occheck.numeric.arrays import Truth, all_of, require, stack
 from occheck.numeric.clauses import CACHE_SIZE, mentions, open_lambda
 from occheck.numeric.domains import EMPTY, Indices, points_of
-from occheck.numeric.functions import Affine, Function
+from occheck.numeric.functions import Affine, Distance, Function
 from occheck.numeric.obstacles import AT_A_KINK, OUTSIDE, Cyclic, Unknown
 from occheck.numeric.polynomials import difference_of, split_by
 from occheck.numeric.sets import Finite, Set, Where
 from occheck.numeric.tape import Array, Symbolic, Tape, raw
-from occheck.terms import EXTREMA, Op, Sort, Term, build, lam, make, opened
+from occheck.terms import EXTREMA, Op, Sort, Term, build, fresh, lam, make, opened
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope, Value
+
+SOLVING_WORK = 10  # in evaluated terms
 
 
 def _analysed(evaluator: Evaluator, fn: Term, scope: Scope) -> Function | None:
@@ -49,7 +51,7 @@ def _taped_gradient(evaluator: Evaluator, fn: Term, scope: Scope, point: Array) 
 def _gradient(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     fn, place = term.args
     function = _analysed(evaluator, fn, scope) if fn.value is Sort.VECTOR else None
-    if function is None:
+    if function is None or any(isinstance(piece, Distance) for _, piece in function.pieces):
         return _taped_gradient(evaluator, fn, scope, evaluator.array(place, scope))
     point = _unless_irrelevant(evaluator, function, place, scope)
     return function.linear if point is None else function.gradient(point)
@@ -125,7 +127,9 @@ def minimiser(evaluator: Evaluator, fn: Term, domain: Term, scope: Scope) -> Val
     if isinstance(points, Finite) and fn.value is Sort.VECTOR:
         costs = [evaluator.lift(evaluator.apply(fn, scope, point)) for point in points.vertices()]
         return arrays.cheapest(points.points, stack(costs))
-    point = solvers.minimiser(evaluator.function(core(fn), scope), points, evaluator.numbers)
+    function = evaluator.function(core(fn), scope)
+    evaluator.work += SOLVING_WORK * (1 + len(function.kinks)) ** 2
+    point = solvers.minimiser(function, points, evaluator.numbers)
     return point if fn.value is Sort.VECTOR else point[0]
 
 
@@ -220,7 +224,7 @@ def _special_maximum(variable: Term, body: Term, domain: Term) -> Callable[[Eval
 
 def _norm_inside(body: Term, variables: list[Term]) -> tuple[Term, Term]:
     """The body as an increasing function of some part that is not negative: the part, and the function."""
-    hole = build.fresh(Sort.SCALAR, body, *variables)
+    hole = fresh(Sort.SCALAR, body, *variables)
     inside = [arg for arg in body.args if mentions(arg, *variables)]
     others = [constant(arg) for arg in body.args if not mentions(arg, *variables)]
     increasing = body.op is Op.MUL or (body.op is Op.POW and inside == [body.args[0]])

@@ -13,7 +13,7 @@ import numpy as np
 from occheck.numeric import calculus, solvers
 from occheck.numeric.arrays import FALSE, TRUE, UNDECIDED, Truth, all_of, everywhere, inner
 from occheck.numeric.clauses import CACHE_SIZE, clauses, is_strict, mentions, ordered, region
-from occheck.numeric.definitions import Definition
+from occheck.numeric.definitions import Definition, split_arguments
 from occheck.numeric.domains import Indices, assignments, is_bounded, points_of
 from occheck.numeric.families import same_member
 from occheck.numeric.functions import Function
@@ -21,7 +21,7 @@ from occheck.numeric.obstacles import Unknown
 from occheck.numeric.restating import restated
 from occheck.numeric.sets import Finite, Set, Where
 from occheck.numeric.tape import Array
-from occheck.terms import ORDERS, Op, Sort, Term, build, lam, make
+from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, number
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope
@@ -41,7 +41,7 @@ def _relation(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
         )
         return TRUE if holds else FALSE
     if term.op not in ORDERS:
-        return _equal(evaluator, *term.args, scope) * np.int8(1 if term.op is Op.EQ else -1)
+        return _equal(evaluator, term.args[0], term.args[1], scope) * np.int8(1 if term.op is Op.EQ else -1)
     small, large = (evaluator.concrete(side, scope) for side in ordered(term))
     return (evaluator.numbers.less if is_strict(term) else evaluator.numbers.at_most)(small, large)
 
@@ -53,7 +53,7 @@ def _equal(evaluator: Evaluator, left: Term, right: Term, scope: Scope) -> Truth
         if right.op is not Op.PROJECTION:
             raise
         domain, point = right.args  # a projection that cannot be computed may still be verified
-        x = build.fresh(Sort.VECTOR, left, right)
+        x = fresh(Sort.VECTOR, left, right)
         nearest = make(Op.MINIMISES, left, lam(x, build.norm(x - point) ** 2), domain)
         return _never_false(evaluator.all_true((make(Op.CONVEX_SET, domain), nearest), scope))
     if left.sort in (Sort.SET, Sort.NORM):
@@ -113,9 +113,14 @@ def guarded(rule: Definition) -> Term:
 def takes_values(evaluator: Evaluator, rule: Definition) -> Truth:
     """Whether a definition gives a value at all its indices. If they are endless, it only defines them."""
     indices = rule.clause.indices
-    if rule.parameters or not is_bounded(indices, rule.guards):
+    if not is_bounded(indices, rule.guards):
         return TRUE
     head = rule.statement.args[0]
+    if rule.parameters:  # a function is only looked up, so that any other definition of it is checked
+        for scope, _ in assignments(evaluator, indices, rule.guards, {}):
+            places = split_arguments(head.args[0] if rule.by_coordinate else head)[0]
+            evaluator.cell(rule.symbol, tuple(evaluator.value(place, scope) for place in places))
+        return TRUE
     claim = build.le(head, head) if Sort.SCALAR.accepts(head.sort) else build.eq(head, head)
     return evaluator.truth(build.forall(indices, build.both(*rule.guards), claim), {})
 
@@ -155,7 +160,7 @@ def _function_property(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
     function, domain = _function_on(evaluator, term, scope)
     if term.op is Op.CONVEX:
         truth = solvers.is_convex(function)
-        if term.args[2] is not build.as_term(0):
+        if term.args[2] is not number(0):
             stated = evaluator.array(term.args[2], scope)
             truth = all_of(truth, evaluator.numbers.at_most(stated, best_constant(evaluator, term, scope)))
             truth = np.maximum(truth, np.minimum(evaluator.numbers.less(stated, 0), UNDECIDED))
@@ -237,7 +242,7 @@ def _subgradient(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
         return all_of(convex, everywhere(above), everywhere(below))
 
     def stays_below() -> Truth:
-        x = build.fresh(Sort.VECTOR, term)
+        x = fresh(Sort.VECTOR, term)
         tilted = lam(x, fn(x) - build.inner(vector, x))
         return numbers.at_most(
             evaluator.array(tilted(place), scope), calculus.minimum(evaluator, tilted, domain, scope)

@@ -23,7 +23,7 @@ from occheck.numeric.clauses import (
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.sets import Ball, Box, Diamond, Finite, Set, Simplex, Where
 from occheck.numeric.tape import Array
-from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh
+from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh, make, number
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope
@@ -72,17 +72,22 @@ def assignments(
     )
     if not lows or (not highs and body is None):
         raise Unknown(ENDLESS)
-    low = max(lows)
+    low, unmet = max(lows), _beyond_limits(variable, conditions, later)
     if not highs and body is not None:
-        rest = [part for part in conditions if not list(limits(variable, [part], 0, later))]
-        highs = [max(low, evaluator.source.length + _lag(evaluator, variable, build.both(body, *rest)))]
-    for index in range(low, min(highs) + 1):
-        yield from assignments(evaluator, later, conditions, {**scope, variable.value: index}, body)
+        highs = [max(low, evaluator.source.length + _lag(evaluator, variable, build.both(body, *unmet)))]
+    for index in evaluator.indices(low, min(highs)):
+        yield from assignments(evaluator, later, unmet, {**scope, variable.value: index}, body)
 
 
 @lru_cache(CACHE_SIZE)
 def _limits(variable: Term, conditions: tuple[Term, ...], later: tuple[Term, ...]) -> list[list[Term]]:
     return [list(limits(variable, conditions, side, later)) for side in (0, 1)]
+
+
+@lru_cache(CACHE_SIZE)
+def _beyond_limits(variable: Term, conditions: tuple[Term, ...], later: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The conditions that say more than the variable's limits do."""
+    return tuple(part for part in conditions if not any(_limits(variable, (part,), later)))
 
 
 def is_bounded(variables: tuple[Term, ...], conditions: tuple[Term, ...]) -> bool:
@@ -119,8 +124,8 @@ def _settles(evaluator: Evaluator, symbol: Symbol, place: int, inside: tuple[Sym
     rule = rules[0]
     variable, offset = rule.pattern[place]
     guards = [guard for guard in rule.clause.conditions if mentions(guard, variable)]
-    starts = list(limits(variable, guards, 0, ()))
-    if offset is None or rule.statement.op is not Op.EQ or len(starts) < len(guards):
+    starts, ends = _limits(variable, tuple(guards), ())
+    if offset is None or rule.statement.op is not Op.EQ or len(starts) < len(guards) or ends:
         raise Unknown(ENDLESS)
     if any(start.op is not Op.NUMBER or start.value > evaluator.source.length for start in starts):
         raise Unknown(ENDLESS)
@@ -170,10 +175,10 @@ def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
         ):
             entry = build.coord(variable, clause.variables[0])
         others = [arg for arg in claim.args if not mentions(arg, variable, *clause.variables)]
-        pair = ordered(claim) if claim.op in ORDERS else ()
+        pair: tuple[Term, ...] = ordered(claim) if claim.op in ORDERS else ()
         if entry and len(others) == 1 and entry in pair:
             sides[pair[0] is entry].append(others[0])
-            positive |= is_strict(claim) and pair[0] is build.as_term(0)
+            positive |= is_strict(claim) and pair[0] is number(0)
         elif entry is variable and claim.op is Op.IN and claim.args[0] is variable and others:
             within.append(others[0])
         elif entry is variable and pair and others == [pair[1]] and (ball := _as_ball(variable, *pair)):
@@ -183,8 +188,8 @@ def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
         else:
             complete = False
         strict |= is_strict(claim)
-    if sums_to_one and build.as_term(0) in sides[0]:
-        sides[0].remove(build.as_term(0))
+    if sums_to_one and number(0) in sides[0]:
+        sides[0].remove(number(0))
         within.insert(0, build.SIMPLEX)
     elif sums_to_one:
         complete = False
@@ -194,7 +199,7 @@ def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
 def _is_every_coordinate(index: Term, conditions: tuple[Term, ...]) -> bool:
     if index.sort is not Sort.INDEX or len(conditions) != 2:
         return False
-    return _limits(index, conditions, ()) == [[build.as_term(1)], [build.DIMENSION]]
+    return _limits(index, conditions, ()) == [[number(1)], [build.DIMENSION]]
 
 
 def _as_ball(variable: Term, size: Term, radius: Term) -> Term | None:
@@ -202,11 +207,9 @@ def _as_ball(variable: Term, size: Term, radius: Term) -> Term | None:
         return None
     norm, vector = size.args
     if vector is variable:
-        return build.make(Op.BALL, build.ZERO, radius, norm)
+        return make(Op.BALL, build.ZERO, radius, norm)
     if vector.op is Op.ADD and len(vector.args) == 2 and vector.args[0] is variable:
-        return (
-            None if mentions(vector.args[1], variable) else build.make(Op.BALL, -vector.args[1], radius, norm)
-        )
+        return None if mentions(vector.args[1], variable) else make(Op.BALL, -vector.args[1], radius, norm)
     return None
 
 
@@ -229,14 +232,12 @@ def _where(evaluator: Evaluator, term: Term, scope: Scope) -> Set | Indices:
         reduce(tightest, [evaluator.concrete(bound, scope) for bound in bounds]) + zero if bounds else None
         for bounds, tightest in ((known.lows, larger), (known.highs, smaller))
     )
-    sets = [evaluator.value(domain, scope) for domain in known.within]
-    if not all(isinstance(domain, Set) for domain in sets):
-        raise Unknown("a set of indices is used as a set of numbers")
+    sets = [points_of(evaluator, domain, variable.sort, scope) for domain in known.within]
     sets = [domain for domain in sets if not is_everything(domain)]
     if known.lows or known.highs or not sets:
         sets.append(_box(low, high))
     if known.complete and not known.strict and len(sets) == 1:
-        return sets[0]  # type: ignore[no-any-return]
+        return sets[0]
 
     def test(point: Array) -> Truth:
         return evaluator.all_true(

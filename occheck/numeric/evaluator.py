@@ -24,6 +24,7 @@ Cell = tuple[Symbol, tuple[int, ...]]  # a symbol at given indices
 Rule = Callable[["Evaluator", Term, Scope], Value]
 
 DEFAULT_BUDGET = 2_000_000
+TOO_LARGE = "the instance is too large"
 _SHALLOW = 6  # a recurrence is unrolled by recursion only up to this round
 _PENDING = object()
 
@@ -58,7 +59,7 @@ class Evaluator:
     ) -> None:
         self.setting, self.source, self.numbers, self.budget = setting, source, numbers, budget
         self.dimension = source.dimension
-        self.zero = numbers.array([[0]] * self.dimension)
+        self.zero: Array = numbers.array([[0]] * self.dimension)
         self.variable = Affine.variable(self.zero)
         self.cells: dict[Cell, Value] = {}
         self.memo: dict[object, Value] = {}
@@ -76,8 +77,14 @@ class Evaluator:
     def value(self, term: Term, scope: Scope) -> Value:
         self.work += 1
         if self.work > self.budget:
-            raise Exhausted("the instance is too large")
+            raise Exhausted(TOO_LARGE)
         return _RULES[term.op](self, term, scope)
+
+    def indices(self, low: int, high: int) -> range:
+        """The indices from `low` to `high`, unless there are more than the budget could pay for."""
+        if high - low > self.budget - self.work:
+            raise Exhausted(TOO_LARGE)
+        return range(low, high + 1)
 
     def array(self, term: Term, scope: Scope) -> Array:
         """The value, with an index made a scalar."""
@@ -158,7 +165,7 @@ class Evaluator:
     def _catch_up(self, symbol: Symbol, indices: tuple[int, ...]) -> None:
         """Run a recurrence forwards, so that a long one needs no deep recursion."""
         if not any((symbol, (indices[0] - back, *indices[1:])) in self.cells for back in (1, 2)):
-            for index in range(_SHALLOW, indices[0]):
+            for index in self.indices(_SHALLOW, indices[0] - 1):
                 self.cell(symbol, (index, *indices[1:]))
 
     def _compute(self, cell: Cell) -> Value:

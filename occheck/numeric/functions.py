@@ -139,6 +139,12 @@ class _Linear(Symbolic):
     def __rmul__(self, other: Array) -> Any:
         return self * other
 
+    def __sub__(self, other: Array) -> Any:
+        return self + -other
+
+    def __rsub__(self, other: Array) -> Any:
+        return -self + other
+
     def __neg__(self) -> Any:
         return self * -1
 

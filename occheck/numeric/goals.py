@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from occheck.numeric.clauses import spelled_out
-from occheck.terms import Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, build, make
+from occheck.terms import Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, build, fresh, make
 from occheck.terms.build import both, forall, gradient, implies, le, member, norm
 
 _NAMES = {Sort.INDEX: "ijkmn", Sort.VECTOR: "xyzvpq", Sort.SCALAR: (r"\alpha", r"\lambda", *"abc")}
@@ -47,8 +47,8 @@ def _split(
 
 def _meaning(claim: Term) -> Term:
     """What a named property says, in inequalities."""
-    x = build.fresh(Sort.VECTOR, claim)
-    y, a = build.fresh(Sort.VECTOR, claim, x), build.fresh(Sort.SCALAR, claim)
+    x = fresh(Sort.VECTOR, claim)
+    y, a = fresh(Sort.VECTOR, claim, x), fresh(Sort.SCALAR, claim)
     mixture = a * x + (1 - a) * y
 
     def for_pairs(domain: Term, conclusion: Term) -> Term:
@@ -68,7 +68,7 @@ def _meaning(claim: Term) -> Term:
             change = norm(gradient(f, x) - gradient(f, y), build.dual(which))
             return for_pairs(domain, le(change, bound * norm(x - y, which)))
         case Op.MINIMISES, (point, f, domain):
-            rival = build.fresh(f.value, claim)
+            rival = fresh(f.value, claim)
             return both(member(point, domain), forall([rival], member(rival, domain), le(f(point), f(rival))))
         case Op.SUBGRADIENT, (slope, f, domain, point):
             return forall([y], member(y, domain), le(f(point) + build.inner(slope, y - point), f(y)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
 from typing import Any
@@ -71,10 +72,11 @@ class Stored(Source):
         value = self.instance.cells.get(cell)
         if value is None:
             return None
-        if not _fits(value, cell[0], self.dimension):
-            raise Unknown(f"the value of {cell[0].name} does not fit it")
-        self.used[cell] = value
-        return mapped(value, evaluator.numbers.array)
+        with suppress(TypeError, ValueError):  # a loaded instance may hold anything
+            if _fits(value, cell[0], self.dimension):
+                self.used[cell] = value
+                return mapped(value, evaluator.numbers.array)
+        raise Unknown(f"the value of {cell[0].name} does not fit it")
 
 
 def _fits(value: Value, symbol: Symbol, dimension: int) -> bool:
@@ -103,6 +105,8 @@ def _has_axes(value: Value, axes: tuple[int, ...], dimension: int) -> bool:
 def _is_valid(member: Value, dimension: int) -> bool:
     """Whether a member meets what its family's formulas take for granted."""
     parts = {field.name: getattr(member, field.name) for field in fields(member)}
+    if any(parts[field.name] is None and field.default is not None for field in fields(member)):
+        return False
     return all(
         _is_valid_part(name, part, parts, dimension) for name, part in parts.items() if part is not None
     )
@@ -154,7 +158,7 @@ def dump(instance: Instance) -> dict[str, Any]:
 
 def _dumped(value: Value) -> Any:
     if isinstance(value, np.ndarray):
-        return {"array": np.frompyfunc(str, 1, 1)(value).reshape(value.shape[:-1]).tolist()}
+        return {"array": value.astype(str).reshape(value.shape[:-1]).tolist()}
     if isinstance(value, tuple):
         return list(map(_dumped, value))
     if not is_dataclass(value):
@@ -190,7 +194,7 @@ def _loaded(data: Any) -> Value:
     if "array" in data:
         return np.frompyfunc(_fraction, 1, 1)(np.array(data["array"], object)[..., None])
     families = {family.__name__: family for base in (Set, Piece) for family in _descendants(base)}
-    family = {**families, "Function": Function, "Kink": Kink, "Norm": Norm}[data["family"]]
+    family: type = {**families, "Function": Function, "Kink": Kink, "Norm": Norm}[data["family"]]
     return family(**{name: _loaded(part) for name, part in data.items() if name != "family"})
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, is_strict, mentions, ordered, region
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.polynomials import expand, multiple
-from occheck.terms import ORDERS, Op, Sort, Term, build, lam, make, substitute
+from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, substitute
 from occheck.terms.build import dual, gradient, inner, norm
 
 
@@ -48,7 +48,12 @@ def _conclusions(
         if condition.op is Op.SUBGRADIENT and condition.args[0] in points:
             return [(part, False) for part in _with_gradient(points, conditions, claim, condition)]
     for part in claim.subterms():
-        if part.op is Op.HESSIAN and part.args[1] in points and not mentions(part.args[0], *points):
+        if (
+            part.op is Op.HESSIAN
+            and not part.loose
+            and part.args[1] in points
+            and not mentions(part.args[0], *points)
+        ):
             return [
                 (conclusion, False) for conclusion in _with_constant_hessian(points, conditions, claim, part)
             ]
@@ -104,7 +109,7 @@ def _with_constant_hessian(
 
 
 def _everywhere(op: Op, fn: Term, domain: Term) -> Term:
-    x = build.fresh(Sort.VECTOR, fn, domain)
+    x = fresh(Sort.VECTOR, fn, domain)
     return build.forall([x], build.member(x, domain), make(op, fn, x))
 
 

@@ -89,7 +89,7 @@ class Run:
                     holds = all_of(holds, evaluator.truth(claim, scope))
                     row = np.array(
                         np.broadcast_arrays(
-                            *_shown(evaluator, claim, scope), *map(scope.get, (i.value for i in indices))
+                            *_shown(evaluator, claim, scope), *[scope[index.value] for index in indices]
                         )
                     )
                     worst = np.where(np.isnan(worst[2]) | (row[2] < worst[2]), row, worst)

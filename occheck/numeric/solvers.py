@@ -100,7 +100,8 @@ def _on_ball(function: Function, ball: Ball) -> Array:
     squared = inner(slope, slope)
     inside = (curvature > 0) & (squared <= curvature * curvature * ball.radius * ball.radius)
     to_edge = ball.radius / sqrt(where(inside | (squared == 0), 1, squared))
-    return ball.centre - slope * where(inside, ratio(curvature * 0 + 1, curvature), to_edge)
+    one = curvature * 0 + 1  # undefined where the curvature is
+    return ball.centre - slope * where(inside, ratio(one, curvature), one * to_edge)
 
 
 def _on_segment(function: Function, segment: Hull) -> Array:

@@ -1,0 +1,78 @@
+"""All that the kernel trusts is attacked, and the attack is shown to have teeth."""
+
+from fractions import Fraction
+
+import pytest
+
+from occheck.adversary import attack
+from occheck.kernel.axioms import LAWS
+from occheck.terms import ORDERS, Op, Reading, Sort, Symbol, lam, make, opened, substitute
+from occheck.terms.build import FALSE, TRUE, conjuncts, le, slack
+from tests.numeric.settings import a, b, i
+
+_c = Symbol("c", Sort.SCALAR, (Sort.INDEX,))
+_CLAIMS = {
+    Symbol("P", Sort.CLAIM): le(a, 0),
+    Symbol("Q", Sort.CLAIM): le(b, a),
+    Symbol("R", Sort.CLAIM): le(a * b, 0),
+    Symbol("H", Sort.CLAIM, (Sort.INDEX,)): lam(i, le(0, _c(i))),
+}
+CONCRETE = {name: substitute(law, _CLAIMS) for name, law in LAWS.items()}
+
+
+def falsified(claim):
+    """Variants with a condition dropped or the conclusion turned round."""
+    if claim.op is Op.FORALL:
+        variable, body = opened(claim.args[0])
+        yield from (make(Op.FORALL, lam(variable, variant)) for variant in falsified(body))
+    elif claim.op is Op.AND:
+        yield from (variant for part in claim.args for variant in falsified(part))
+    elif claim.op is Op.IMPLIES:
+        yield from (make(Op.IMPLIES, claim.args[0], variant) for variant in falsified(claim.args[1]))
+        yield claim.args[1]
+    elif claim.op is Op.OR:
+        yield claim.args[0]
+    elif claim.op in ORDERS:
+        yield le(slack(claim), 0)
+    elif claim.op is Op.EQ:
+        yield make(Op.EQ, claim.args[0], claim.args[1] * Fraction(11, 10))
+    elif claim.op is Op.MINIMISES:
+        variable, body = opened(claim.args[1])
+        yield make(Op.MINIMISES, claim.args[0], lam(variable, -body), claim.args[2])
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_no_law_is_refuted(name):
+    law = CONCRETE[name]
+    found = attack(Reading(law), thorough=True)
+    assert found.counterexample is None
+    is_vacuous = law.op is Op.IMPLIES and not law.args[0].symbols
+    assert found.instances > 0 or is_vacuous
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_a_falsified_law_is_refuted(name):
+    assert any(attack(Reading(variant)).counterexample for variant in falsified(CONCRETE[name]))
+
+
+@pytest.mark.parametrize(
+    ("name", "dropped"),
+    [
+        ("first-order optimality", Op.CONVEX_SET),
+        ("average in a convex set", Op.CONVEX_SET),
+        ("Jensen's inequality", Op.CONVEX),
+        ("gradient inequality", Op.CONVEX),
+        ("descent lemma", Op.SMOOTH),
+        ("comparing squares", Op.LE),
+    ],
+)
+def test_a_law_without_one_condition_is_refuted(name, dropped):
+    conditions = conjuncts(LAWS[name].args[0])
+    conditions.remove(next(condition for condition in conditions if condition.op is dropped))
+    weakened = make(Op.IMPLIES, make(Op.AND, *conditions), LAWS[name].args[1])
+    assert attack(Reading(weakened), thorough=True).counterexample
+
+
+def test_claims_without_content_are_not_refuted_or_counted():
+    assert attack(Reading(TRUE)).instances == 0
+    assert attack(Reading(make(Op.IMPLIES, FALSE, le(1, 0)))).instances == 0
