@@ -1,6 +1,7 @@
 """Put mutated steps to both the prover and the adversary. None may be both proved and refuted.
 
-Usage: mutants.py [--count N] [--seed S] [--jobs J] [FILE or FOLDER ...]. The library is always included.
+Usage: python -m benchmarks.mutants [--count N] [--seed S] [--jobs J] [FILE or FOLDER ...]
+The library is always included.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ from occheck.prover import Effort, prove
 from occheck.terms import Reading, Span
 from occheck.terms.latex import latex
 
+ROUND = 250  # mutants between two lines of running totals
 OUTCOMES = {
     (True, True): "both",
     (True, False): "proved",
@@ -67,10 +69,8 @@ def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
 
 
 def sample(paths: Iterable[Path], count: int, seed: int) -> list[Mutant]:
-    """Different mutants, in the order of the text, so that neighbours can share their instances."""
     pool = list({mutant.key(): mutant for mutant in mutants(paths)}.values())
-    chosen = random.Random(seed).sample(range(len(pool)), min(count, len(pool)))
-    return [pool[index] for index in sorted(chosen)]
+    return random.Random(seed).sample(pool, min(count, len(pool)))
 
 
 def main() -> int:
@@ -85,15 +85,19 @@ def main() -> int:
     chosen = sample([Path(__file__).parents[1] / "theorems", *options.paths], options.count, options.seed)
     if options.full:
         chosen = [replace(mutant, effort=Effort.FULL) for mutant in chosen]
+    counts: Counter[str] = Counter()
     with closing(Workers(options.jobs)) as workers:
-        outcomes = workers.run("mutants", chosen, Cache())
-    for mutant, outcome in zip(chosen, outcomes, strict=True):
-        if outcome == "both" or isinstance(outcome, Failure):
-            print(f"{mutant.span.path}:{mutant.span.line}: {mutant.change}: {outcome}")
-    counts = Counter("error" if isinstance(outcome, Failure) else outcome for outcome in outcomes)
-    print(f"{len(chosen):,} mutants")
-    for name in (*OUTCOMES.values(), "error"):
-        print(f"{name:>10} {counts[name]:6,} {counts[name] / max(1, len(chosen)):7.1%}")
+        for start in range(0, len(chosen), ROUND):
+            batch = sorted(chosen[start : start + ROUND], key=lambda mutant: mutant.span)  # to share settings
+            for mutant, outcome in zip(batch, workers.run("mutants", batch, Cache()), strict=True):
+                counts["error" if isinstance(outcome, Failure) else outcome] += 1
+                if outcome == "both" or isinstance(outcome, Failure):
+                    print(f"{mutant.span.path}:{mutant.span.line}: {mutant.change}: {outcome}")
+            done = counts.total()
+            shares = (
+                f"{name} {counts[name]} ({counts[name] / done:.1%})" for name in (*OUTCOMES.values(), "error")
+            )
+            print(f"{done:,} mutants: {', '.join(shares)}", flush=True)
     return int(bool(counts["both"] or counts["error"]) or not chosen)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from occheck.checker.results import KNOWN, SKIPPED, Exit, FileReport, Requirement, Result, Verdict
+from occheck.checker.results import GAP, KNOWN, SKIPPED, Exit, FileReport, Requirement, Result, Verdict
 from occheck.terms import Doubt, Span
 
 
@@ -53,15 +53,17 @@ class Outcome:
 
     @property
     def summary(self) -> str:
-        results = self.results
-        parts = [f"{count} {verdict}" for verdict, count in self.counts.items() if count]
-        text = f"{counted(len(results), 'step')}: {', '.join(parts)}" if results else "no step was found"
-        for note, words in ((SKIPPED, "skipped"), (KNOWN, "in the baseline")):
-            if count := sum(note in result.notes for result in results):
-                text += f"; {count} {words}"
-        if errors := sum(len(page.errors) for page in self.pages()):
-            text += f"; {counted(errors, 'error')}"
-        return text
+        parts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
+        total = f"{counted(len(self.results), 'step')}: {parts}" if parts else "no step was found"
+        return "; ".join([total, *self.other_counts])
+
+    @property
+    def other_counts(self) -> list[str]:
+        notes = Counter(note for result in self.results for note in result.notes)
+        errors = sum(len(page.errors) for page in self.pages())
+        words = {GAP: "with a gap", SKIPPED: "skipped", KNOWN: "in the baseline"}
+        found = [f"{notes[note]} {words[note]}" for note in words if notes[note]]
+        return [*found, counted(errors, "error")] if errors else found
 
     def pages(self) -> list[Page]:
         pages: dict[str, Page] = {}

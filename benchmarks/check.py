@@ -1,0 +1,88 @@
+"""Time `check`, `verify`, the API and the pytest plugin as whole processes, on a lecture and on books.
+
+Usage: python -m benchmarks.check [--lecture FILE [--context FILE]] [--steps N]
+The comparison with PEPit needs the `benchmark` extra.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks.book import book
+from benchmarks.processes import OCCHECK, Measurement, run
+
+ANY_VERDICTS = (0, 1, 3)
+PEPIT = (
+    "from PEPit.examples.online_learning import wc_online_gradient_descent as bound;"
+    "print(bound(M=1, D=1, n=20, solver='SCS', verbose=-1)[0])"
+)
+API = "import sys, occheck; print(occheck.check(sys.argv[1], cache=False).summary)"
+
+
+def timed(title: str, *command: object) -> Measurement:
+    measurement = run(*command, accept=ANY_VERDICTS)
+    if not measurement.output:
+        sys.exit(f"{title}: no output")
+    print(f"{title:<34}{measurement}", flush=True)
+    return measurement
+
+
+def check(title: str, *arguments: object) -> Measurement:
+    measurement = timed(title, *OCCHECK, "check", *arguments, "--format", "json")
+    print(f"{'':<36}{json.loads(measurement.output)['counts']}")
+    return measurement
+
+
+def ratio(title: str, first: Measurement, second: Measurement) -> None:
+    print(f"  {title}: {first.seconds / second.seconds:.2f} in time, {first.cpu / second.cpu:.2f} in CPU\n")
+
+
+def time_lecture(path: Path, context: Path | None, scratch: Path) -> None:
+    options = [path, *(["--context", context] if context else [])]
+    timed("--help", *OCCHECK, "--help")
+    first = check(f"check {path.name}", *options, "--no-cache")
+    if find_spec("PEPit"):
+        ratio("check over PEPit", first, timed("PEPit, one bound at T=20", sys.executable, "-c", PEPIT))
+    timed("the API, in one process", sys.executable, "-c", API, path)
+    timed("the pytest plugin", sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", path)
+    run(*OCCHECK, "check", *options, "--certificates", scratch, accept=ANY_VERDICTS)
+    timed("verify", *OCCHECK, "verify", *options, "--certificates", scratch)
+
+
+def time_books(steps: int, scratch: Path) -> None:
+    short, long = scratch / "short.tex", scratch / "long.tex"
+    short.write_text(book(steps // 10))
+    long.write_text(book(steps))
+    small, large = check(f"a book of {steps // 10:,} steps", short), check(f"a book of {steps:,} steps", long)
+    ratio("long over short", large, small)
+    long.write_text(
+        book(steps).replace(r"\[ \exp(2 a) \ge 1 + 2 a, \]", "\n" + r"\[ \exp(2 a) \ge 1 + a, \]")
+    )
+    ratio("first run over second", large, check("again, after a one-line edit", long))
+    alone = check(f"{steps // 10:,} steps in one process", short, "--jobs", 1, "--no-cache")
+    ratio("one process over every core", alone, small)
+    if alone.output != small.output:
+        sys.exit("the reports differ with the number of processes")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lecture", type=Path, default=Path(__file__).parents[1] / "examples/lecture.tex")
+    parser.add_argument("--context", type=Path, help="a side file for the lecture")
+    parser.add_argument("--steps", type=int, default=2000, help="of the long book, from 200; 0 for no books")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
+        time_lecture(options.lecture, options.context, Path(scratch))
+        if options.steps:
+            time_books(options.steps, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
