@@ -14,7 +14,7 @@ from occheck.reader.discourse.document import Walker
 from occheck.reader.discourse.settings import Settings, no_settings
 from occheck.reader.discourse.state import State
 from occheck.reader.source import load, load_text
-from occheck.reader.source.events import Event
+from occheck.reader.source.events import Event, Word
 from occheck.terms import Document
 
 __all__ = ["Settings", "read", "read_submission", "read_text"]
@@ -37,17 +37,20 @@ def read_submission(
     path: Path, assignment: Path, *, root: Path, settings: Settings = no_settings, theorem: int = -1
 ) -> Document:
     """Read a proof in the scope of one of the assignment's theorems, by its place in `Document.theorems`."""
-    setting = _walked(str(assignment), tuple(load(assignment)), settings)
+    events = tuple(load(assignment))
+    setting = _walked(str(assignment), events, settings)
     stated = setting.theorems.stated
     if not -len(stated) <= theorem < len(stated):
         raise InputError(f"{assignment}: the assignment has no such theorem")
     scope = (stated[theorem].scope or setting.state.scope).copy()
     symbols = frozenset(scope.table.symbols.values())
+    convexity = any(isinstance(event, Word) and "convex" in event.text.lower() for event in events)
     state = State(
         scope,
-        setting.state.selector.confined_to(symbols),
+        setting.state.selector.confined_to(symbols, convexity=convexity),
         is_submission=True,
         protected=frozenset(filter(scope.is_known, symbols)),
+        statement=stated[theorem].statement,
         epoch=setting.state.epoch + 1,
     )
     return Walker(no_settings, state).document(str(path), load(path, root=root, macros_from=assignment))

@@ -20,7 +20,7 @@ from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.names import is_regret
 from occheck.reader.meaning.table import FUNCTION_LETTERS, STEP_LETTERS, bare
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, lam, make, number, opened
-from occheck.terms.build import L2, SPACE, both, clauses, dual, forall, gradient, le, lt, member, norm
+from occheck.terms.build import DIMENSION, L2, SPACE, both, clauses, dual, forall, gradient, le, lt, member, norm
 
 _CONSTANTS = {*"BCDGLMR"}
 
@@ -28,12 +28,15 @@ _CONSTANTS = {*"BCDGLMR"}
 class Assumptions:
     """Each rule looks at one symbol of a step, in the light of the facts that the step has so far."""
 
-    def __init__(self, scope: Scope, claim: Term, facts: Sequence[Fact], reason: str) -> None:
+    def __init__(
+        self, scope: Scope, claim: Term, facts: Sequence[Fact], reason: str, *, convexity: bool
+    ) -> None:
         self._scope = scope
         self._table = scope.table
         self._claim = claim
         self._facts = facts
         self._reason = reason
+        self._convexity = convexity
         self._terms = [claim, *(fact.claim for fact in facts)]
         self._definitions = {fact.defines: fact for fact in facts if fact.is_general}
 
@@ -43,6 +46,14 @@ class Assumptions:
         rules = (self._positive, self._good_set, self._convex, self._start, self._gradient_bound)
         claims = (claim for rule in rules for claim in rule(symbol))
         return [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
+
+    def about_dimension(self, span: Span) -> list[Fact]:
+        """There are at least two experts."""
+        claim, table = le(2, DIMENSION), self._table
+        symbols = [symbol for term in self._terms for symbol in term.symbols if table.is_dimension(symbol)]
+        is_said = any(f.claim.op is not Op.EQ or not f.defines for symbol in symbols for f in self._own(symbol) if len(f.claim.symbols) == 1)
+        has_experts = any(s.name in ("N", "K") for s in symbols) or any(contains(t, Op.SIMPLEX) for t in self._terms)
+        return [Fact(claim, span, Origin.UNSTATED)] * (has_experts and not is_said and claim not in self._terms)
 
     def _own(self, symbol: Symbol) -> list[Fact]:
         return [fact for fact in self._facts if symbol in fact.subjects]
@@ -114,7 +125,7 @@ class Assumptions:
         is_described = (
             bool(said) and info.arbitrary and not is_sequence(symbol) and "convex" not in self._reason
         )
-        if Op.CONVEX not in said and not is_described:
+        if Op.CONVEX not in said and not is_described and self._convexity:
             yield make(Op.CONVEX, at_round(symbol), info.domain or SPACE, 0, L2)
 
     def _start(self, symbol: Symbol) -> Iterator[Term]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from occheck.reader.context.facts import ROUND, is_function, is_sequence
 from occheck.reader.context.scope import Scope
@@ -78,9 +78,10 @@ def at_round(function: Symbol, index: Term = ROUND) -> Term:
     return lam(X, function(index, X) if is_sequence(function) else function(X))
 
 
-def played_in(term: Term) -> list[Symbol]:
+@lru_cache(maxsize=1024)
+def played_in(term: Term) -> tuple[Symbol, ...]:
     """The symbols at which the term takes a function or a gradient."""
     takers = (
         p for p in term.subterms() if p.op is Op.GRADIENT or (p.op is Op.SYMBOL and is_function(p.value))
     )
-    return [part.args[-1].value for part in takers if part.args[-1].op is Op.SYMBOL]
+    return tuple(part.args[-1].value for part in takers if part.args[-1].op is Op.SYMBOL)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from occheck.reader.meaning.ellipsis import offset
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, substitute
@@ -25,7 +25,7 @@ FUNCTION_PROPERTIES = (
 
 @dataclass(frozen=True, eq=False)
 class Fact:
-    """If the claim mentions ROUND, it holds in every round. Which rounds those are is settled step by step."""
+    """A claim that mentions ROUND holds in every round. Which those are is settled step by step."""
 
     claim: Term
     span: Span
@@ -142,13 +142,14 @@ def is_function(symbol: Symbol) -> bool:
     return symbol.sort is Sort.SCALAR and others == [Sort.VECTOR]
 
 
-def indexed(term: Term) -> Iterator[tuple[Symbol, Term | None, int]]:
+@lru_cache(maxsize=1024)
+def indexed(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
     """Each member of a sequence in the term, with its first index as a base and a shift."""
-    for part in term.subterms():
-        if part.op is Op.SYMBOL and is_sequence(part.value):
-            yield part.value, *offset(part.args[0])
+    members = (part for part in term.subterms() if part.op is Op.SYMBOL and is_sequence(part.value))
+    return tuple((member.value, *offset(member.args[0])) for member in members)
 
 
+@lru_cache(maxsize=1024)
 def contains(term: Term, *ops: Op) -> bool:
     return any(part.op in ops for part in term.subterms())
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import ROUND, Fact, indexed
+from occheck.reader.context.facts import ROUND, Fact, indexed, is_function
 from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.table import Table
-from occheck.terms import ORDERS, Op, Sort, Symbol, Term, opened
+from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
 from occheck.terms.build import DIMENSION, between, forall, le
 
 
@@ -22,8 +22,10 @@ class Rounds:
             fact.defines: fact for fact in facts if fact.defines and ROUND.value in fact.claim.symbols
         }
         self._given: dict[Symbol, int] = {}
+        self._last_given: dict[Symbol, int] = {}
         for fact in facts:
             if fact.head is not None and fact.start is not None:
+                self._last_given[fact.head.value] = max(fact.start, self._last_given.get(fact.head.value, 0))
                 self._given[fact.head.value] = min(fact.start, self._given.get(fact.head.value, fact.start))
         self.states = {
             symbol: None
@@ -31,15 +33,11 @@ class Rounds:
             for symbol, shift in fact.uses
             if shift < fact.shift and self._reaches(symbol, own)
         }
-        at_zero = {
-            symbol
-            for term in (claim, *(f.claim for f in facts))
-            for symbol, base, shift in indexed(term)
-            if base is None and not shift
-        }
-        self._given |= {
-            s: 0 for s in self.states if s in at_zero and s not in self._given and s.sort is Sort.VECTOR
-        }
+        for term in (claim, *(fact.claim for fact in facts)):
+            for symbol, base, shift in indexed(term):
+                is_start = base is None and not shift and symbol in self.states and symbol.sort is Sort.VECTOR
+                if is_start and (term is not claim or symbol not in self._given):
+                    self._given[symbol] = 0
         stepping = [
             self._definitions[symbol] for symbol in self.states if self._definitions[symbol].shift > 0
         ]
@@ -90,7 +88,7 @@ class Rounds:
             if not fact.defines:
                 low = max(low, self.first)
             elif fact.defines in self._given:
-                low = max(low, self.start(fact.defines) + 1 - fact.shift)
+                low = max(low, self._last_given.get(fact.defines, 0) + 1 - fact.shift)
             self._lows[fact] = max(low, 0) if fact.low is None or fact.low < 2 else max(low, fact.low)
         return self._lows[fact]
 
@@ -149,7 +147,13 @@ class Rounds:
                 for used, shift in definition.uses
                 if used not in self._definitions and shift >= definition.shift and len(used.params) > 1
             )
-        limited = (fact.claim for fact in self._facts if not fact.defines)
+        limited = (
+            f.claim
+            for f in self._facts
+            if not f.defines
+            and (f.origin is not Origin.UNSTATED or not is_function(symbol))
+            and not _is_endless(f.claim)
+        )
         return any(
             used == symbol and base is not None and (base is ROUND or base.loose)
             for claim in limited
@@ -181,6 +185,12 @@ class Rounds:
                 yield symbol, shifted(base, shift)
         for arg in term.args:
             yield from self.outside(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
+
+
+def _is_endless(claim: Term) -> bool:
+    """It is for all t >= 1, in so many words."""
+    rule = claim.args[0].args[0] if claim.op is Op.FORALL else claim
+    return rule.op is Op.IMPLIES and rule.args[0].op in ORDERS
 
 
 def runs_over_coordinates(table: Table, index: Term, term: Term) -> bool:

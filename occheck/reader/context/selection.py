@@ -24,10 +24,11 @@ class Selector:
     """It hands out one Hypothesis object for each thing said, however many steps it is given to."""
 
     conventional: Collection[Symbol] | None = None  # if set, only these symbols get unstated assumptions
+    convexity: bool = True  # whether functions may be taken to be convex
     _made: dict[tuple[Term, Origin, Span | None], Hypothesis] = field(default_factory=dict)
 
-    def confined_to(self, symbols: Collection[Symbol]) -> Selector:
-        return Selector(symbols, dict(self._made))
+    def confined_to(self, symbols: Collection[Symbol], *, convexity: bool) -> Selector:
+        return Selector(symbols, convexity, dict(self._made))
 
     def readings(
         self, scope: Scope, claim: Term, span: Span, reason: str
@@ -102,8 +103,10 @@ class Selector:
             usual = Conventions(scope, claim, list(chosen), span)
             if any(choose(usual.meanings(symbol)) for symbol in symbols()):
                 return True
-            unstated = Assumptions(scope, claim, list(chosen), reason)
+            unstated = Assumptions(scope, claim, list(chosen), reason, convexity=self.convexity)
             if choose([fact for symbol in symbols() for fact in unstated.about(symbol, span)]):
+                return True
+            if choose(unstated.about_dimension(span)):
                 return True
             horizon = scope.table.horizon
             if horizon is None or horizon.value in reached:
@@ -179,7 +182,7 @@ def _triggers(fact: Fact, live: list[Fact]) -> tuple[Symbol, ...]:
     """A bound on g_t is also one on the gradients that g_t stands for."""
     if fact.defines or fact.conclusion.op is Op.IN:
         return fact.subjects
-    definitions = (other for other in live if other.defines in fact.subjects and other.defines.params)  # type: ignore[union-attr]
+    definitions = (other for other in live if other.defines in fact.subjects and other.defines.params)
     behind = (symbol for other in definitions for symbol in other.claim.symbols if symbol.params)
     return (*fact.subjects, *behind)
 

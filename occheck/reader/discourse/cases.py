@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from occheck.reader.context.facts import Fact
 from occheck.reader.discourse.shapes import declared_items, name_defined
-from occheck.reader.discourse.state import Frame, State
+from occheck.reader.discourse.state import Frame, State, place
+from occheck.reader.meaning.elaborate import attempt
 from occheck.reader.prose import signals
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
-from occheck.terms import Doubt, Op, Origin, make
+from occheck.reader.syntax.tree import UnreadError
+from occheck.terms import Doubt, Op, Origin, Sort, Span, Term, make, substitute
+from occheck.terms.build import both, forall
 
 _NEGATIONS = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 
@@ -27,6 +30,37 @@ def is_inner(state: State, sentence: Sentence, clause: Clause) -> bool:
         return False
     inducts = state.inducting and not name_defined(state.table, chain)
     return inducts or bool(signals.INDUCTION.search(code) or signals.CONTRADICTION.search(code))
+
+
+def assume_statement(state: State, clause: Clause, span: Span) -> None:
+    """ "Assume that the claim holds for T - 1": the theorem at that index, and for all its points."""
+    chain = next(trait.args[0] for trait in clause.traits if trait.name == "induction hypothesis")
+    state.open_case(is_case=True, lasting=True)
+    try:
+        index, e = attempt(
+            state.table, place(span), lambda e: e.index(chain.sides[-1 if chain.sign == "=" else 0].node)
+        )
+        claim = _statement_at(state, index)
+    except UnreadError as error:
+        state.scope.doubt(
+            Doubt(f"the induction hypothesis was not understood: {error}", span), [], state.epoch
+        )
+        return
+    e.commit()
+    state.give(Fact(claim, span, Origin.INNER, epoch=state.epoch))
+
+
+def _statement_at(state: State, index: Term) -> Term:
+    if state.statement is None:
+        raise UnreadError("there is no theorem that it could be about")
+    claim = state.statement.claim
+    indices = [s for s in claim.symbols if s.sort is Sort.INDEX and not state.table.is_dimension(s)]
+    indices = [symbol for symbol in indices if symbol in index.symbols] or indices
+    if len(indices) != 1:
+        raise UnreadError("it is not clear which index the induction is on")
+    ranges = [given.claim for given in state.statement.hypotheses if given.origin is Origin.RANGE]
+    points = [given for given in ranges if given.op is Op.IN and given.args[0].op is Op.SYMBOL]
+    return forall([given.args[0] for given in points], both(*points), substitute(claim, {indices[0]: index}))
 
 
 def end_cases(state: State, sentence: Sentence) -> None:

@@ -73,9 +73,9 @@ def adopt(giver: Giver, clause: Clause, key: Key, symbol: Symbol, fact: Fact) ->
         # "Let x_{t+1} = ..." after "let x_1 be in K" goes on with the same sequence.
         replaces = old is not None or (scope.is_known(symbol) and not is_sequence(symbol))
         if replaces and not specialises and clause.mood in FRESH:
-            giver.renew(symbol)
+            giver.renew(symbol, state.run_epoch if is_sequence(symbol) else None)
         elif old is not None and not specialises:
-            scope.forget(symbol, state.epoch)
+            scope.forget(symbol, max(state.run_epoch, old.epoch + 1))
         if old is not None:
             table.note(symbol, domain=None)
     if symbol.sort is not Sort.INDEX and not symbol.params:

@@ -135,12 +135,12 @@ class Walker:
         outer = state.open(Block.PROOF, index).outer
         stated = None if index is None else self.theorems.stated[index]
         if stated is not None and stated.scope is not None:
-            stated.proved = True
+            stated.proved, state.statement = True, stated.statement
             state.scope = stated.scope.copy()
             state.scope.include(outer, [fact for fact in outer.live if fact not in stated.outside])
 
     def _close_cases(self) -> None:
-        self.state.epoch += 1
+        self.state.end_run()
         while self.state.in_case:
             self.state.close_case()
 
@@ -153,6 +153,7 @@ class Walker:
         self._close_cases()
         frame = state.frames.pop()
         state.inducting = False
+        state.statement = state.statement if state.is_submission else None
         is_proof = frame.block is Block.PROOF
         self._just_proved = frame.theorem if is_proof else None
         if frame.block in _BLOCK_MOODS or (is_proof and frame.theorem is None):
@@ -165,6 +166,8 @@ class Walker:
         )
         if frame.block is Block.THEOREM and frame.theorem is not None:
             stated = self.theorems.stated[frame.theorem]
+            last = state.steps[frame.first_step :][-1:]
+            stated.statement = next((reading for step in last for reading in step.readings), None)
             stated.scope, stated.own, stated.outside = inner, own, frozenset(state.scope.facts)
 
     def _heading(self, heading: Heading) -> None:
@@ -182,6 +185,8 @@ class Walker:
             self._skips.append((comment.at or comment.span.line, rest))
         elif command == "points":
             self._points.append(comment)
+        elif command.rstrip(".") == "complete" and not rest:
+            self.state.complete = True
         elif command == "use":
             self._use(rest, comment.span)
         elif command not in ("allow", "forbid"):  # those are the grader's
@@ -208,7 +213,7 @@ class Walker:
         if name in self._using:
             raise InputError(f"{place(span)}: the setting {name!r} uses itself")
         self._using.append(name)
-        self.state.epoch += 1
+        self.state.end_run()
         self._hypotheses_of(renamed(setting_events(path), renaming, span))
         self._using.pop()
 

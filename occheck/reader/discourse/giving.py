@@ -46,7 +46,7 @@ class Giver:
         return self.state.is_submission and self.origin is not Origin.INNER
 
     def may_assume(self, claims: Sequence[Term], declared: Sequence[Symbol]) -> bool:
-        """A submission may restate a hypothesis, or declare a symbol of its own in a way that assumes nothing."""
+        """A submission may restate a hypothesis, or declare its own symbol in a way that assumes nothing."""
         state = self.state
         is_own = bool(declared) and not any(
             s in state.protected or state.scope.definition(s) for s in declared
@@ -89,7 +89,7 @@ class Giver:
     def introduce(
         self, key: Key, symbol: Symbol, mood: Mood, *, whole: bool = True, typed: bool = False
     ) -> None:
-        """`whole` is false for one member of a sequence. `typed` is for `f: K \\to R` and `K \\subset R^d`."""
+        """`whole` is false for one member of a sequence. `typed` is for a function's type or a subset."""
         state, scope = self.state, self.state.scope
         if symbol in state.protected or (
             self.origin is Origin.INNER and mood not in FRESH and scope.is_known(symbol)
@@ -104,6 +104,8 @@ class Giver:
                 scope.undefine(symbol)
         if whole and Sort.VECTOR in symbol.params and mood is not Mood.SINCE:
             scope.settle(symbol.name, before=state.epoch)
+        if whole and not state.table.info(symbol).introduced:
+            scope.facts = [fact for fact in scope.facts if symbol not in fact.wakes]
         state.table.enter(key, symbol)
         state.table.note(symbol, introduced=True)
         if whole and is_fresh and mood is not Mood.DEFINE:
@@ -118,10 +120,10 @@ class Giver:
             is_earlier and mood in (Mood.WITH, Mood.PLAIN, Mood.WHERE) and (typed or definition.specialises)
         )
 
-    def renew(self, symbol: Symbol) -> None:
+    def renew(self, symbol: Symbol, since: int | None = None) -> None:
         """Forget what was known of the symbol. What depended on it is hidden when the sentence ends."""
         state, scope = self.state, self.state.scope
-        self._dropped.setdefault(symbol, []).extend(scope.forget(symbol, state.epoch))
+        self._dropped.setdefault(symbol, []).extend(scope.forget(symbol, state.epoch if since is None else since))
         scope.forget_optima(symbol, state.epoch)
         scope.settle(symbol.name)
         if symbol.params and not any(symbol in fact.subjects for fact in scope.live):

@@ -28,7 +28,8 @@ from occheck.terms import ORDERS, Doubt, Op, Sort, Symbol, Term, fresh, lam, mak
 from occheck.terms.build import SPACE, TRUE, both, clauses, dual, forall, slack
 
 # For each notion, the (a, b) of some a x^2 + b x that have it with constant 1, and of one that lacks it.
-_EXAMPLES = {
+_Parabola = tuple[Fraction | int, Fraction | int]
+_EXAMPLES: dict[str, tuple[list[_Parabola], _Parabola]] = {
     "strongly convex": ([(2, 1), (9, -3)], (0, 1)),
     "smooth": ([(Fraction(1, 8), 1), (0, -3)], (9, 1)),
     "Lipschitz": ([(0, Fraction(1, 2)), (0, Fraction(-1, 3))], (0, 9)),

@@ -61,16 +61,22 @@ def unlist(state: State, clause: Clause) -> list[Chain]:
     (low,), (high,) = first.args, last.args
     generic = chain.sides[0]._replace(node=renamed(items[0], low, _EACH))
     clause.chain = replace(chain, sides=[generic, *chain.sides[1:]])
-    if chain.first.args[-1].form == "dots" or low.form != "number":
+    if low.form != "number":
         return []
+    if chain.first.args[-1].form == "dots":
+        return [_range(chain, _EACH, low, sign="\\ge")]
     end = _base(high)
     if end.is_letter and clause.mood not in (Mood.ASSERT, Mood.SINCE):
         if end.text.isupper() or (state.table.horizon is None and end.text != "n"):
             _name_horizon(state, end.text)
         elif end.text == "t":  # meant for the horizon, which has another name
             return []
-    sides = [Side(node, "") for node in (low, _EACH, high)]
-    return [Chain(sides, [Link("\\le", chain.span)] * 2, chain.span, display=False)]
+    return [_range(chain, low, _EACH, high, sign="\\le")]
+
+
+def _range(listed: Chain, *nodes: Node, sign: str) -> Chain:
+    links = [Link(sign, listed.span)] * (len(nodes) - 1)
+    return Chain([Side(node, "") for node in nodes], links, listed.span, display=False)
 
 
 def _base(index: Node) -> Node:

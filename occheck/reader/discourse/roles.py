@@ -33,7 +33,7 @@ class Role(Enum):
 
 
 class Casting:
-    """Finds the role of one relation. `beside_claim` says that the sentence has another that may be a claim."""
+    """Finds the role of one relation. `beside_claim`: the sentence has another that may be a claim."""
 
     def __init__(
         self, state: State, clause: Clause, chain: Chain, *, beside_claim: bool, cites: bool

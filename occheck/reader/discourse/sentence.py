@@ -130,7 +130,8 @@ class _Segment:
                 asserter.claim(
                     term, (clause.chain or self._sentence).span, assumed=clause.mood in (*GIVING, *NAMING)
                 )
-        state.epoch += len(state.steps) > before
+        if len(state.steps) > before:
+            state.end_run()
 
     def _is_statement(self, clause: Clause) -> bool:
         """Declarations are read first, since they settle the sorts of the rest."""
@@ -146,6 +147,9 @@ class _Segment:
     def _give(self, clause: Clause) -> None:
         usual = Origin.UNSTATED if self._sentence.is_foreign else Origin.STATED
         self._giver.origin = Origin.INNER if cases.is_inner(self._state, self._sentence, clause) else usual
+        if clause.mood is Mood.ASSUME and clause.has("induction hypothesis"):
+            cases.assume_statement(self._state, clause, self._sentence.span)
+            return
         if clause.relation is not None:
             self._relation(clause, clause.relation)
         if clause in self._claims and not self._claims[clause].start:
@@ -215,7 +219,7 @@ class _Segment:
             self._claims[clause] = _Claim(start=1)
 
     def _keep(self, chain: Chain) -> None:
-        """A theorem's quantifier holds for its proof. Elsewhere, a point that one introduces stays for the section."""
+        """A theorem's quantifier holds for its proof. Elsewhere, a point that is new stays for a section."""
         state = self._state
         names = [variable.text for variable in chain.variables]
         is_claimed = any(c.chain and set(names).intersection(letters(c.chain.node)) for c in self._claims)
@@ -243,9 +247,9 @@ class _Segment:
     def _doubts(self) -> Iterator[str]:
         """What the sentence's own words say against refuting its steps."""
         code = self._sentence.code
-        lead, _, rest = code.partition("¶")
-        if self._state.foreign:
-            yield "the prose is in a language that is not read, and may hold hypotheses"
+        first = min((c.chain for c in self._claims if c.chain), key=lambda chain: chain.span, default=None)
+        at = next((at for at, item in enumerate(self._sentence.items) if item is first), "")
+        lead, _, rest = code.partition(f"¶{at}")
         if hedge := signals.HEDGED.search(signals.CONCLUDES.split(lead)[-1] + rest):
             yield f'the words "{hedge[0]}" may mean that it is not claimed as it stands'
         if "⟺" in code or ("⟹" in rest and "⟹" not in lead and self._starts_with_condition()):

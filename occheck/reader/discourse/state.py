@@ -11,7 +11,7 @@ from occheck.reader.context.selection import Selector
 from occheck.reader.meaning.table import Table
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Side
-from occheck.terms import Doubt, Hypothesis, Span, Step, Symbol
+from occheck.terms import Doubt, Hypothesis, Reading, Span, Step, Symbol
 
 
 @dataclass
@@ -34,10 +34,13 @@ class State:
     is_submission: bool = False
     protected: frozenset[Symbol] = frozenset()  # the assignment's symbols, which a submission cannot change
     foreign: bool = False  # the prose is in a language that the phrase table is not in
+    complete: bool = False  # a comment says that such prose holds no hypothesis that the comments lack
     frames: list[Frame] = field(default_factory=list)
     epoch: int = 0  # counts the runs of text that steps, paragraphs and headings divide
+    run_epoch: int = 0  # the first since the last step, heading or block
     section_epoch: int = 0
     horizon_epoch: int = 0
+    statement: Reading | None = None  # of the theorem that is being proved
     inducting: bool = False
     last_side: Side | None = None  # the end of the latest chain, which a display may take up again
     skipped: dict[Span | None, str] = field(default_factory=dict)  # the reason, by formula
@@ -61,6 +64,10 @@ class State:
     @property
     def in_proof(self) -> bool:
         return self.is_submission or self.block is Block.PROOF
+
+    def end_run(self) -> None:
+        self.epoch += 1
+        self.run_epoch = self.epoch
 
     def theorem(self, block: Block) -> int | None:
         """The theorem that the innermost theorem or proof, if it is of this kind, states or proves."""

@@ -10,7 +10,7 @@ from occheck.reader.context.facts import Fact
 from occheck.reader.context.scope import Scope
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Begin
-from occheck.terms import Theorem
+from occheck.terms import Reading, Theorem
 
 _FURTHEST_BACK = 3  # how many theorems a proof with no title may stand behind
 _NEARNESS = 1.5  # how much better another theorem must fit a proof than the one just before it
@@ -24,6 +24,7 @@ class Stated:
     scope: Scope | None = None  # at its end; None until then
     own: tuple[Fact, ...] = ()  # the facts that it added
     outside: frozenset[Fact] = frozenset()  # those in force just after it
+    statement: Reading | None = None  # its last step
     proved: bool = False
 
 
@@ -56,7 +57,7 @@ class Theorems:
         )
 
     def proved_by(self, begin: Begin, opening: Sequence[Sentence]) -> int | None:
-        """The theorem that a proof names, or else the unproved one that its opening shares most symbols with."""
+        """The theorem that a proof names, or else the unproved one that it shares most symbols with."""
         if (cited := self.cited(begin.references, begin.title)) is not None:
             return cited
         names, last = _names(opening), len(self.stated) - 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
-from math import log10
+from math import ceil, log10
 from typing import TYPE_CHECKING
 
 from occheck import limits
@@ -116,7 +116,7 @@ def _scaled(e: Elaborator, parts: list[Node], want: Sort) -> Term:
 
     main = max(range(len(parts)), key=likelihood)
     result = e.term(parts[main], want)
-    scalars = []
+    scalars: list[Term] = []
     for at in reversed(range(len(parts))):
         if sorts[at] is Sort.MATRIX and at < main:
             result = make(Op.MATVEC, e.term(parts[at], Sort.MATRIX), result)
@@ -176,10 +176,10 @@ def _check_size(term: Term, where: str) -> None:
     constant(term, where)
 
 
-def _degree(term: Term, where: str) -> Fraction:
-    own = abs(constant(term.args[1], where) or 1) if term.op is Op.POW else 1
+def _degree(term: Term, where: str) -> int:
+    own = ceil(abs(constant(term.args[1], where) or 1)) if term.op is Op.POW else 1
     inside = term.args[:1] if term.op is Op.POW else term.args if term.op in (Op.ADD, Op.MUL) else ()
-    return own * max((_degree(arg, where) for arg in inside), default=Fraction(1))
+    return own * max((_degree(arg, where) for arg in inside), default=1)
 
 
 def constant(term: Term, where: str) -> Fraction | None:
@@ -194,7 +194,7 @@ def constant(term: Term, where: str) -> Fraction | None:
     if term.op is not Op.POW:
         return reduce(Fraction.__add__ if term.op is Op.ADD else Fraction.__mul__, values)
     base, exponent = values
-    limits.EXPONENT_SIZE.check(abs(exponent), where)
+    limits.EXPONENT_SIZE.check(ceil(abs(exponent)), where)
     limits.NUMBER_SIZE.check(log10(max(abs(base.numerator), base.denominator)) * abs(exponent), where)
     return base ** int(exponent) if exponent.denominator == 1 and base else None
 

@@ -14,7 +14,7 @@ from occheck.reader.meaning.names import Names, Written
 from occheck.reader.meaning.operators import nearest_point, objective
 from occheck.reader.meaning.sets import domain_meant, relation
 from occheck.reader.meaning.symbols import is_coordinate_of_vector, named
-from occheck.reader.meaning.table import ROUND_LETTERS, Key, Table, bare, looks_like_vector
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, Table, bare, is_starred, looks_like_vector
 from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
 from occheck.terms import Op, Sort, Symbol, Term, make
 from occheck.terms.build import TRUE, eq, forall, sqrt
@@ -55,6 +55,8 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
         "1",
     ):
         return None
+    if sign != ":=" and any(_is_particular(names, argument, right) for argument in name.arguments):
+        return None
     if not name.arguments and _relates_functions(names, name, right):
         name = name._replace(arguments=(Node("slot"),))
     same = (
@@ -63,6 +65,13 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
     if name.arguments and any(other[:2] == name[:2] for other in same):
         return None
     return name if len(set(name.arguments)) == len(name.arguments) else None
+
+
+def _is_particular(names: Names, argument: Node, right: Node) -> bool:
+    """As in f(x^*) = ..., or in f(u) = 0 for a u that was fixed: the argument is then no parameter."""
+    symbol = names.lookup(Key(argument.text))
+    is_fixed = symbol is not None and names.table.info(symbol).introduced
+    return is_starred(argument.text) or (is_fixed and argument.text not in letters(right))
 
 
 def _is_new_sequence(names: Names, power: Node) -> bool:

@@ -90,7 +90,7 @@ def listed_vector(e: Elaborator, items: Sequence[Node]) -> Term:
     entries = [e.scalar(item) for item in items if item.form != "dots"]
     if all(entry is entries[0] for entry in entries):
         return make(Op.VECTOR, lam(fresh(Sort.INDEX, entries[0]), entries[0]))
-    low, high, fn = pattern(entries[0], entries[-1])
+    _, high, fn = pattern(entries[0], entries[-1])
     in_step = all(_continues(entry, fn, at, entries[-1]) for at, entry in enumerate(entries[:-1], 1))
     if not in_step or high.op is not Op.SYMBOL:
         raise UnreadError(_UNCLEAR)

@@ -35,9 +35,9 @@ def big(e: Elaborator, node: Node, want: Sort) -> Term:
     with ExitStack() as stack:
         variables = list(_variables(e, node, stack))
         result = e.scalar(node.args[2])
-    for variable, domain in reversed(variables):
+    for variable, over in reversed(variables):
         result = make(
-            _EXTREMA[node.text.replace("arg", "")], lam(variable, result), _or_usual(e, node, domain, result)
+            _EXTREMA[node.text.replace("arg", "")], lam(variable, result), _or_usual(e, node, over, result)
         )
     return result
 
@@ -115,7 +115,7 @@ def _or_usual(e: Elaborator, node: Node, domain: Term | None, body: Term) -> Ter
 
 
 def _variables(e: Elaborator, node: Node, stack: ExitStack) -> Iterator[tuple[Term, Term | None]]:
-    """Bind each variable of an extremum, and give it with its set. None is a set of points that is not named."""
+    """Bind each variable of an extremum, and give it with its set, or None if no set is named."""
     conditions, body = node.args[0].args, node.args[2]
     if conditions and not bound_by(node):  # only tests, as in \max_{\|x\| \le 1}
         variable = stack.enter_context(e.binding(_point_in(e, node.args[0]), Sort.VECTOR))

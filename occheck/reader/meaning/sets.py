@@ -151,7 +151,7 @@ def listed_range(e: Elaborator, node: Node) -> Term:
 
 def _described(e: Elaborator, node: Node) -> Term:
     named = (Node("name", part.text) for part in node.args[1].walk() if part.form == "name")
-    element, *tests = (*(node.args[0].args or [next(named, node)]), *node.args[1].args)
+    element, *tests = [*(node.args[0].args or (next(named, node),)), *node.args[1].args]
     letter = element.args[0] if element.form == "chain" else element
     if not letter.is_letter:
         raise UnreadError("this set is not read")

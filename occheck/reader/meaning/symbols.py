@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from occheck.reader.meaning.guess import guess, likely_sorts
 from occheck.reader.meaning.names import Written
-from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare, looks_like_vector
 from occheck.reader.syntax.tree import Node, UnreadError, letters, ungrouped
 from occheck.terms import Op, Sort, Symbol, Term, lam, make, number
 from occheck.terms.build import (
@@ -187,13 +187,20 @@ def _called(e: Elaborator, name: Written, want: Sort) -> Term:
         if (meant := _with_round(e, name)) is not None:
             e.remarks.append(f"{name.name} is the function of the round")
             return _called(e, meant, want)
-        shape = tuple(likely_sorts(e, argument)[0] for argument in name.arguments)
+        shape = tuple(_argument_sort(e, argument) for argument in name.arguments)
         symbol = Symbol(name.name, want, (Sort.INDEX,) * len(name.indices) + shape)
     elif (meant := _with_round(e, name)) and e.takes(
         name.name, "", f"{name.name} is the function of the round"
     ):
         return _called(e, meant, want)
     return applied(e, name, symbol, *map(e.term, name.arguments, shape))
+
+
+def _argument_sort(e: Elaborator, argument: Node) -> Sort:
+    """A new symbol that looks like a point is one, even with a subscript that looks like a coordinate."""
+    name = e.written(argument)
+    is_new = name is not None and not e.lookup(name.key) and not (name.indices and e.lookup(name.whole.key))
+    return Sort.VECTOR if name and is_new and looks_like_vector(name.name) else likely_sorts(e, argument)[0]
 
 
 def _with_round(e: Elaborator, name: Written) -> Written | None:

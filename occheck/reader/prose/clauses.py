@@ -235,7 +235,7 @@ class _Walk:
                 subject.unknown.append(word)
 
     def _pass_over(self, word: str) -> None:
-        """A word that is not in the table parts adjectives from the next formula, and may end a description."""
+        """An unknown word parts adjectives from the next formula, and may end a description."""
         if self._describing:
             self._settle()
             qualifies = word in PREPOSITIONS and any(subject.traits for subject in self._subjects)
@@ -265,6 +265,10 @@ class _Walk:
         if self._has_nothing_to_modify(trait):
             for chain in trait.args:
                 self._formula(chain)
+            return
+        if trait.name == "induction hypothesis":
+            self._found.append(Clause(self._mood, None, [trait]))
+            self._moods.taken += 1
             return
         self._found += [Clause(self._mood, chain) for chain in trait.args if chain.links]
         if trait.name == "diameter of at most":
@@ -320,7 +324,7 @@ class _Walk:
         return not may_be_claim or (chain is not self._last_relation and not chain.display)
 
     def _is_value(self, chain: Chain) -> bool:
-        """Whether the formula only completes "let x be ...". After "the step size is ...", it takes the noun."""
+        """Whether it only completes "let x be ...". After "the step size is ...", it takes the noun."""
         if not self._describing or self._pending or self._gap not in ([], ["as"]):
             return False
         if self._subjects and self._subjects[0].chain is None:

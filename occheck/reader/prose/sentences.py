@@ -39,6 +39,7 @@ _ABBREVIATIONS = (
 )
 _SHORTENED = {"eq", "eqn", "eqs", "thm", "lem", "prop", "def", "sec", "fig", "ineq", "alg", "vs", "cor"}
 _GRADED = r"(?:strongly|smooth|lipschitz)"
+_LONGEST_SENTENCE = 400  # words and formulas
 _LONGEST_REASON = 600  # characters
 
 
@@ -137,9 +138,9 @@ def _passages(events: Sequence[Event]) -> Iterator[Passage]:
         if isinstance(item, Break):
             sentence.starts_paragraph, depth = True, item.item_depth
             sentence.in_list = depth > 0
-        elif not isinstance(item, Word | Chain):
+        elif isinstance(item, Begin | End | Heading):
             yield item
-        elif isinstance(item, Word) and item.text[0].isalpha():
+        elif isinstance(item, Chain) or item.text[0].isalpha():
             sentence.items.append(item)
     if sentence.items or sentence.labels:
         yield _with_letters(sentence)
@@ -174,6 +175,8 @@ def _flattened(events: Sequence[Event]) -> Iterator[Event | Chain | _Display]:
 
 def _starts_anew(sentence: Sentence, item: Word | Chain) -> bool:
     """A display often lacks its full stop."""
+    if len(sentence.items) >= _LONGEST_SENTENCE:
+        return True
     last = sentence.items[-1] if sentence.items else None
     if isinstance(last, Word) and last.text == "," and len(sentence.items) > 1:
         last = sentence.items[-2]

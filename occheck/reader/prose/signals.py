@@ -20,8 +20,9 @@ HEDGED = re.compile(
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
 BORROWS = re.compile(
-    r"\b(?:as in|(?:assumptions|conditions|hypotheses|setting) (?:of|as in|in)) (?:the )?(?:previous |above )?"
-    r"(?:theorem|lemma|proposition|[.,])|\bsame (?:assumptions|conditions|hypotheses|setting)"
+    r"\b(?:as in|(?:assumptions|conditions|hypotheses|setting) (?:of|as in|in)) (?:the )?"
+    r"(?:previous |above )?(?:theorem|lemma|proposition|[.,])"
+    r"|\bsame (?:assumptions|conditions|hypotheses|setting)"
 )
 METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
 

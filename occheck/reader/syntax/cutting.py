@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from occheck.reader.source.events import Kind, Token
 from occheck.reader.source.spellings import ACCENTS, commands
 
 RELATIONS = {"=", "<", ">", ":=", "=:", ":"} | commands(
-    "le ge ne in notin subseteq supseteq gets to mapsto equiv approx simeq sim propto preceq succeq prec succ "
-    "lesssim gtrsim ll gg"
+    "le ge ne in notin subseteq supseteq gets to mapsto equiv approx simeq sim propto "
+    "preceq succeq prec succ lesssim gtrsim ll gg"
 )
 OPERATORS = {"+", "-", "/", "\\cdot", "\\times"}
 _CLOSERS = {
@@ -24,14 +25,15 @@ _CLOSERS = {
     },
 }
 _ANY_CLOSER = {closer for closers in _CLOSERS.values() for closer in closers}
+_MATTER = {*_CLOSERS, *_ANY_CLOSER, *RELATIONS}
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
-    """Where each opening bracket is closed. One that never is, or only after the next relation's row, is left out."""
+    """Where each opening bracket is closed, if that is before the next aligned relation."""
     found: dict[int, int] = {}
     open_at: list[int] = []
     for index, token in enumerate(tokens):
-        if token.kind in (Kind.TEXT, Kind.TAG):
+        if token.text not in _MATTER or token.kind in (Kind.TEXT, Kind.TAG):
             continue
         if token.text in _CLOSERS:
             open_at.append(index)
@@ -68,7 +70,7 @@ def relations_in(tokens: Sequence[Token]) -> list[int]:
 def cut(tokens: Sequence[Token], positions: Sequence[int]) -> list[list[Token]]:
     """The runs between the given positions."""
     edges = [-1, *positions, len(tokens)]
-    return [list(tokens[start + 1 : end]) for start, end in zip(edges, edges[1:], strict=False)]
+    return [list(tokens[start + 1 : end]) for start, end in pairwise(edges)]
 
 
 def statements(tokens: Sequence[Token]) -> list[list[Token]]:

@@ -26,6 +26,7 @@ from occheck.reader.syntax.tree import (
     spelled,
 )
 
+_LONGEST_SIDE = 2_000
 _BIG = commands("sum prod min max inf sup argmin argmax")
 _FUNCTIONS = commands("log exp")
 _LIST_FUNCTIONS = ("diag", "Diag", "softmax")
@@ -46,6 +47,8 @@ def parse(tokens: Sequence[Token]) -> tuple[Node, bool]:
     """The tree, of form "unread" if there is none, and whether a bracket had to be added or dropped."""
     mended: list[Token] = []
     try:
+        if len(tokens) > _LONGEST_SIDE:
+            raise UnreadError(f"one side has more than {_LONGEST_SIDE:,} symbols")
         return _Parser(tokens, mended, 0).whole(), bool(mended)
     except UnreadError as error:
         names = dict.fromkeys(Node("name", token.text) for token in tokens if token.kind is Kind.LETTER)

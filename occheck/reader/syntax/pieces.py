@@ -38,9 +38,11 @@ _SPOKEN = {
     ".": ".",
 }
 _JOINING = re.compile(
-    r"\W*(for|and|or|where|with|if|when|whenever|then|so|hence|thus|such|s\.? ?t|subject|provided|in (each|every))\b",
+    r"\W*(for|and|or|where|with|if|when|whenever|then|so|hence|thus"
+    r"|such|s\.? ?t|subject|provided|in (each|every))\b",
     re.IGNORECASE,
 )
+_LOOKAHEAD = 400  # tokens
 _NOTES = (Kind.TAG, Kind.LABEL, Kind.REFERENCE)
 
 
@@ -312,9 +314,10 @@ def _separates(tokens: list[Token], at: int, run: list[Token]) -> bool:
     if ahead == len(tokens) or run[-1].text in (*RELATIONS, *OPERATORS) or tokens[ahead].text in RELATIONS:
         return False
     end = next((later for later in range(ahead, len(tokens)) if tokens[later].kind is Kind.ROW), len(tokens))
-    both_relate = bool(relations_in(run)) and bool(relations_in(tokens[ahead:end]))
+    has_sign = any(earlier.text in RELATIONS for earlier in reversed(run))
+    both_relate = has_sign and bool(relations_in(tokens[ahead:end][:_LOOKAHEAD]))
     if tokens[ahead].text in OPERATORS:
         return both_relate and tokens[ahead].text == "-" and tokens[ahead - 1].kind is Kind.ROW
     if token.kind is Kind.ALIGN:
         return both_relate
-    return bool(relations_in(run)) or run[0].text[:4] not in ("\\min", "\\max", "\\arg", "\\sum")
+    return has_sign or run[0].text[:4] not in ("\\min", "\\max", "\\arg", "\\sum")
