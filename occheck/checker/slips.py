@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,8 @@ from occheck.checker.edits import edits
 from occheck.checker.jobs import as_premises, premise_keys
 from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, replay
 from occheck.checker.results import Repair
-from occheck.terms import Reading
+from occheck.terms import Reading, Sort, Term
+from occheck.terms.build import le, variable
 from occheck.terms.latex import latex
 
 if TYPE_CHECKING:
@@ -37,9 +38,18 @@ class TraceSlip:
     def work(self) -> Any:
         from occheck.prover import Effort, Premise, prove
 
-        believed = [Premise(f"slip {k}", slip, None) for k, slip in enumerate(self.slips)]
-        found = prove(self.reading, [*as_premises(self.premises), *believed], effort=Effort.QUICK)
-        return next((k for k, slip in enumerate(believed) if found and slip.name in found.premises), None)
+        def proves(claim: Term, premises: list[Premise]) -> Sequence[str]:
+            found = prove(replace(self.reading, claim=claim), premises, effort=Effort.QUICK)
+            return found.premises if found else ()
+
+        # Anything follows from an absurd slip, such as 1 = 0, so that one explains only a step like itself.
+        claim, anything = self.reading.claim, le(variable("#anything", Sort.SCALAR), 0)
+        believed = {k: Premise(f"slip {k}", slip, None) for k, slip in enumerate(self.slips)}
+        for k, slip in enumerate(self.slips):
+            if claim.symbols.keys() - slip.claim.symbols and proves(anything, [believed[k]]):
+                del believed[k]
+        used = proves(claim, [*as_premises(self.premises), *believed.values()]) if believed else ()
+        return next((k for k, slip in believed.items() if slip.name in used), None)
 
     def accept(self, finding: Any) -> int | None:
         return None if finding is None else range(len(self.slips))[int(finding)]

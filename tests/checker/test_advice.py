@@ -47,6 +47,11 @@ def test_one_slip_is_reported_once():
     assert [result.follows for result in found] == [None, 2, 2, None]
 
 
+def test_an_absurd_slip_is_not_blamed_for_an_unrelated_one():
+    _, other = results(r"Then \[ a + 1 = a. \]", r"Also \[ a \le b. \]")
+    assert (other.verdict, other.follows) == (Verdict.REFUTED, None)
+
+
 def test_a_slip_in_the_middle_of_a_chain_is_reported_once():
     first, second = results(
         r"Then \begin{align*} (a + b)^2 &= a^2 + 2ab + b \\", r"&= a(a + b) + b(a + b). \end{align*}"
