@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from occheck.kernel import derivatives, normal
-from occheck.kernel.matching import Rule, head, match
+from occheck.kernel.matching import Rule, head, match, recurrences
 from occheck.kernel.polynomial import Monomial, Poly, Rejected, monomial_term, single
 from occheck.kernel.scalars import content
 from occheck.kernel.signs import Bound, Signs, bounds_of
@@ -27,7 +27,7 @@ class Context:
         index: Term | None = None,
     ) -> None:
         self._parent, self._index = parent, index
-        self._nesting: int = (parent._nesting if parent else 0) + bool(index)
+        self._indices: tuple[Term, ...] = (parent._indices if parent else ()) + ((index,) if index else ())
         self.symbols: dict[Symbol, None] = dict(parent.symbols) if parent else {}
         for claim in (*known, *rewrites):
             self.symbols.update(claim.symbols)
@@ -40,6 +40,9 @@ class Context:
                     rule = Rule(tuple(v.value for v in variables), conditions, claim, equation)
                     self._rewrites[head(claim.args[0])] = [*self._rewrites.get(head(claim.args[0]), ()), rule]
         self._children: dict[object, Context] = {}
+        self._recurrences: set[Term] = (
+            parent._recurrences if parent and not rewrites else recurrences(self._rewrites.values())
+        )
         # New equations change every normal form, so nothing that the parent worked out carries over.
         inherits = parent if parent and not rewrites else None
         self._bounds: dict[Term, list[Bound]] = dict(inherits._bounds) if inherits else {}
@@ -57,7 +60,7 @@ class Context:
     def ranging(self, low: Term | Rational, high: Term, fn: Term) -> tuple[Term, Context]:
         """A fresh index for `fn`, and the context in which it lies between the two ends."""
         index = fresh(Sort.INDEX, self.symbols, fn, high + low)
-        if self._nesting >= DEEPEST_SUM:
+        if len(self._indices) >= DEEPEST_SUM:
             raise Rejected("sums are nested too deeply")
         claim = between(low, index, high)
         if claim not in self._children:
@@ -101,9 +104,15 @@ class Context:
 
     def rewritten(self, term: Term) -> Term | None:
         for rule in self._rewrites.get(head(term), ()):
+            if self._indices and rule.source in self._recurrences and self._is_summed_over(term):
+                continue  # unfolding a round inside a sum over the rounds would undo the sum's shifts
             if (instance := self._instance(rule, rule.conclusion.args[0], term)) and self.uses(rule.source):
                 return instance.args[1]
         return None
+
+    def _is_summed_over(self, term: Term) -> bool:
+        member = term.args[0] if term.op is Op.COORD else term
+        return any(index.value in round_.symbols for index in self._indices for round_ in member.args[:1])
 
     def uses(self, source: Term | None) -> bool:
         self.used[source] = None

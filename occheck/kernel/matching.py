@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from occheck.terms import Op, Sort, Symbol, Term
@@ -22,6 +22,19 @@ class Rule(NamedTuple):
 def head(term: Term) -> object:
     """What two terms must share if one is to match the other."""
     return term.value if term.op is Op.SYMBOL else term.op
+
+
+def recurrences(groups: Iterable[Sequence[Rule]]) -> set[Term]:
+    """The sources of the equations whose right side leads, through any of them, back to their left."""
+    rules = [(rule, next(iter(rule.conclusion.args[0].symbols), None)) for group in groups for rule in group]
+    found = set()
+    for start, symbol in rules:
+        reached = set(start.conclusion.args[1].symbols)
+        for _ in rules:
+            reached.update(*[rule.conclusion.args[1].symbols for rule, own in rules if own in reached])
+        if symbol in reached:
+            found.add(start.source)
+    return found
 
 
 def match(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from occheck.kernel.context import Context
 
 MOST_PEELED = 8
-MOST_SHIFTS = 2  # rewriting a recurrence can undo each shift, for ever
+MOST_SHIFTS = 2  # normalising a shifted summand can call for another shift
 _POWER_SUMS: dict[Rational, tuple[Fraction, ...]] = {  # the coefficients of n, n^2, ...
     0: (Fraction(1),),
     1: (Fraction(1, 2), Fraction(1, 2)),
