@@ -27,7 +27,7 @@ def tightness(reading: Reading, premises: Sequence[Premise] = ()) -> str:
     where = f" at {values}" if values else ""
     if case.ratio >= _TIGHT:
         return f"The bound is attained{where}."
-    share = f"{case.ratio:.0%}" if case.is_settled else f"between {case.ratio:.0%} and {case.upper:.0%}"
+    share = f"{100 * case.ratio:.3g}%" + ("" if case.is_settled else f" to {100 * case.upper:.3g}%")
     sentence = f"The worst case{where} is {share} of the bound."
     for summand, lowered, claim in _lowered(case):
         if prove(replace(case.reading, claim=claim), premises, effort=Effort.QUICK):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from occheck.adversary import replay
 from occheck.adversary.worst.assume import Impossible
 from occheck.adversary.worst.bounds import WorstCase, all_stages, first_problem
-from occheck.adversary.worst.choices import samples
+from occheck.adversary.worst.choices import normalisations, samples
 from occheck.adversary.worst.forms import NoForm
 from occheck.adversary.worst.instances import DIGITS, instance
 from occheck.adversary.worst.problem import Problem
@@ -28,49 +30,48 @@ _SIMPLEST_FIRST = (
 def refute(reading: Reading) -> Counterexample | None:
     """A confirmed counterexample, if the claim has the form of a program and that program finds one."""
     for goal in goals(reading):
-        tried = []
-        for horizon in _HORIZONS:
-            problem = _small_problem(goal, horizon)
-            if problem is None or problem.unroller.fixed in tried:
-                continue
-            tried.append(problem.unroller.fixed)
+        problems = (problem for horizon in _HORIZONS if (problem := _small_problem(goal, horizon)))
+        for problem in {tuple(problem.unroller.fixed.items()): problem for problem in problems}.values():
             stage = None
             for solved, stage in all_stages(problem):
-                if stage.estimate <= _VIOLATED and solved is problem:
-                    break
                 if stage.estimate > _VIOLATED and replay(goal, instance(solved, stage)):
                     for rounding in _SIMPLEST_FIRST:
                         if counterexample := confirm(reading, instance(solved, stage, *rounding)):
                             return counterexample
+                elif stage.estimate <= _VIOLATED and solved is problem:
+                    break
             if stage is None:
                 break
     return None
 
 
 def small_case(reading: Reading, horizon: int) -> WorstCase | None:
-    """The worst case with simple values for the open constants, which `upper` then holds for."""
+    """The worst case at a few rounds. Its `values` say what else had to be fixed."""
     parts = goals(reading)
     problem = _small_problem(relevant(parts[0]), horizon) if len(parts) == 1 else None
     if problem is None:
         return None
-    goal = problem.reading
-    case = WorstCase(goal, problem.unroller.fixed)
+    case = WorstCase(problem.reading, problem.unroller.fixed)
     for solved, stage in all_stages(problem):
-        case = case.with_upper(stage.upper).with_instance(replay(goal, instance(solved, stage)))
+        case = case.with_upper(stage.upper).with_instance(replay(case.reading, instance(solved, stage)))
         if case.is_settled:
             break
     return case
 
 
 def _small_problem(goal: Reading, horizon: int) -> Problem | None:
-    claims = (goal.claim, *(hypothesis.claim for hypothesis in goal.hypotheses))
-    if goal.claim.op not in ORDERS or not any(
-        part.sort is Sort.VECTOR for c in claims for part in c.subterms()
-    ):
+    """Open constants get simple values, except the bounds on norms that the program can choose itself."""
+    parts = (part for claim in (goal.claim, *(h.claim for h in goal.hypotheses)) for part in claim.subterms())
+    if goal.claim.op not in ORDERS or not any(part.sort is Sort.VECTOR for part in parts):
         return None
     try:
         problem = first_problem(goal, samples(goal, {}, horizon), SMALL_WORK, retry=Impossible)
     except NoForm:
         return None
-    is_small = problem.interpolation.size() <= SMALL_SIZE and len(problem.model.nodes) <= SMALL_RUN
-    return problem if is_small and problem.model.nodes else None
+    if not 0 < len(problem.model.nodes) <= SMALL_RUN or problem.interpolation.size() > SMALL_SIZE:
+        return None
+    sampled, bounds = problem.unroller.fixed, problem.unroller.statement.norm_bounds
+    others = {symbol: value for symbol, value in sampled.items() if symbol not in bounds}
+    with suppress(NoForm):
+        return problem if others == sampled else first_problem(goal, normalisations(goal, others), SMALL_WORK)
+    return problem

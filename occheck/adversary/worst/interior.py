@@ -16,14 +16,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from occheck.adversary.worst.program import Answer, Arrays, Floats
+from occheck.adversary.worst.program import Answer, Arrays, Floats, Integers
 from occheck.adversary.worst.saddle import Saddle
 
 MAX_ITERATIONS = 60
 _GAP = 1e-5  # relative, at which to stop
 _ACCEPTABLE_GAP = 1e-3  # if rounding errors stop it sooner
 _RESIDUAL_PENALTY = 20
-_MANY_FACTS, _ROUGH_GAP = 500, 1e-3
+_MANY_FACTS, _ROUGH_GAP = 500, 3e-4
 _FACTORINGS = ((np.float32, 2e-6), (np.float64, 4e-15), (np.float64, 1e-12), (np.float64, 1e-9))
 _STALLS = 8
 _DIVERGED = 1e13
@@ -74,40 +74,55 @@ def _converged(solver: _Solver, point: _Point) -> _Point | None:
 
 class _Solver:
     def __init__(self, arrays: Arrays) -> None:
-        self.size, self.firsts, self.seconds = arrays.size, arrays.firsts, arrays.seconds
-        table = np.zeros(arrays.shape)
-        np.add.at(table, (arrays.rows, arrays.columns), arrays.values)
-        entries, scalars = np.split(table, [len(arrays.firsts)], axis=1)
+        self.size, self.count = arrays.size, arrays.shape[0] - 1
+        is_entry = arrays.columns < len(arrays.firsts)
+        self.rows, self.values = arrays.rows[is_entry], arrays.values[is_entry]
+        self.firsts, self.seconds = (
+            ends[arrays.columns[is_entry]] for ends in (arrays.firsts, arrays.seconds)
+        )
+        scalars = np.zeros((arrays.shape[0], arrays.shape[1] - len(arrays.firsts)))
+        scalars[arrays.rows[~is_entry], arrays.columns[~is_entry] - len(arrays.firsts)] = arrays.values[
+            ~is_entry
+        ]
         # Only some combinations of the scalars matter: adding a constant to a function changes nothing.
         sizes, directions = np.linalg.eigh(scalars.T @ scalars)
         self.scalar_basis = directions[:, sizes > 1e-11 * sizes.max(initial=0)]
         scalars = scalars @ self.scalar_basis
-        self.gain, self.facts = entries[0], np.ascontiguousarray(entries[1:])
         self.free_gain, self.free = scalars[0], scalars[1:]
-        self.offsets = np.eye(1, len(self.facts))[0]
-        starts = range(0, len(self.facts), _BLOCK)
-        self.blocks = [self._squares(slice(start, min(start + _BLOCK, len(self.facts)))) for start in starts]
+        self.offsets = np.eye(1, self.count)[0]
+        owners, weights, vectors = self._squares()
+        self.blocks = []
+        for start in range(0, self.count, _BLOCK):
+            facts = np.arange(start, min(start + _BLOCK, self.count))
+            own = (owners >= start) & (owners <= facts[-1])
+            self.blocks.append(
+                (slice(start, start + _BLOCK), (facts[:, None] == owners[own]) * weights[own], vectors[own])
+            )
 
     def start(self, primal: float, dual: float) -> _Point:
         """A central point, shaped so that an average fact is about as large as its slack."""
         total = sum(vectors.T * np.abs(weights).sum(axis=0) @ vectors for _, weights, vectors in self.blocks)
-        shape = (total / len(self.facts) + 1e-6 * np.eye(self.size)) * self.size
-        ones, scalars = np.ones(len(self.facts)), np.zeros(self.free.shape[1])
+        shape = (total / self.count + 1e-6 * np.eye(self.size)) * self.size
+        ones, scalars = np.ones(self.count), np.zeros(self.free.shape[1])
         return _Point(primal * np.linalg.inv(shape), primal * ones, scalars, dual * shape, dual * ones)
 
     def apply(self, gram: Floats) -> Floats:
-        entries: Floats = (gram + gram.T)[self.firsts, self.seconds] / 2
-        return self.facts @ entries
+        """The value of each fact's inner products."""
+        terms = self.values * (gram + gram.T)[self.firsts, self.seconds] / 2
+        return np.bincount(self.rows, terms, self.count + 1)[1:]
 
-    def matrix(self, entries: Floats) -> Floats:
-        half = np.zeros((self.size, self.size))
-        half[self.firsts, self.seconds] = entries / 2
+    def matrix(self, gain: float, multipliers: Floats) -> Floats:
+        """A weighted sum of the objective and the facts."""
+        terms = self.values * np.append(gain, multipliers)[self.rows] / 2
+        half = np.bincount(self.firsts * self.size + self.seconds, terms, self.size**2).reshape(
+            self.size, self.size
+        )
         return half + half.T
 
     def residuals(self, point: _Point) -> tuple[Floats, Floats, Floats]:
         return (
             self.apply(point.gram) + self.free @ point.scalars + self.offsets - point.slacks,
-            -self.matrix(self.gain + point.multipliers @ self.facts) - point.dual_gram,
+            -self.matrix(1, point.multipliers) - point.dual_gram,
             -self.free_gain - point.multipliers @ self.free,
         )
 
@@ -135,7 +150,7 @@ class _Solver:
             drift, slack_drift = target @ inverse - gram, slack_target / multipliers - slacks
             known = slack_drift - primal - self.apply(drift - gram @ dual @ inverse)
             change, scalar_change = saddle.solve(known, free)
-            dual_change = dual - self.matrix(change @ self.facts)
+            dual_change = dual - self.matrix(0, change)
             gram_change = drift - gram @ dual_change @ inverse
             slack_change = slack_drift - slacks / multipliers * change
             move = _Point((gram_change + gram_change.T) / 2, slack_change, scalar_change, dual_change, change)
@@ -162,7 +177,7 @@ class _Solver:
 
     def _factored(self, point: _Point, root: Floats, inverse_root: Floats) -> Saddle:
         """Newton's equations for the multipliers. Far from the optimum, single precision is enough."""
-        is_rough = len(self.facts) > _MANY_FACTS and _gap(point) > _ROUGH_GAP * point.multipliers[0]
+        is_rough = self.count > _MANY_FACTS and _gap(point) > _ROUGH_GAP * point.multipliers[0]
         for precision, ridge in _FACTORINGS[not is_rough :]:
             with suppress(np.linalg.LinAlgError):
                 return Saddle(self._schur(point, root, inverse_root, precision), self.free, ridge)
@@ -170,7 +185,7 @@ class _Solver:
 
     def _schur(self, point: _Point, root: Floats, inverse_root: Floats, precision: DTypeLike) -> Floats:
         """The lower triangle of trace(A X B Z^-1) over pairs of facts, given factors of X and of Z^-1."""
-        schur = np.zeros((len(self.facts),) * 2, precision)
+        schur = np.zeros((self.count,) * 2, precision)
         blocks = [
             (rows, [part.astype(precision) for part in (weights, vectors @ root, vectors @ inverse_root)])
             for rows, weights, vectors in self.blocks
@@ -180,19 +195,25 @@ class _Solver:
         schur[np.diag_indices_from(schur)] += point.slacks / point.multipliers
         return schur
 
-    def _squares(self, rows: slice) -> tuple[slice, Floats, Floats]:
-        """Each of some facts as a weighted sum of a few squares: the weights, and the vectors to square."""
-        weights, vectors = [], []
-        for entries in self.facts[rows]:
-            matrix = self.matrix(entries)
-            used = np.flatnonzero(matrix.any(axis=0))
-            sizes, directions = np.linalg.eigh(matrix[used[:, None], used])
-            kept = np.abs(sizes) > 1e-13 * np.abs(sizes).max(initial=0)
-            weights.append(sizes[kept])
-            vectors.append(np.zeros((kept.sum(), self.size)))
-            vectors[-1][:, used] = directions[:, kept].T
-        owners = np.repeat(np.eye(len(weights)), [len(part) for part in weights], axis=1)
-        return rows, owners * np.concatenate(weights), np.concatenate(vectors)
+    def _squares(self) -> tuple[Integers, Floats, Floats]:
+        """The facts as weighted sums of squares: for each square, its fact, its weight and its vector."""
+        is_used = np.zeros((self.count + 1, self.size), bool)
+        is_used[self.rows, self.firsts] = is_used[self.rows, self.seconds] = True
+        places, widths = is_used.cumsum(axis=1) - 1, is_used.sum(axis=1)
+        widths[0] = 0
+        parts = [(np.zeros(0, int), np.zeros(0), np.zeros((0, self.size)))]
+        for width in sorted(set(widths.tolist()) - {0}):
+            rows, own = np.flatnonzero(widths == width), widths[self.rows] == width
+            corners = (places[self.rows[own], ends[own]] for ends in (self.firsts, self.seconds))
+            halves = np.zeros((len(rows), width, width))
+            np.add.at(halves, (rows.searchsorted(self.rows[own]), *corners), self.values[own] / 2)
+            sizes, directions = np.linalg.eigh(halves + halves.transpose(0, 2, 1))
+            row, rank = np.nonzero(np.abs(sizes) > 1e-13 * np.abs(sizes).max(axis=1, keepdims=True))
+            vectors = np.zeros((len(row), self.size))
+            vectors[is_used[rows[row]]] = directions[row, :, rank].ravel()
+            parts.append((rows[row] - 1, sizes[row, rank], vectors))
+        owners, weights, vectors = map(np.concatenate, zip(*parts, strict=True))
+        return owners, weights, vectors
 
 
 def _gap(point: _Point) -> float:

@@ -148,7 +148,7 @@ class Interpolation:
         return self._members[region]
 
     def _adopted_as_smoothness(self, claim: Quantified) -> bool:
-        """A convex function that stays below the parabolas of the descent lemma is smooth, which says more."""
+        """A convex function that obeys the descent lemma is smooth, and smoothness says more."""
         form, regions, function = claim
         space, entries = self.model.space, form.entries()
         modulus = function.constant(Op.CONVEX, space) if function else None

@@ -20,7 +20,6 @@ from occheck.adversary.worst.forms import (
     Root,
     Row,
     Unknown,
-    combination,
     comparable,
     weighted_sum,
 )

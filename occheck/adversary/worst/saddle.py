@@ -29,7 +29,7 @@ class Saddle:
             inverse = np.linalg.inv(np.linalg.cholesky(panel[:_BLOCK]))
             matrix[start:, block] = panel @ inverse.T
             self.pivots.append((block, inverse))
-        self.factor = matrix.astype(np.float64, copy=False)
+        self.factor = matrix
         self.basis, self.triangle = np.linalg.qr(self._forward(border))
 
     def solve(self, p: Floats, q: Floats) -> tuple[Floats, Floats]:
@@ -38,7 +38,7 @@ class Saddle:
         return self._backward(half - self.basis @ along), np.linalg.solve(self.triangle, along)
 
     def _forward(self, values: Floats) -> Floats:
-        result = np.empty_like(values)
+        result = np.empty_like(values, self.factor.dtype)
         for block, inverse in self.pivots:
             result[block] = inverse @ (
                 values[block] - self.factor[block, : block.start] @ result[: block.start]
@@ -46,7 +46,7 @@ class Saddle:
         return result
 
     def _backward(self, values: Floats) -> Floats:
-        result = np.empty_like(values)
+        result = np.empty_like(values, self.factor.dtype)
         for block, inverse in reversed(self.pivots):
             result[block] = (
                 values[block] - result[block.stop :] @ self.factor[block.stop :, block]
