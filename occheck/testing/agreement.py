@@ -17,7 +17,7 @@ from occheck.adversary.limits import Kind
 from occheck.errors import InputError
 from occheck.statements.names import python_name
 from occheck.terms import Symbol
-from occheck.testing.domains import KINDS, Domain, Vector, checked, nonnegative
+from occheck.testing.domains import KINDS, Domain, Vector, checked, finite_array, nonnegative
 from occheck.testing.games import DIMENSION_NAMES, HORIZON, SET_NAMES, SIZES, START
 from occheck.testing.learners import FUNCTION, ROUND, Learner
 from occheck.testing.roles import Roles
@@ -90,8 +90,12 @@ class Agreement:
 
     def _read(self, wishes: Wishes) -> None:
         self.domain = wishes.domain if wishes.domain in (None, *KINDS) else checked(wishes.domain)
-        self.start = _array(wishes.start, 1, "`start` is a vector")
-        self.gradients = _array(wishes.gradients, 2, "`gradients` has a row for each round")
+        self.start: Vector | None = None
+        self.gradients: Vector | None = None
+        if wishes.start is not None:
+            self.start = finite_array(wishes.start, 1, "`start` is a vector")
+        if wishes.gradients is not None:
+            self.gradients = finite_array(wishes.gradients, 2, "`gradients` has a row for each round")
         self.curvature = None if wishes.curvature is None else nonnegative("curvature", wishes.curvature)
         symbols = {python_name(symbol): symbol for symbol in self.roles.constants}
         horizons = [python_name(self.roles.horizon), HORIZON]
@@ -136,18 +140,6 @@ class Agreement:
             raise InputError(
                 f"{learner} is not told the dimension: give it a parameter `d`, or state it, as in d=3"
             )
-
-
-def _array(values: ArrayLike | None, axes: int, rule: str) -> Vector | None:
-    if values is None:
-        return None
-    try:
-        array = np.array(values, float)
-    except (TypeError, ValueError):
-        array = np.empty(0)
-    if array.ndim != axes or not array.size or not np.isfinite(array).all():
-        raise InputError(f"{rule}, of finite numbers")
-    return array
 
 
 def _agreed(what: str, values: Mapping[str, float]) -> int | None:

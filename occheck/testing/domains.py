@@ -169,6 +169,16 @@ def nonnegative(name: str, value: float) -> float:
     return value
 
 
+def finite_array(values: ArrayLike, axes: int, rule: str) -> Vector:
+    try:
+        array = np.array(values, float)
+    except (TypeError, ValueError):
+        array = np.empty(0)
+    if array.ndim != axes or not array.size or not np.isfinite(array).all():
+        raise InputError(f"{rule}, of finite numbers")
+    return array
+
+
 def domain_of(family: sets.Set, dimension: int) -> Domain:
     """The set that a theorem names."""
     if isinstance(family, sets.Simplex):

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from occheck.errors import InputError
 from occheck.testing import rounding
-from occheck.testing.domains import Domain, Vector, random_vector
+from occheck.testing.domains import Domain, Vector, finite_array, random_vector
 from occheck.testing.failure import Failure, Fault, apart, literal, shown
 
 STARTS, CLIMBS, CLIMB_STEPS = 150, 3, 80
@@ -63,7 +63,7 @@ class Search:
                     raise failure.repeated_by(assertion, arguments, {"at": literal(pair)}, self.precision)
 
     def _given(self, criterion: Criterion, at: ArrayLike) -> tuple[Vector, Failure] | None:
-        pair = np.array(at, float)
+        pair = finite_array(at, 2, "`at` is two points")
         if pair.shape != (2, self.domain.dimension) or not all(map(self.domain.contains, pair)):
             raise InputError(f"`at` must be two points of {self.domain}")
         failure = self._judge(criterion, pair)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from occheck.errors import InputError
-from occheck.testing.domains import Domain, Space, Vector, checked, random_vector
+from occheck.testing.domains import Domain, Space, Vector, checked, finite_array, random_vector
 from occheck.testing.failure import Failure, Fault, apart, attempt, guarded, literal, name_of, shown
 from occheck.testing.rounding import SINGLE, checked_precision, reach
 
@@ -36,8 +36,8 @@ def assert_projection(
         raise InputError("`contains` describes a set of your own: give only its dimension as `domain`")
     region = Space(domain) if isinstance(domain, int) else domain
     judge = _Judge(project, region, known is not None, contains, checked_precision(precision))
-    points = np.array(list(_points(region, seed)) if at is None else at, float)
-    if points.ndim != 2 or points.shape[1] != region.dimension:
+    points = finite_array(list(_points(region, seed)) if at is None else at, 2, "`at` is a list of points")
+    if points.shape[1] != region.dimension:
         raise InputError(f"`at` must be a list of points of dimension {region.dimension}")
     with np.errstate(all="ignore"):
         found = judge(points)

@@ -147,6 +147,7 @@ def test_each_way_to_go_wrong_has_its_message(fails, f, fault, words):
         (lambda: assert_convex(half_square, Ball(2), precision=1), "relative error"),
         (lambda: assert_strongly_convex(half_square, Ball(2), -1), "not negative"),
         (lambda: assert_strongly_convex(half_square, Ball(2), 1, norm="l1"), "p-norm"),
+        (lambda: assert_convex(half_square, Ball(2), at=[[0, 0], [3]]), "finite numbers"),
         (lambda: Ball(0), "dimension"),
         (lambda: Ball(2, radius=-1), "radius"),
         (lambda: Ball(2, centre=[1, 2, 3]), "shape"),
