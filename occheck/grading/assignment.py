@@ -11,15 +11,15 @@ from pathlib import Path
 from occheck.checker import project
 from occheck.checker.settings import Settings
 from occheck.errors import InputError
-from occheck.grading.argument import Argument
-from occheck.grading.attacks import verdict_on
-from occheck.grading.facts import UNROLLING, WORDS, classical
-from occheck.grading.inference import Depth, Setting
-from occheck.grading.lines import Line
-from occheck.grading.milestones import Progress
-from occheck.grading.remarks import Remarks
+from occheck.grading.proofs.argument import Argument
+from occheck.grading.proofs.attacks import verdict_on
+from occheck.grading.proofs.facts import UNROLLING, WORDS, classical
+from occheck.grading.proofs.inference import Depth, Setting
+from occheck.grading.proofs.lines import Line
+from occheck.grading.proofs.milestones import Progress
+from occheck.grading.proofs.remarks import Remarks
+from occheck.grading.proofs.rubric import USUAL_FACTS, Allowance, Assignment, Milestone, Problem, Route
 from occheck.grading.results import rounded
-from occheck.grading.rubric import USUAL_FACTS, Allowance, Assignment, Milestone, Problem, Route
 from occheck.kernel.definedness import definedness
 from occheck.reader import source
 from occheck.reader.source.events import Begin, Block, Comment, Event, Heading
@@ -50,8 +50,11 @@ def read_assignment(path: Path) -> Assignment:
                 raise
             problem = replace(problem, is_short=True)
             arguments = [_reference(problem, draft, proof) for proof in proofs]
-        problems.append(replace(problem, routes=_routes(arguments, _statement(document, theorem))))
-        used += [line.inference.facts for one in arguments for line in one.written if line.inference]
+        facts = [line.inference.facts for one in arguments for line in one.written if line.inference]
+        essentials = problem.essentials or classical(fact for some in facts for fact in some)
+        routes = _routes(arguments, _statement(document, theorem))
+        problems.append(replace(problem, essentials=essentials, routes=routes))
+        used += facts
     largest = max([1, *map(len, used)])
     calibrated = Allowance(max(USUAL_FACTS, largest), largest, barred | {UNROLLING}.difference(*used))
     title = next((event.title for event in events if isinstance(event, Heading)), path.stem)

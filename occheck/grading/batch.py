@@ -14,8 +14,8 @@ from uuid import uuid4
 from occheck.errors import InputError
 from occheck.grading.journal import Journal
 from occheck.grading.judge import for_review, judge_file
+from occheck.grading.proofs.rubric import Assignment
 from occheck.grading.results import Grade
-from occheck.grading.rubric import Assignment
 from occheck.grading.sandbox import Caps, Sandbox
 from occheck.grading.sources import Sources
 from occheck.grading.submissions import Submission
@@ -35,7 +35,7 @@ class Examiner:
 
     def __call__(self, submission: Sources) -> str:
         """The grade as JSON. The current folder must be empty."""
-        given, own = Path("assignment").absolute(), Path("submission").absolute()
+        given, own = Path("assignment"), Path("submission").absolute()
         try:
             write_all(self.sources.files, given)
             write_all(submission.files, own)

@@ -9,13 +9,13 @@ from pathlib import Path
 from occheck import limits
 from occheck.checker import documents
 from occheck.errors import InputError
-from occheck.grading.answer import Answer, marks_for
-from occheck.grading.argument import Argument
-from occheck.grading.lines import Line
-from occheck.grading.milestones import Progress, nearness
-from occheck.grading.remarks import Remarks
+from occheck.grading.proofs.answer import Answer, marks_for
+from occheck.grading.proofs.argument import Argument
+from occheck.grading.proofs.lines import Line
+from occheck.grading.proofs.milestones import Progress, nearness
+from occheck.grading.proofs.remarks import Remarks
+from occheck.grading.proofs.rubric import Assignment
 from occheck.grading.results import Grade, Remark, Standing, Status
-from occheck.grading.rubric import Assignment
 from occheck.reader.source import files
 from occheck.terms import Document
 

@@ -48,7 +48,7 @@ def grade(
     if overrides is None and folder and (folder / OVERRIDES).exists():
         overrides = folder / OVERRIDES
     with ExitStack() as stack:
-        ours = [path, *([folder / "feedback", folder / "review.html"] if folder else [])]
+        ours = [path, *([folder, folder / "feedback", folder / "review.html"] if folder else [])]
         handed_in = collect([Path(one) for one in submissions], stack, without=ours)
         examiner = batch.Examiner(read_assignment(path), Sources.of_document(path), Caps(seconds, megabytes))
         title, max_score = examiner.assignment.title, examiner.assignment.max_score

@@ -17,6 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+CALLS_PER_PROCESS = 500  # what it remembers would otherwise grow with the class
 _START = "import sys; sys.path[:] = sys.argv[1:]; from occheck.grading.sandbox import serve; serve()"
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -34,10 +35,13 @@ class Sandbox:
     """Calls `work` in another process, each time in a new empty folder. Close it after use."""
 
     def __init__(self, work: Callable[[Any], str], caps: Caps) -> None:
-        self._work, self._caps = work, caps
+        self._work, self._caps, self._calls = work, caps, 0
         self._process: subprocess.Popen[bytes] | None = None
 
     def call(self, argument: object) -> str:
+        self._calls += 1
+        if self._calls % CALLS_PER_PROCESS == 0:
+            self.close()
         is_new = self._process is None
         process = self._process = self._process or _start()
         assert process.stdin and process.stdout

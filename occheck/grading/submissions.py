@@ -54,12 +54,20 @@ def collect(paths: Sequence[Path], archives: ExitStack, *, without: Sequence[Pat
     for path in {os.path.abspath(path): path for path in paths}.values():
         if path.is_dir():
             top = Path(os.path.realpath(path))
-            own = [u for u in in_folder(path) if not any(map((top / u.name).is_relative_to, skipped))]
+            inside = [other for other in skipped if not top.is_relative_to(other)]
+            own = [u for u in in_folder(path) if not any(map((top / u.name).is_relative_to, inside))]
             found += _within(path, own)
         elif not path.is_file():
             raise InputError(f"cannot open {path}: there is no such file or folder")
         elif path.suffix.lower() == ".zip" and not _on_platform([path.name]):
-            found += _within(path, list(in_archive(archives.enter_context(open_archive(path, path)), path)))
+            try:
+                found += _within(
+                    path, list(in_archive(archives.enter_context(open_archive(path, path)), path))
+                )
+            except InputError:
+                if len(paths) == 1:
+                    raise
+                found += _by_student(path.parent, [on_disk(path)])  # one student's, who goes to review for it
         else:
             found += _by_student(path.parent, [on_disk(path)])
     if not found:

@@ -73,6 +73,7 @@ def in_archive(archive: zipfile.ZipFile, name: object) -> Iterator[Upload]:
         written = PureWindowsPath(_name_of(member))  # which splits at either kind of slash
         if written.anchor or ".." in written.parts:
             raise InputError(f"{name}: the member {member.filename!r} lies outside the archive")
+        limits.NESTING.check(len(written.parts), name)
         if written.parts and not any(map(_is_clutter, written.parts)):
             yield Upload(PurePosixPath(*written.parts), member.file_size, partial(archive.open, member))
 

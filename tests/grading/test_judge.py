@@ -73,12 +73,20 @@ def test_the_example_is_graded_as_labelled(assignment, label):
     "submission",
     [
         hence(CONVEXITY, ROUND, THEOREM),
-        hence(THEOREM, ROUND, CONVEXITY),
+        hence(SUMMED, ROUND, CONVEXITY, THEOREM),
+        theorem(THEOREM, hence(CONVEXITY, ROUND, THEOREM)),
         "By convexity and telescoping, " + hence(ROUND, SUMMED, THEOREM),
         r"Assume that $\|g_t\| \le G$. Let $u \in \mathbb{R}^d$. " + hence(CONVEXITY, ROUND, THEOREM),
         hence(CONVEXITY, ROUND, r"\[ \mathbb{E}[\mathcal{Z}] \le \int f \]", THEOREM),
     ],
-    ids=["terse", "reasons last", "a fact in words", "restates a hypothesis", "an unread aside"],
+    ids=[
+        "terse",
+        "reasons last",
+        "copies the statement",
+        "a fact in words",
+        "restates a hypothesis",
+        "an unread aside",
+    ],
 )
 def test_a_sound_proof_is_complete(judge, submission):
     assert outcome(judge(submission)) == ("complete", 15)
@@ -95,6 +103,8 @@ def test_a_sound_proof_is_complete(judge, submission):
         (f"% occheck: Assume that {SUMMED}\n% occheck: skip trivial\n{hence(THEOREM)}", 0),
         (hence(CONVEXITY, THEOREM), 1),
         (hence(CONVEXITY, ROUND), 3),
+        (theorem(THEOREM, hence(CONVEXITY, ROUND)), 3),
+        (hence(THEOREM, ROUND, CONVEXITY), 3),
         (hence(CONVEXITY, ROUND, SUMMED), 7),
         (hence(rf"\[ {REGRET} \le \sum_{{s=1}}^T \langle g_s, x_s - u \rangle \]"), 1),
     ],
@@ -107,6 +117,8 @@ def test_a_sound_proof_is_complete(judge, submission):
         "uses comments",
         "leaps",
         "stops",
+        "copies the statement and stops",
+        "announces it and stops",
         "stops later",
         "sums a milestone",
     ],
@@ -148,9 +160,18 @@ def test_nothing_that_rests_on_an_assumption_earns_anything(judge):
         hence(r"\[ \|x_{t+1} - x_t\| \le \eta G \]"),
         hence(CONVEXITY, r"\[ \mathbb{E}[\mathcal{Z}] \le \int f \]", THEOREM),
         r"Without loss of generality, assume that $u = 0$. " + hence(CONVEXITY, ROUND, THEOREM),
+        r"Assume that $u \neq x_1$. " + hence(CONVEXITY, ROUND, THEOREM),
         r"\def\a{\a\a} $\a$",
     ],
-    ids=["empty", "words", "its own route", "an unread step", "a reduction", "past a limit"],
+    ids=[
+        "empty",
+        "words",
+        "its own route",
+        "an unread step",
+        "a reduction",
+        "a degenerate case",
+        "past a limit",
+    ],
 )
 def test_what_cannot_be_decided_goes_to_a_person(judge, submission):
     assert outcome(judge(submission)) == ("review", None)
@@ -218,3 +239,46 @@ def test_the_kindest_reference_proof_counts(judge):
 def test_a_bad_assignment_is_refused_with_the_line(judge, assignment, cause):
     with pytest.raises(InputError, match=cause):
         judge("", assignment)
+
+
+LEADER = r"""Let $K \subseteq \mathbb{R}^d$ be a nonempty set.
+Let $f_1, f_2, \dots \colon K \to \mathbb{R}$.
+For $t \ge 1$ let $w_{t+1} \in \arg\min_{w \in K} \sum_{s=1}^t f_s(w)$. Let $T \ge 1$ and $u \in K$.
+"""
+AHEAD = r"\sum_{t=1}^{T} f_t(w_{t+1}) \le \sum_{t=1}^{T} f_t(u)"
+BASE = r"We use induction on $T$. Since $w_2$ is a minimiser, $f_1(w_2) \le f_1(u)$."
+STEP = r"""Suppose that $\sum_{t=1}^{T-1} f_t(w_{t+1}) \le \sum_{t=1}^{T-1} f_t(v)$ for all $v \in K$. Then
+\[ \sum_{t=1}^{T} f_t(w_{t+1}) \le \sum_{t=1}^{T} f_t(w_{T+1}) \le \sum_{t=1}^{T} f_t(u). \]"""
+
+
+@pytest.mark.parametrize(
+    ("submission", "is_complete"),
+    [
+        (f"{BASE}\n{STEP}", True),
+        (f"By induction on $T$, with the minimiser. {STEP}", False),
+        (f"{BASE} The rest is similar, so ${AHEAD}$.", False),
+        (f"{BASE}\n{STEP.replace('T-1', 'T')}", False),
+        (f"By minimality, {STEP.partition('Then')[2]}", False),
+    ],
+    ids=["written out", "no base", "no step", "supposes the goal", "hidden"],
+)
+def test_an_induction_counts_only_when_it_is_written_out(judge, submission, is_complete):
+    grade = judge(submission, LEADER + theorem(rf"\[ {AHEAD} \]", f"{BASE}\n{STEP}"))
+    assert (grade.status.value == "complete") == is_complete
+    assert grade.status.value != "flawed"
+
+
+@pytest.mark.parametrize("opening", [r"Case 1: $\eta \le 1$.", r"Suppose for contradiction that $T > 1$."])
+def test_a_supposition_that_the_proof_does_not_need_costs_nothing(judge, opening):
+    assert outcome(judge(f"{opening} {hence(CONVEXITY, ROUND, THEOREM)}")) == ("complete", 15)
+
+
+def test_cases_count_only_when_they_leave_nothing_out(judge):
+    setting = "Let $a$ and $b$ be real numbers. Assume that $a \\le b$ and $-a \\le b$.\n"
+    goal = r"\[ \max(a, -a) \le b \]"
+    first = r"Case 1: $a \ge 0$. Then $\max(a, -a) = a \le b$."
+    second = r"Case 2: $a < 0$. Then $\max(a, -a) = -a \le b$."
+    assignment = setting + theorem(goal, f"{first}\n\n{second}")
+    assert outcome(judge(f"{first}\n\n{second}", assignment)) == ("complete", 10)
+    assert judge(first, assignment).status.value in ("incomplete", "review")
+    assert judge(f"{first}\n\n{second.replace('< 0', '< -1')}", assignment).status.value != "complete"

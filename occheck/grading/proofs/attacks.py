@@ -9,7 +9,7 @@ from occheck.checker.evidence import Evidence, unread
 from occheck.checker.jobs import Search, Searched
 from occheck.checker.premises import is_readable
 from occheck.checker.results import Result
-from occheck.grading.statements import NOWHERE
+from occheck.grading.proofs.statements import NOWHERE
 from occheck.terms import Reading, Step
 
 

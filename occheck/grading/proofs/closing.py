@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from occheck.grading.inference import Depth, Setting
-from occheck.grading.lines import Line, premises_for
-from occheck.grading.shapes import is_sign, opposite
-from occheck.grading.statements import NOWHERE, Statement
+from occheck.grading.proofs.inference import Depth, Setting
+from occheck.grading.proofs.lines import Line, premises_for
+from occheck.grading.proofs.shapes import is_sign, opposite
+from occheck.grading.proofs.statements import NOWHERE, Statement
 from occheck.prover import contradiction
 from occheck.terms import Hypothesis, Origin, Sort, Symbol, Term, number, substitute
 from occheck.terms.build import le
@@ -76,7 +76,10 @@ def _has_base(setting: Setting, goal: Statement, n: Symbol, sound: Sequence[Line
 
 def _cases(setting: Setting, goal: Statement, sound: Sequence[Line]) -> list[Line]:
     """The cases must leave nothing out. Supposing the goal false is a case that leaves out only the goal."""
-    supposed = {one: None for line in sound for one in line.statement.provisos if one.origin is Origin.INNER}
+    provisos = (one for line in sound for one in line.statement.provisos if one not in goal.provisos)
+    supposed = {
+        one: None for one in provisos if not one.defines and not setting.shapes.free_indices(one.claim)
+    }
     denials = {case: denial for case in supposed if (denial := opposite(case.claim))}
     used, left = [], []
     for case, denial in denials.items():

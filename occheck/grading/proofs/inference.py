@@ -12,8 +12,8 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from occheck.grading.blinding import explicit_functions, without_derivatives, without_updates
-from occheck.grading.facts import (
+from occheck.grading.proofs.blinding import explicit_functions, without_derivatives, without_updates
+from occheck.grading.proofs.facts import (
     DERIVATIVES,
     INDUCTION,
     MINIMISER,
@@ -22,8 +22,8 @@ from occheck.grading.facts import (
     classical,
     is_hypothesis,
 )
-from occheck.grading.shapes import Shapes, is_numerical_series, shapes_in
-from occheck.grading.statements import NOWHERE, Statement, standard
+from occheck.grading.proofs.shapes import Shapes, is_numerical_series, shapes_in
+from occheck.grading.proofs.statements import NOWHERE, Statement, standard
 from occheck.prover import Effort, Premise, prove
 from occheck.terms import Hypothesis, Op, Origin, Reading, Sort, Symbol, Term
 from occheck.terms.build import clauses, eq

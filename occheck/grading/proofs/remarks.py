@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from occheck.checker.lemmas import digest
-from occheck.grading.argument import Argument
-from occheck.grading.facts import UNROLLING, is_hypothesis
-from occheck.grading.lines import Line
+from occheck.grading.proofs.argument import Argument
+from occheck.grading.proofs.facts import UNROLLING, is_hypothesis
+from occheck.grading.proofs.lines import Line
 from occheck.grading.results import Remark, Standing
 from occheck.report.wording import headline
 
@@ -48,15 +48,17 @@ class Remarks:
                 return f"This follows, but rests on {', '.join(self._places(debts))}."
             case Standing.LEAP:
                 return self._leap(line)
+            case Standing.ASSUMED if not line.is_false:
+                return "This was not given, and a later step fails without it."
         assert line.result
         opening = {Standing.FALSE: "False", Standing.ASSUMED: "Not given, and it can fail"}
         return f"{opening.get(line.standing, 'Not decided')}: {headline(line.result)}."
 
     def _leap(self, line: Line) -> str:
         """It does not say which facts are missing, since finding them is the exercise."""
-        if line.step and line.step.assumed:
+        if line.is_assumed:
             return "This has to be proved, not assumed."
-        barred = self._argument.allowance.barred - {UNROLLING}
+        barred = self._argument.gauge.allowance.barred - {UNROLLING}
         if used := [fact for fact in (line.inference.facts if line.inference else ()) if fact in barred]:
             return f"This needs {used[0]}, which this assignment does not let you quote."
         return "True, but too large a step from the lines before it: show the steps in between."

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from occheck.grading.shapes import is_sign
+from occheck.grading.proofs.shapes import is_sign
 from occheck.kernel import Rejected
 from occheck.kernel.context import Context
 from occheck.kernel.polynomial import Monomial, inverse, magnitude, ratio, scale, term_of

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from occheck.grading.argument import Argument
-from occheck.grading.facts import SUMMING, TELESCOPING, is_hypothesis
-from occheck.grading.lines import Line, premises_for, summation
+from occheck.grading.proofs.argument import Argument
+from occheck.grading.proofs.facts import SUMMING, TELESCOPING, is_hypothesis
+from occheck.grading.proofs.lines import Line, premises_for, summation
+from occheck.grading.proofs.rubric import Milestone, Route
+from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import Standing
-from occheck.grading.rubric import Milestone, Route
-from occheck.grading.statements import Statement
 from occheck.terms import ORDERS, Op, Origin, Symbol, make
 from occheck.terms.build import conjuncts, total
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from occheck.grading.shapes import equation_of, is_shifted
+from occheck.grading.proofs.shapes import equation_of, is_shifted
 from occheck.terms import Hypothesis, Op, Sort, Symbol, Term, make
 from occheck.terms.build import both, clauses, eq, forall
 

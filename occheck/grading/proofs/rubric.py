@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from occheck.grading.inference import Setting
+from occheck.grading.proofs.inference import Setting
+from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import rounded
-from occheck.grading.statements import Statement
 from occheck.terms import Term
 
 USUAL_FACTS = 2  # honest steps rarely need more
@@ -46,7 +46,7 @@ class Problem:
     setting: Setting
     granted: frozenset[Term]  # all the hypotheses before it, even those that its statement has no use for
     goals: tuple[Statement, ...]  # one for each relation in its statement
-    essentials: frozenset[str] = frozenset()  # the classical facts of a proof in one step, if one is found
+    essentials: frozenset[str] = frozenset()  # the classical facts of a whole proof
     is_short: bool = False  # in its reference proof, one step from the hypotheses is the theorem rearranged
     routes: tuple[Route, ...] = ()  # one for each reference proof
 

@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from occheck.checker.results import Result
-from occheck.grading.facts import SUMMING, TELESCOPING, classical
-from occheck.grading.inference import Inference, Setting
+from occheck.grading.proofs.facts import SUMMING, TELESCOPING, classical
+from occheck.grading.proofs.inference import Inference, Setting
+from occheck.grading.proofs.shapes import is_shifted
+from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import Standing
-from occheck.grading.shapes import is_shifted
-from occheck.grading.statements import Statement
 from occheck.terms import RELATIONS, Sort, Step
 
 NEAREST = 6
@@ -36,6 +36,10 @@ class Line:
     @property
     def statement(self) -> Statement:
         return self.inference.statement if self.inference else self.readings[0]
+
+    @property
+    def is_assumed(self) -> bool:
+        return bool(self.step and self.step.assumed)
 
     @property
     def is_false(self) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from occheck.grading.rubric import Problem
-from occheck.grading.shapes import equation_of
+from occheck.grading.proofs.rubric import Problem
+from occheck.grading.proofs.shapes import equation_of
 from occheck.terms import Hypothesis, Op, Origin, Reading, Step, Symbol, Term, lam, lams, make, substitute
 
 MOST_SUBTERMS = 2000  # abbreviations that are built on each other can double at each level

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
-from occheck.grading.argument import Argument
-from occheck.grading.lines import Line
-from occheck.grading.milestones import ALIKE, Progress, nearness
-from occheck.grading.remarks import Remarks
+from occheck.grading.proofs.argument import Argument
+from occheck.grading.proofs.lines import Line
+from occheck.grading.proofs.milestones import ALIKE, Progress, nearness
+from occheck.grading.proofs.remarks import Remarks
+from occheck.grading.proofs.rubric import Problem, Route
 from occheck.grading.results import Mark, Standing
-from occheck.grading.rubric import Problem, Route
-from occheck.terms import Origin
+from occheck.terms import Op, Origin, number
 
-_REDUCTION = re.compile(r"loss of generality|\bw\W*l\W*o\W*g\b|homogene|rescal", re.IGNORECASE)
+_REDUCTION = re.compile(
+    r"generality|\bw\W*l\W*o\W*g\b|homogene|rescal|otherwise|trivial|\bcase", re.IGNORECASE
+)
 
 
 class Answer:
@@ -26,9 +28,7 @@ class Answer:
 
     @property
     def has_definite_error(self) -> bool:
-        """An assumption that is said to lose no generality may well be sound."""
-        steps = (line.step for line in self.errors if line.step)
-        return any(not (step.assumed and _REDUCTION.search(step.reason)) for step in steps)
+        return not all(map(_may_be_reduction, self.errors))
 
     def doubt(self) -> str:
         """Why a person might give an unfinished answer more than it has, if so."""
@@ -47,8 +47,8 @@ class Answer:
 
     def shortfall(self) -> str:
         for line in self.lines:
-            if line.standing is Standing.LEAP and line.step:
-                what = "assumes what is to be proved" if line.step.assumed else "is a leap"
+            if line.standing is Standing.LEAP and not self._is_heading(line):
+                what = "assumes what is to be proved" if line.is_assumed else "is a leap"
                 return f"The step on {self.remarks.place(line)} {what}."
         return f"It stops short of proving: {self._argument.problem.title}."
 
@@ -76,6 +76,10 @@ class Answer:
                 return [min(nearest, key=lambda position: progress.has_written(route[position].whole))]
         return []
 
+    def _is_heading(self, line: Line) -> bool:
+        """Whether it is a theorem's statement, with some attempt at a proof below it."""
+        return bool(line.step and line.step.states is not None) and line is not self.lines[-1]
+
     def _is_conditional(self, line: Line) -> bool:
         usual = {one for goal in self._argument.problem.goals for one in goal.provisos}
         provisos = (one for one in line.statement.provisos if one not in usual)
@@ -83,13 +87,22 @@ class Answer:
 
     def _only_asserts(self) -> bool:
         """Whether it claims the theorem, by a leap from nothing that got anywhere."""
-        whole = (line.chain or line for line in self.lines)
-        claims = [line for line in whole if line.debts and self._argument.states_theorem(line.statement)]
+        whole = (line.chain or line for line in self.lines if not self._is_heading(line))
+        claims = [
+            line for line in whole if line.debts and self._argument.gauge.states_theorem(line.statement)
+        ]
         leaps = (debt.inference for line in claims for debt in line.debts if debt.inference)
         starts = {premise for leap in leaps for premise in leap.premises}
         return bool(claims) and not any(
             line.has_substance for line in self._argument.lines if line.readings and line.statement in starts
         )
+
+
+def _may_be_reduction(error: Line) -> bool:
+    """Whether it is an assumption said to lose no generality, or one that sets a degenerate case aside."""
+    claim = error.statement.claim
+    is_generic = claim.op is Op.NE or (claim.op in (Op.LT, Op.GT) and number(0) in claim.args)
+    return error.is_assumed and (is_generic or bool(error.step and _REDUCTION.search(error.step.reason)))
 
 
 def marks_for(

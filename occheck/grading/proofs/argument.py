@@ -1,0 +1,237 @@
+"""The lines of one proof: which are justified, and which others each of them rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from occheck.checker.evidence import Evidence, unread
+from occheck.checker.failure import Failure
+from occheck.checker.premises import checking_order
+from occheck.checker.results import Result, Verdict
+from occheck.grading.proofs.attacks import attack, verdict_on
+from occheck.grading.proofs.closing import closing_lines
+from occheck.grading.proofs.facts import classical
+from occheck.grading.proofs.inference import Depth, Inference
+from occheck.grading.proofs.leaps import Gauge
+from occheck.grading.proofs.lines import Line, premises_for, summation
+from occheck.grading.proofs.notation import Notation
+from occheck.grading.proofs.rubric import USUAL_FACTS, Allowance, Problem
+from occheck.grading.proofs.shapes import joined, opposite
+from occheck.grading.proofs.statements import Statement
+from occheck.grading.results import Standing
+from occheck.terms import ORDERS, Document, Hypothesis, Sort, Step, Term
+from occheck.terms.build import FALSE
+
+MOST_FAILURES = 3  # of the full search, which takes seconds, in one argument
+
+
+class Argument:
+    """A document read as an answer to one problem."""
+
+    def __init__(self, problem: Problem, allowance: Allowance, document: Document, text: str | None) -> None:
+        """A reference proof has no `text`. Its inferences are made least, and not just small enough."""
+        notation = Notation(problem, document.steps)
+        self.problem, self._text, self._failures = problem, text, 0
+        self.setting = replace(problem.setting, hypotheses=(*problem.setting.hypotheses, *notation.harmless))
+        self.gauge = Gauge(problem, self.setting, allowance, text, len(document.steps))
+        self.lines: list[Line] = []
+        self.written: list[Line] = []
+        for step in document.steps:
+            readings = (self.setting.statement(notation.spelled_out(reading)) for reading in step.readings)
+            self.written.append(Line(replace(step, skipped=None), tuple(readings)))
+        for index in checking_order(document):
+            previous = self.written[index - 1] if index and document.steps[index].continues else None
+            self._add(
+                self.written[index],
+                (previous.chain or previous) if previous and previous in self.lines else None,
+            )
+        self._close()
+
+    def reconsider(self) -> bool:
+        """Try harder on what is not justified, and let a reason come after its claim. True if that helped."""
+        before = len(_sound(self.lines))
+        for line in reversed(self.lines):
+            is_wrong = line.is_doubted or _owes(line, Standing.FALSE, Standing.ASSUMED)
+            if line.step and line.readings and line.debts and not is_wrong and not line.is_assumed:
+                sound = _sound(self.lines)
+                if self._justify(line, sound, Depth.BRIEF) or self._justify(line, sound, Depth.WIDE):
+                    for other in self.lines:
+                        if other.standing is Standing.FOLLOWS:
+                            other.rest_on(other.uses)
+        return len(_sound(self.lines)) > before
+
+    def _add(self, line: Line, chain: Line | None) -> None:
+        assert line.step
+        if any(reading.claim is goal.claim for reading in line.readings for goal in self.problem.goals):
+            self._close()
+        try:
+            self._judge(
+                line, line.step, self.lines[: self.lines.index(_first_link(chain))] if chain else self.lines
+            )
+        except MemoryError:
+            raise
+        except Exception as error:  # it costs this step only
+            line.result = Result(line.step, Verdict.UNCHECKED, cause=Failure.of(error).cause)
+            line.fail(Standing.UNDECIDED)
+        self.lines.append(line)
+        if chain:
+            self._extend(chain, line)
+
+    def _judge(self, line: Line, step: Step, before: Sequence[Line]) -> None:
+        """First the cheap questions, which are also those that a class asks most often."""
+        if not line.readings:
+            line.result = unread(step)
+            line.fail(Standing.UNDECIDED)
+        elif not (
+            (self._text is not None and self._justify(line, [], Depth.BRIEF))
+            or self._justify(line, _sound(before), Depth.BRIEF)
+            or (self._carry(line, before, Depth.BRIEF) and not _owes(line, Standing.UNDECIDED))
+        ):
+            self._examine(line, step)
+
+    def _examine(self, line: Line, step: Step) -> None:
+        """Search for both a proof and a counterexample, until one is found or all has been tried."""
+        evidence, sound = Evidence(step), _sound(self.lines)
+        if not self._is_true(line):
+            attack(evidence, thorough=False)
+        if evidence.standing and self._justify(line, sound, Depth.WIDE):
+            return
+        is_carried = line.standing is Standing.FOLLOWS or self._carry(line, self.lines, Depth.WIDE)
+        if evidence.standing and not is_carried and self._search_fully(line, sound):
+            return
+        if not self._is_true(line):
+            attack(evidence, thorough=True)
+            line.result = evidence.result({})
+            line.is_doubted = not line.is_false and not evidence.standing
+        if is_carried and (not line.is_false or _owes(line, Standing.FALSE, Standing.ASSUMED)):
+            return
+        if not line.is_false:
+            is_leap = line.result is None or self.gauge.comes_from_nowhere(line.statement, self.lines)
+            line.fail(Standing.LEAP if is_leap else Standing.UNDECIDED)
+        elif step.assumed or not self._blame_assumptions(line, step):
+            line.fail(Standing.ASSUMED if step.assumed else Standing.FALSE)
+
+    def _is_true(self, line: Line) -> bool:
+        """Whether it is known to be true but too large a step, by a proof or by the reference proof."""
+        has_proof = line.inference is not None and line.standing is not Standing.FOLLOWS
+        return has_proof or self.gauge.skips_work(line.readings[0], _sound(self.lines))
+
+    def _search_fully(self, line: Line, sound: Sequence[Line]) -> bool:
+        is_hopeful = (
+            self.gauge.is_prepared(line.inference, sound) if line.inference else not self._is_true(line)
+        )
+        if not is_hopeful or line.is_assumed or self._failures == MOST_FAILURES:
+            return False
+        is_justified = self._justify(line, sound, Depth.FULL)
+        self._failures += not is_justified
+        return is_justified
+
+    def _blame_assumptions(self, line: Line, step: Step) -> bool:
+        """Rest a false line on the assumptions made so far, if no counterexample to it meets them."""
+        suspects = [other for other in self.lines if other.is_assumed and other.readings and other.debts]
+        suspects = [other for other in suspects if other.is_error] or suspects
+        extra = tuple(Hypothesis(self._as_made(other.statement), step.span) for other in suspects)
+        readings = tuple(replace(reading, hypotheses=reading.hypotheses + extra) for reading in step.readings)
+        if not extra or verdict_on(replace(step, readings=readings)).counterexample:
+            return False
+        for other in suspects:
+            other.fail(Standing.ASSUMED)
+        line.rest_on(suspects)
+        return True
+
+    def _as_made(self, assumption: Statement) -> Term:
+        """For every round, but of the very vectors that it names."""
+        return self.setting.closed(
+            assumption, but=(s for s in assumption.claim.symbols if s.sort is Sort.VECTOR and not s.params)
+        )
+
+    def _carry(self, line: Line, lines: Sequence[Line], depth: Depth) -> bool:
+        """Rest the line on these, although some are not justified."""
+        is_owing = any(other.debts and other.readings for other in lines)
+        return is_owing and not line.is_assumed and self._justify(line, lines, depth)
+
+    def _justify(self, line: Line, lines: Sequence[Line], depth: Depth) -> bool:
+        """Rest the line on some of these, if one of its readings is a small enough step from them."""
+        fits = self.gauge.fits if self._text is not None else _is_usual if depth is Depth.FULL else _is_empty
+        for reading in line.readings:
+            at_hand = [] if self.setting.is_identity(reading.claim) else lines
+            premises = premises_for(self.setting, reading, at_hand, links=depth is not Depth.BRIEF)
+            found = self.setting.infer(reading, list(premises), depth, fits)
+            if (
+                found and premises and self._is_bare(line, found, premises)
+            ):  # the prover may have ignored them
+                found = self.setting.infer(reading, list(premises), depth, _is_empty)
+            if found is None:
+                continue
+            uses = [premises[statement] for statement in found.premises]
+            is_sound = not any(used.debts for used in uses)
+            is_small = self.gauge.fits(found.facts) and not (line.is_assumed and classical(found.facts))
+            if (
+                is_small
+                and not self._is_bare(line, found, premises)
+                and (is_sound or not self._proves_anything(found))
+            ):
+                line.inference, line.ideas = found, frozenset([*found.facts, *summation(self.setting, found)])
+                line.rest_on(uses)
+                return True
+            if is_sound and line.standing is not Standing.FOLLOWS:
+                line.inference = found
+        return False
+
+    def _is_bare(self, line: Line, found: Inference, premises: Mapping[Statement, Line]) -> bool:
+        uses = [premises[statement] for statement in found.premises]
+        later = self.written[self.written.index(line) + 1 :]
+        is_announced = any(
+            used.has_substance and any(under in later for under in used.support()) for used in uses
+        )
+        return self.gauge.is_bare_conclusion(found, uses, is_announced=is_announced)
+
+    def _proves_anything(self, found: Inference) -> bool:
+        """Whether the premises give the opposite too, as a false line may."""
+        denial = found.statement._replace(claim=opposite(found.statement.claim) or FALSE)
+        return denial.claim.op in ORDERS and bool(
+            self.setting.by_algebra(denial, found.premises, *found.facts)
+        )
+
+    def _close(self) -> None:
+        """Add each goal that an induction, cases or a contradiction have given so far."""
+        sound = _sound(self.lines)
+        for goal in self.problem.goals:
+            is_open = not any(line.statement == goal for line in sound)
+            if is_open and (uses := closing_lines(self.setting, goal, sound, self._text)):
+                self.lines.append(Line(None, (goal,)))
+                self.lines[-1].rest_on(uses)
+
+    def _extend(self, start: Line, line: Line) -> None:
+        if (
+            start.readings
+            and line.readings
+            and (claim := joined(start.statement.claim, line.statement.claim))
+        ):
+            provisos = dict.fromkeys((*start.statement.provisos, *line.statement.provisos))
+            line.chain = line.longer = start.longer = Line(None, (Statement(claim, tuple(provisos)),))
+            line.chain.rest_on((start, line))
+            self.lines.append(line.chain)
+
+
+def _sound(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in lines if not line.debts]
+
+
+def _owes(line: Line, *standings: Standing) -> bool:
+    return any(debt.standing in standings for debt in line.debts)
+
+
+def _first_link(chain: Line) -> Line:
+    while chain.step is None:
+        chain = chain.uses[0]
+    return chain
+
+
+def _is_usual(facts: Sequence[str]) -> bool:
+    return len(facts) <= USUAL_FACTS
+
+
+def _is_empty(facts: Sequence[str]) -> bool:
+    return not facts
