@@ -20,7 +20,20 @@ from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.names import is_regret
 from occheck.reader.meaning.table import FUNCTION_LETTERS, STEP_LETTERS, bare
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, lam, make, number, opened
-from occheck.terms.build import DIMENSION, L2, SPACE, both, clauses, dual, forall, gradient, le, lt, member, norm
+from occheck.terms.build import (
+    DIMENSION,
+    L2,
+    SPACE,
+    both,
+    clauses,
+    dual,
+    forall,
+    gradient,
+    le,
+    lt,
+    member,
+    norm,
+)
 
 _CONSTANTS = {*"BCDGLMR"}
 
@@ -51,9 +64,18 @@ class Assumptions:
         """There are at least two experts."""
         claim, table = le(2, DIMENSION), self._table
         symbols = [symbol for term in self._terms for symbol in term.symbols if table.is_dimension(symbol)]
-        is_said = any(f.claim.op is not Op.EQ or not f.defines for symbol in symbols for f in self._own(symbol) if len(f.claim.symbols) == 1)
-        has_experts = any(s.name in ("N", "K") for s in symbols) or any(contains(t, Op.SIMPLEX) for t in self._terms)
-        return [Fact(claim, span, Origin.UNSTATED)] * (has_experts and not is_said and claim not in self._terms)
+        is_said = any(
+            f.claim.op is not Op.EQ or not f.defines
+            for symbol in symbols
+            for f in self._own(symbol)
+            if len(f.claim.symbols) == 1
+        )
+        has_experts = any(s.name in ("N", "K") for s in symbols) or any(
+            contains(t, Op.SIMPLEX) for t in self._terms
+        )
+        return [Fact(claim, span, Origin.UNSTATED)] * (
+            has_experts and not is_said and claim not in self._terms
+        )
 
     def _own(self, symbol: Symbol) -> list[Fact]:
         return [fact for fact in self._facts if symbol in fact.subjects]

@@ -38,11 +38,13 @@ class Rounds:
                 is_start = base is None and not shift and symbol in self.states and symbol.sort is Sort.VECTOR
                 if is_start and (term is not claim or symbol not in self._given):
                     self._given[symbol] = 0
-        stepping = [
-            self._definitions[symbol] for symbol in self.states if self._definitions[symbol].shift > 0
-        ]
+        stepping = [fact for fact in self._definitions.values() if fact.shift > 0]
         self.first = int(
-            not any(self._given.get(f.defines) == 0 or f.low == 0 for f in stepping if f.defines)
+            not any(
+                self._given.get(f.defines) == 0 or (f.low == 0 and f.defines in self.states)
+                for f in stepping
+                if f.defines
+            )
         )
         self._lows: dict[Fact, int] = {}
 

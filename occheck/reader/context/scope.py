@@ -222,7 +222,9 @@ class Scope:
             self.table.domain = self.table.domain or inner.table.domain
         names = {symbol.name for symbol in self.table.symbols.values() if self.table.info(symbol).introduced}
         self.unread += [
-            old for old in inner.unread if definitions_last and old not in self.unread and old.lasting and not old.names & names
+            old
+            for old in inner.unread
+            if definitions_last and old not in self.unread and old.lasting and not old.names & names
         ]
 
     def include(self, other: Scope, facts: Collection[Fact]) -> None:

@@ -119,7 +119,13 @@ class Asserter:
             name = found[0].claim.op.value
         doubts += [Doubt(cause, link.span) for cause in (*causes, *self._doubts) if cause]
         if state.foreign and not state.complete:
-            doubts.append(Doubt("the prose is in a language that is not read, and may hold hypotheses", link.span, "complete"))
+            doubts.append(
+                Doubt(
+                    "the prose is in a language that is not read, and may hold hypotheses",
+                    link.span,
+                    "complete",
+                )
+            )
         return Step(
             link.span,
             text,

@@ -125,7 +125,7 @@ class Description:
     def _properties(self, fn: Term, *, is_gradient: bool) -> Iterator[Term]:
         self._read_modifiers()
         domain, which = self.domain or domain_of(self._e, fn), self.norm or NORM()
-        inside = lies_in(X, domain)
+        inside, is_abstract = lies_in(X, domain), self.norm is not None or self._e.table.info(NORM).introduced
         for trait in self._clause.traits:
             match trait.name:
                 case "convex":
@@ -139,7 +139,14 @@ class Description:
                     if trait.args or self._clause.has("constant") or trait.text != "smooth":
                         yield make(op, fn, domain, self._constant(trait), which)
                 case "bounded by":
-                    yield forall([X], inside, le(norm(gradient(fn, X), dual(which)), self._constant(trait)))
+                    yield forall(
+                        [X],
+                        inside,
+                        le(
+                            norm(gradient(fn, X), dual(which) if is_abstract else which),
+                            self._constant(trait),
+                        ),
+                    )
                 case "continuous":
                     yield make(Op.CONTINUOUS, fn, domain)
                 case "differentiable" | "twice differentiable":

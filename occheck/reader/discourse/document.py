@@ -99,10 +99,9 @@ class Walker:
         earlier = self.theorems.borrowed(sentence) if signals.BORROWS.search(sentence.code) else None
         if earlier is not None and earlier.scope is not None:
             state.scope.include(earlier.scope, earlier.own)
-        usual = self._list_mood if sentence.in_list else Mood.PLAIN
         before = len(state.steps)
         try:
-            read_sentence(state, sentence, mood or _BLOCK_MOODS.get(state.block or Block.REMARK, usual))
+            read_sentence(state, sentence, mood or self._usual_mood(sentence))
         except INTERNAL_ERRORS as error:
             del state.steps[before:]
             cause = f"line {sentence.span.line} was not read: internal error ({error!r})"
@@ -110,6 +109,17 @@ class Walker:
             leave_unread(state, sentence, f"internal error ({error!r})")
         if not sentence.in_list:
             self._list_mood = final_mood(sentence) if isinstance(sentence.items[-1], Word) else Mood.PLAIN
+
+    def _usual_mood(self, sentence: Sentence) -> Mood:
+        """A heading "Assumptions" may have prose under it that is none, after the paragraph that gives them."""
+        state = self.state
+        frame = next((frame for frame in reversed(state.frames) if frame.block), None)
+        if frame is not None and frame.block is Block.ASSUMPTION:
+            has_given = state.scope.facts != frame.outer.facts
+            frame.is_past |= has_given and sentence.starts_paragraph and not sentence.in_list
+        if frame is not None and frame.block in _BLOCK_MOODS and not frame.is_past:
+            return _BLOCK_MOODS[frame.block]
+        return self._list_mood if sentence.in_list else Mood.PLAIN
 
     def _begin(self, begin: Begin, ahead: Sequence[Passage]) -> None:
         state = self.state

@@ -123,7 +123,9 @@ class Giver:
     def renew(self, symbol: Symbol, since: int | None = None) -> None:
         """Forget what was known of the symbol. What depended on it is hidden when the sentence ends."""
         state, scope = self.state, self.state.scope
-        self._dropped.setdefault(symbol, []).extend(scope.forget(symbol, state.epoch if since is None else since))
+        self._dropped.setdefault(symbol, []).extend(
+            scope.forget(symbol, state.epoch if since is None else since)
+        )
         scope.forget_optima(symbol, state.epoch)
         scope.settle(symbol.name)
         if symbol.params and not any(symbol in fact.subjects for fact in scope.live):

@@ -57,6 +57,8 @@ class Casting:
         if (name := name_defined(table, chain)) is not None:
             return self._of_equation(name)
         items = declared_items(table, chain)
+        if chain.sign == "\\in" and self._right.is_letter and any(map(self._is_function, items)):
+            return Role.IGNORE  # it names the class that the losses come from
         if chain.sign == ":=" and not any(link.sign in COMPARISONS for link in chain.links):
             return Role.GIVE
         if (
@@ -88,21 +90,28 @@ class Casting:
             return Role.CASE
         if clause.has("assumed") and not self._is_bounded_already():
             return Role.GIVE
-        return Role.GIVE if state.block is Block.ALGORITHM and mood not in _ASSERTING else Role.ASSERT
+        is_instruction = state.block is Block.ALGORITHM and mood is Mood.RUN and not chain.compares
+        return Role.GIVE if is_instruction else Role.ASSERT
 
     def _is_given_in_passing(self) -> bool:
         """As in "a step size eta <= 1/L", or "with ||g|| <= G"."""
         chain, mood = self._chain, self._mood
-        bounds_step = (
-            chain.compares
-            and len(chain.links) < 3
-            and any(self._is_step_size(s.node) for s in chain.sides[:2])
-        )
-        if bounds_step and mood not in _ASSERTING:
+        if mood not in _ASSERTING and self._caps_step_size():
             return True
         if mood is Mood.WITH and not self._recalls and self._clause.after_given:
             return True
         return (self._state.foreign or (mood is Mood.WITH and not self._recalls)) and self._has_new_bound()
+
+    def _caps_step_size(self) -> bool:
+        chain, step = self._chain, self._chain.subject
+        if not chain.compares or len(chain.links) > 2 or not self._is_step_size(step):
+            return False
+        symbol = self._names.lookup(Key(step.text, len(step.args)))
+        parts = (part for side in chain.sides if side.node != step for part in side.node.walk())
+        is_constant = not any(part.text == step.text or part.form in ("norm", "inner") for part in parts)
+        return is_constant and (
+            self._clause.has("step size") or not (symbol and self._scope.definition(symbol))
+        )
 
     def _of_equation(self, name: Written) -> Role:
         chain, mood, names = self._chain, self._mood, self._names
@@ -228,6 +237,11 @@ class Casting:
             and self._names.lookup(name.whole.key) is not None
             and self._mood is not Mood.WITH
         )
+
+    def _is_function(self, node: Node) -> bool:
+        name = self._names.written(node)
+        called = name is not None and self._names.lookup(name.key._replace(called=True))
+        return bool(name and called and not self._names.lookup(name.key))
 
     def _is_step_size(self, node: Node) -> bool:
         symbol = self._names.lookup(Key(node.text, len(node.args))) or Symbol(node.text, Sort.SCALAR)

@@ -53,7 +53,7 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     if is_notion:
         found = [clause for clause in found[:1] if clause.mood is Mood.LET and state.block is Block.THEOREM]
     elif state.block is Block.DEFINITION:
-        found = [clause for clause in found if _may_define(state, clause)]
+        found = [clause for clause in found if _may_define(state, clause) or _is_remark(sentence, clause)]
     for clause in found:
         if ranges.is_quantifier(state, clause, found):
             clause.mood = Mood.EACH
@@ -77,6 +77,10 @@ def _may_define(state: State, clause: Clause) -> bool:
         or clause.mood is Mood.EACH
         or bool(declared_items(state.table, chain) or name_defined(state.table, chain))
     )
+
+
+def _is_remark(sentence: Sentence, clause: Clause) -> bool:
+    return clause.mood is Mood.ASSERT and not {"if", "when", "whenever"}.intersection(sentence.code.split())
 
 
 def _segments(found: list[Clause]) -> Iterator[list[Clause]]:
@@ -136,6 +140,8 @@ class _Segment:
     def _is_statement(self, clause: Clause) -> bool:
         """Declarations are read first, since they settle the sorts of the rest."""
         table, chain = self._state.table, clause.relation
+        if self._state.is_submission and clause.mood is Mood.ASSUME:
+            return True
         if clause.has("minimiser") or (clause.mood is Mood.ASSERT and clause.described):
             return True
         return chain is not None and (
@@ -254,6 +260,8 @@ class _Segment:
             yield f'the words "{hedge[0]}" may mean that it is not claimed as it stands'
         if "⟺" in code or ("⟹" in rest and "⟹" not in lead and self._starts_with_condition()):
             yield "it is one side of an implication"
+        if self._state.block is Block.DEFINITION:
+            yield "it may be part of the definition that it stands in"
         if any(clause.mood is Mood.SOME for clause in self._clauses):
             yield "it is claimed for some value only"
 

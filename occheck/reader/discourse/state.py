@@ -22,6 +22,7 @@ class Frame:
     outer: Scope
     first_step: int
     theorem: int | None = None  # the one that it states or proves
+    is_past: bool = False  # the paragraph that the block's title is about has ended
     is_case: bool = False  # the author opened it with "if"; otherwise it only puts a value in for a letter
     lasting: bool = False  # only words can end it, as with an induction hypothesis
     is_alternative: bool = False  # the next case ends it

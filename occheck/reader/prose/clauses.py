@@ -283,7 +283,8 @@ class _Walk:
             self._settle()
         elif self._describing and not self._in_head and trait.name in NOUNS:
             self._stray.append(trait)
-        self._in_head = self._in_head and not trait.args and trait.name not in NOUNS
+        is_adjective = trait.name not in NOUNS and (not trait.args or trait.text.startswith("§"))
+        self._in_head = self._in_head and is_adjective
 
     @property
     def _follows_subject(self) -> bool:

@@ -1,0 +1,127 @@
+import pytest
+
+from occheck.terms import Op, Origin
+from tests.reader.helpers import causes, given, last_step, read
+
+LOSSES = r"Let $K \subseteq \mathbb{R}^d$ be a set, and let $f_1, \dots, f_T : K \to \mathbb{R}$ be losses. "
+UPDATE = r"The learner updates by $x_{t+1} = \Pi_K(x_t - \eta \nabla f_t(x_t))$. "
+POINTS = r"Let $x, y \in \mathbb{R}^d$. "
+
+
+def unstated(step):
+    return sorted(part.op.value for claim in given(step, Origin.UNSTATED) for part in [_core(claim)])
+
+
+def _core(claim):
+    while claim.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
+        claim = claim.args[-1]
+    return claim
+
+
+def test_the_usual_assumptions_are_added_and_marked():
+    step = last_step(LOSSES + UPDATE + r"Then $f_t(x_{t+1}) \le f_t(x_t)$.")
+    assert unstated(step) == ["<", "<=", "closed", "convex", "convex set", "in", "nonempty"]
+    assert not step.doubts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth. " + POINTS + r"Then $f(x) \le f(y)$.",
+        r"Let $f_t : \mathbb{R}^d \to \mathbb{R}$ be not necessarily convex. "
+        + POINTS
+        + r"Then $f_t(x) \le f_t(y)$.",
+    ],
+)
+def test_convexity_is_not_assumed_where_the_author_does_without_it(text):
+    assert "convex" not in unstated(last_step(text))
+
+
+def test_a_real_number_is_not_taken_to_be_positive():
+    assert not unstated(last_step(r"Let $\eta \in \mathbb{R}$. Then $\eta \le 2\eta$."))
+
+
+@pytest.mark.parametrize(
+    ("claim", "name"),
+    [
+        (r"\mathrm{Regret}_T \le 0", r"\mathrm{Regret}"),
+        (r"\|x_t - x^*\| \le 1", "x^*"),
+        (r"\|g_t\| \le 1 + f_t(x_t)", "g"),
+    ],
+)
+def test_a_conventional_symbol_has_its_usual_meaning(claim, name):
+    hypotheses = last_step(f"{LOSSES}{UPDATE}Then ${claim}$.").readings[0].hypotheses
+    assert [given.origin for given in hypotheses if given.defines and given.defines.name == name] == [
+        Origin.UNSTATED
+    ]
+
+
+def test_a_method_that_is_only_named_comes_from_its_setting():
+    text = (
+        LOSSES
+        + r"Let $\eta > 0$. Then projected online gradient descent satisfies $f_t(x_{t+1}) \le f_t(x_t)$."
+    )
+    step = last_step(text)
+    assert any(
+        Op.PROJECTION in (part.op for part in claim.subterms()) for claim in given(step, Origin.UNSTATED)
+    )
+    assert "method that is named" in causes(step)
+
+
+def test_the_reciprocal_of_the_step_size_before_the_first_is_zero():
+    step = last_step(
+        r"Then $\sum_{t=1}^T \left( \frac{1}{\eta_t} - \frac{1}{\eta_{t-1}} \right) = \frac{1}{\eta_T}$."
+    )
+    assert "round 0" in step.readings[0].remark
+    assert "nothing is said" not in causes(step)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (POINTS + r"Let $v$ be orthogonal to $x$. Then $\langle v, x \rangle = 0$.", "orthogonal"),
+        (
+            LOSSES + UPDATE + r"Assume that the step size is small enough. Then $f_t(x_{t+1}) \le f_t(x_t)$.",
+            "small",
+        ),
+        (POINTS + r"If the learner errs, then $\langle x, y \rangle \le 0$.", "errs"),
+        (POINTS + r"Let $c := \int_0^1 x$. Then $c \le \|x\|$.", "integrals"),
+        (POINTS + r"Then $\|x\| \le B$.", "never introduced"),
+        (POINTS + r"Let $B > 0$. Then $\|x\| \le B$.", "what $B$ bounds"),
+        (LOSSES + r"The learner picks $x_t \in K$. Then $f_t(x_t) \le f_t(x_{t+1})$.", "how $x_t$ is chosen"),
+        (LOSSES + UPDATE + r"Then $f_1(x_1) \le f_0(x_1)$.", "nothing is said of $f_{0}$"),
+        (POINTS + r"It is tempting to write $\|x + y\| = \|x\| + \|y\|$.", "tempting"),
+        (POINTS + r"Then $\|x\| \le c \|y\|$ for some $c > 0$.", "some value"),
+        (r"Пусть $x \in \mathbb{R}^d$. Тогда имеем $\|x\|_1 \le \|x\|_2$.", "language"),
+    ],
+)
+def test_a_step_that_may_be_a_false_alarm_is_doubted(text, cause):
+    assert cause in causes(last_step(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have $\|u + v\|^2 = \|u\|^2 + \|v\|^2$.",
+        r"Let $x \in \mathbb{R}^d$ be an arbitrary comparator. Then $\|x\|_1 \le \|x\|_2$.",
+        POINTS + r"Let $v$ be orthogonal to $x$. Then $\|y\|_1 \le \|y\|_2$.",
+        "% occheck: complete\nПусть $x \\in \\mathbb{R}^d$. Тогда имеем $\\|x\\|_1 \\le \\|x\\|_2$.",
+    ],
+)
+def test_a_plain_slip_is_not_doubted(text):
+    assert not causes(last_step(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LOSSES + UPDATE + "\n%s\n" + r"Then $\sum_{t=1}^T f_t(x_t) \le G T$.",
+        LOSSES + UPDATE + r"Let $u \in K$." + "\n%s\n" + r"Then $R_T(u) \le 0$.",
+        "\\begin{lemma} Let $f$ be $L$-smooth. \\end{lemma}\n" + POINTS + "\n%s\nThen $f(x) \\le f(y) + L$.",
+    ],
+)
+def test_the_remedies_of_a_steps_doubts_settle_them(text):
+    doubts = last_step(text % "").doubts
+    assert doubts
+    document = read(text % "\n".join(f"% occheck: {doubt.remedy}" for doubt in doubts))
+    assert not causes(document.steps[-1])

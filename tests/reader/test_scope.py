@@ -1,0 +1,182 @@
+import pytest
+
+from occheck.errors import InputError
+from occheck.terms import Op, Origin, Sort, Symbol
+from occheck.terms.build import between, clauses, le, variable
+from tests.reader.helpers import causes, claims, given, last_step, read
+
+a, b = (variable(name, Sort.SCALAR) for name in "ab")
+t, T = (variable(name, Sort.INDEX) for name in "tT")
+METHOD = r"""
+Let $K \subseteq \mathbb{R}^d$ be a closed convex set, let $f_1, \dots, f_T : K \to \mathbb{R}$ be convex,
+and let $\eta > 0$. Let $x_1 \in K$, and update by $x_{t+1} = \Pi_K(x_t - \eta \nabla f_t(x_t))$.
+"""
+MOVE = r"Then $\|x_{t+1} - x_t\| \le \eta$."
+
+
+def defined(step):
+    return {given.defines.name: given for given in step.readings[0].hypotheses if given.defines}
+
+
+def first_round(step, name):
+    _, conditions, _ = next(clauses(defined(step)[name].claim))
+    return conditions[0].args[0].value
+
+
+def test_a_step_gets_only_the_hypotheses_that_are_connected_to_it():
+    step = last_step(METHOD + r"Let $a \le b$. Then $a \le 2b$.")
+    assert given(step, *Origin) == {le(a, b)}
+
+
+def test_steps_share_their_hypothesis_objects():
+    first, second = (step.readings[0].hypotheses for step in read(METHOD + MOVE + MOVE).steps)
+    assert first
+    assert all(one is other for one, other in zip(first, second, strict=True))
+
+
+def test_a_theorems_assumptions_hold_for_it_and_its_proof_only():
+    document = read(
+        r"""Let $a, b \in \mathbb{R}$.
+        \begin{theorem} Assume $a \le b$. Then $a^3 \le b^3$. \end{theorem}
+        Of course $a \le b + 1$.
+        \begin{proof} Clearly $a - b \le 0$. \end{proof}
+        \begin{proof} Or else $b - a \ge 0$. \end{proof}"""
+    )
+    assert [le(a, b) in given(step, *Origin) for step in document.steps] == [True, False, True, True]
+    assert [(step.states, step.supports) for step in document.steps] == [
+        (0, None),
+        (None, None),
+        (None, 0),
+        (None, 0),
+    ]
+
+
+def test_a_proof_goes_to_the_theorem_that_it_names():
+    text = r"""\begin{theorem}\label{main} Let $a \le b$. Then $a^3 \le b^3$. \end{theorem}
+    \begin{lemma} Let $b \le a$. Then $b^3 \le a^3$. \end{lemma}
+    \begin{proof}[Proof of \ref{main}] Clearly $a - b \le 0$. \end{proof}"""
+    assert given(last_step(text)) == {le(a, b)}
+
+
+def test_a_theorems_definitions_outlive_it_and_its_step_size_does_not():
+    theorem = r"\begin{theorem} Let $S := \|x_1\|$. With $\eta = 1/T$, we have $S \ge 0$. \end{theorem}"
+    assert set(defined(last_step(METHOD + theorem + r"Also $S \le \eta$."))) == {"S"}
+
+
+def test_a_symbol_whose_introduction_has_expired_is_doubted():
+    step = last_step(r"\begin{lemma} Let $c \le 1$. Then $c < 2$. \end{lemma} Hence $c^2 \le c$.")
+    assert "no longer holds" in causes(step)
+    assert not given(step)
+
+
+def test_setting_keeps_what_was_built_on_a_symbol():
+    step = last_step(METHOD + MOVE + r"Setting $\eta = 1/T$, we get $\|x_{t+1} - x_t\| \le 1/T$.")
+    assert defined(step)["x"].origin is Origin.STATED
+    assert not step.doubts
+
+
+def test_let_hides_what_depended_on_the_old_symbol():
+    step = last_step(METHOD + MOVE + r"Now let $K \subseteq \mathbb{R}^d$ be bounded." + MOVE)
+    assert defined(step)["x"].origin is Origin.UNSTATED
+    assert step.doubts
+
+
+def test_a_setting_that_is_repeated_gives_the_same_hypotheses():
+    first, second = read((r"\section{Again}" + METHOD + MOVE) * 2).steps
+    assert given(first, *Origin) == given(second, *Origin)
+    assert not second.doubts
+
+
+def test_a_quantifier_sets_aside_a_tuned_value():
+    text = r"Let $\eta > 0$, and set $\eta = 1$. Then $\eta \le 1$. For every $\eta > 0$, $\eta^2 \le \eta$."
+    assert not defined(last_step(text))
+
+
+def test_a_case_ends_where_the_next_begins():
+    text = r"""Let $a, b \in \mathbb{R}$. \begin{proof}
+    If $a \le b$, then $a^3 \le b^3$. Hence $a^5 \le b^5$. Otherwise $a^3 > b^3$. In both cases $a b \le a^2 + b^2$.
+    \end{proof}"""
+    inner = [[claim.op for claim in given(step, Origin.INNER)] for step in read(text).steps]
+    assert inner == [[Op.LE], [Op.LE], [Op.GT], []]
+
+
+def test_an_induction_hypothesis_in_words_is_the_theorem_at_that_index():
+    step = last_step(
+        r"""\begin{lemma} We have $\sum_{t=1}^n t \le n^2$. \end{lemma}
+        \begin{proof} By induction. Assume that the claim holds for $n - 1$. Then $\sum_{t=1}^n t \le (n-1)^2 + n$.
+        \end{proof}"""
+    )
+    (hypothesis,) = given(step, Origin.INNER)
+    assert hypothesis.args[0].args[1] is variable("n", Sort.INDEX) - 1
+
+
+def test_an_abstract_norm_stays_abstract_after_a_theorem():
+    norms = r"\begin{lemma} Let $x \in \mathbb{R}^d$. Then $\|x\| \ge 0$. \end{lemma}"
+    assert [c.args[0].args[0].op for c in claims(r"Let $\|\cdot\|$ be a norm." + norms * 2)] == [
+        Op.SYMBOL
+    ] * 2
+    assert claims(norms)[0].args[0].args[0].op is Op.L2
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "low"),
+    [
+        (r"Let $x_1 \in K$ and $x_{t+1} := x_t / 2$.", "x", 1),
+        (r"Let $x_0 \in K$ and $x_{t+1} := x_t / 2$.", "x", 0),
+        (r"Assume $\|x_0\| \le 1$, and let $x_{t+1} := x_t / 2$.", "x", 0),
+        (r"Let $x_1 \in K$ and $x_t := x_{t-1} / 2$.", "x", 2),
+        (r"Let $x_1 := x_0$, and for $t \ge 1$ let $x_{t+1} := x_t + x_{t-1}$.", "x", 1),
+        (r"Let $x_1 \in K$, $v_t := \Pi_K(x_t)$ and $x_{t+1} := x_t + v_t$.", "v", 1),
+        (r"Let $S_t := \sum_{s=1}^t z_s$ and $x_t := \Pi_K(S_{t-1})$.", "S", 0),
+    ],
+)
+def test_a_definition_holds_from_the_first_round_in_which_it_can(method, name, low):
+    step = last_step(rf"Let $K \subseteq \mathbb{{R}}^d$ and $z_t \in K$. {method} Then $\|x_t\| \le 1$.")
+    assert first_round(step, name) == low
+
+
+@pytest.mark.parametrize(("index", "low", "high"), [("t", 1, T), ("t-1", 2, T), ("t+1", 1, T - 1)])
+def test_a_free_round_stays_where_the_hypotheses_reach(index, low, high):
+    step = last_step(
+        rf"There are $T$ rounds. Assume $\|g_t\| \le 1$ for all $t$. Then $\|g_{{{index}}}\| \le 1$."
+    )
+    assert given(step, Origin.RANGE) == set(between(low, t, high).args)
+
+
+def test_a_comment_gives_a_hypothesis_and_no_step():
+    (step,) = read("% occheck: Let $a \\le b$, so that $a < 9$.\nThen $a^3 \\le b^3$.").steps
+    assert given(step) == {le(a, b)}
+
+
+def test_use_takes_a_setting_under_other_names():
+    step = last_step(
+        "% occheck: use pogd with x for w, \\gamma for \\eta\nThen $\\|x_{t+1} - x_t\\| \\le \\gamma G$."
+    )
+    assert Symbol("\\gamma", Sort.SCALAR) in defined(step)["x"].claim.symbols
+    assert not step.doubts
+
+
+def test_skip_and_points_mark_their_steps():
+    steps = read(
+        "% occheck: skip too long\n\\[ a \\le b \\le 1 \\]\n\\[ a \\le 2 \\] % occheck: points 2.5\n"
+    ).steps
+    assert [(step.skipped, step.points) for step in steps] == [
+        ("too long", None),
+        ("too long", None),
+        (None, 2.5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("comment", "message"),
+    [
+        ("use nowhere", "no setting named"),
+        ("use pogd with x", "a renaming is written"),
+        ("use pogd with x for q", "has no symbol q"),
+        ("points many", "needs a number"),
+        ("points 3", "line of a step"),
+    ],
+)
+def test_a_comment_that_cannot_be_followed_is_an_error(comment, message):
+    with pytest.raises(InputError, match=message):
+        read(f"% occheck: {comment}\n")
