@@ -3,44 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from occheck.adversary.genes import Genes, Key
 from occheck.adversary.trials import Target, Trial
 from occheck.numeric.tape import Array, Tape
+from occheck.terms import Symbol
 
 GENERATIONS = 3
 STARTS = 16
 STEPS = 40
+MAX_TAPED_SIZE = 500_000  # numbers in the genes; the tape holds some dozens of times as many
 FIRST_RATE, LAST_RATE = 0.2, 0.002
 
 
 def crossed(target: Target, trial: Trial) -> Iterator[Trial]:
-    """Trials in which the best instance so far takes one or two symbols' genes from each of the others."""
-    pool, rng = trial.builder.genes, np.random.default_rng(0)
-    best = trial
-    parts = list(dict.fromkeys((key.cell[0], key.part) for key in pool.known))
-    for _ in range(GENERATIONS if parts else 0):
-        leaders = np.argsort(best.gap, kind="stable")[rng.integers(0, 4, pool.batch)]
-        leaders[0] = best.gap.argmin()
-        donors = rng.permutation(pool.batch)
+    """Trials in which the best instances so far take some symbols' genes from each of the others.
+
+    The first takes their sequences, so that each is tried with the best start and comparator.
+    """
+    pool, rng, best = trial.builder.genes, np.random.default_rng(0), trial
+    parts = {(key.cell[0], key.part): bool(key.cell[1]) for key in pool.known}
+    columns = np.arange(pool.batch)
+    for generation in range(GENERATIONS if parts else 0):
+        leaders = np.argsort(best.gap, kind="stable")[
+            rng.integers(0, 4, pool.batch) * (columns * generation > 0)
+        ]
         taken = {
-            part: (rng.random(pool.batch) < 1.5 / len(parts)) & (np.arange(pool.batch) > 0) for part in parts
+            part: (rng.random(pool.batch) < 1.5 / len(parts) if generation else is_sequence) & (columns > 0)
+            for part, is_sequence in parts.items()
         }
-
-        def mixed(
-            key: Key, gene: Array, taken: Array = taken, leaders: Array = leaders, donors: Array = donors
-        ) -> Array:
-            if key not in pool.known:
-                return gene[..., leaders]
-            return np.where(taken[key.cell[0], key.part], pool.known[key][..., donors], gene[..., leaders])
-
-        attempt = target.retry(best, best.builder.genes.changed(pool.batch, mixed))
+        attempt = target.retry(
+            best, best.builder.genes.changed(pool.batch, partial(_mixed, pool, taken, leaders))
+        )
         if attempt is None:
             return
         best = attempt
         yield best
+
+
+def _mixed(
+    pool: Genes, taken: dict[tuple[Symbol, str], Array], leaders: Array, key: Key, gene: Array
+) -> Array:
+    own = gene[..., leaders]
+    return np.where(taken[key.cell[0], key.part], pool.known[key], own) if key in pool.known else own
 
 
 def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[float], bool]) -> Trial | None:
@@ -53,7 +61,7 @@ def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[flo
     least = trial.gap[starts]
     keys = [key for key in best.known if key.smooth]
     steps = min(STEPS, budget // (2 * trial.evaluator.work + 1))
-    if not keys or steps < 4:
+    if not keys or steps < 4 or sum(best.known[key].size for key in keys) > MAX_TAPED_SIZE:
         return None
     built_to_fit = np.isfinite(trial.gap).all()
     edges = np.cumsum([best.known[key].size // STARTS for key in keys])[:-1]

@@ -29,14 +29,16 @@ class Menu(NamedTuple):
 
     usual: tuple[float, ...]
     further: tuple[float, ...]
+    is_smooth: bool = True
 
 
 SIZES = Menu((1,), (0.5, 2, 0.5, 2, 3, 4, 0.25, 10, 0.1, 1.5))
+OFFSETS = Menu(SIZES.usual, (*SIZES.further, 0, 0, 0.01, 50))
 SHARES = Menu((0, 0.5, 1), (0.25, 0.75, 0.5, 0.1, 0.9))
 BENDS = Menu((0, 0, 1), (0.5, 1, 1, 2, 4, 0.25))
 SHIFTS = Menu((0,), (0, 0, 0, 1, -1, 2, -2, 0.5))
-SELDOM = Menu((0,), (0, 1))
-EITHER = Menu((0, 1), ())
+SELDOM = Menu((0,), (0, 1), False)
+EITHER = Menu((0, 1), (), False)
 
 
 class Key(NamedTuple):
@@ -87,7 +89,7 @@ class Genes:
 
     def choice(self, cell: Cell, part: str, menu: Menu, rows: int = 1) -> Array:
         """Values from a menu, of shape (rows, batch)."""
-        return self._gene(Key(cell, part, menu not in (SELDOM, EITHER)), menu, rows)
+        return self._gene(Key(cell, part, menu.is_smooth), menu, rows)
 
     def _gene(self, key: Key, kind: Callable[..., Floats] | Menu, rows: int) -> Array:
         if key not in self.known:
@@ -119,7 +121,7 @@ def _bytes(shape: tuple[int, ...], rng: Generator) -> Array:
     return rng.bit_generator.random_raw(count // 8 + 1).view(np.uint8)[:count].reshape(shape)
 
 
-def _pick(values: Array, shape: tuple[int, ...], rng: Generator) -> Floats:
+def _pick(values: Array, shape: tuple[int, ...], rng: Generator) -> Array:
     return np.asarray(values, float)[np.arange(256) % len(values)].take(_bytes(shape, rng))
 
 
@@ -127,6 +129,8 @@ def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Float
     """In the first half of the batch, the value is the same in every round and row."""
     quarter, half = shape[2] // 4, shape[2] // 2
     block = _pick(menu.usual + menu.further, shape, rng)
+    if menu.is_smooth:
+        block[..., half + quarter :] *= 0.5 + _bytes(block[..., half + quarter :].shape, rng) / 256
     block[..., quarter:half] = block[:1, :1, quarter:half].copy()
     block[..., :quarter] = _pick(menu.usual, (quarter,), rng)
     return block
@@ -149,8 +153,12 @@ def _point(_: int, shape: tuple[int, int, int], rng: Generator) -> Floats:
 
 def _sequence(rounds: int, shape: tuple[int, int, int], rng: Generator) -> Floats:
     block, half = np.empty(shape), shape[2] // 2
-    edges = np.linspace(0, half, 2 * len(OBLIVIOUS) + 1).astype(int)
-    for family, start, end in zip(OBLIVIOUS * 2, edges, edges[1:], strict=False):
-        block[:rounds, :, start:end] = family(rounds, shape[1], end - start, rng)
+    count = half // 2 // len(OBLIVIOUS)
+    for place, family in enumerate(OBLIVIOUS):
+        variants = family(rounds, shape[1], 2 * count, rng)
+        for quarter in (0, 1):
+            start = (quarter * len(OBLIVIOUS) + place) * count
+            block[:rounds, :, start : start + count] = variants[..., quarter::2]
+    block[:rounds, :, 2 * count * len(OBLIVIOUS) : half] = 1
     block[rounds:, :, :half] = block[rounds - 1, :, :half]
     return _irregular(block, rng)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from occheck.adversary.genes import EITHER, SELDOM, SHARES, SHIFTS, SIZES
+from occheck.adversary.genes import EITHER, OFFSETS, SELDOM, SHARES, SHIFTS, SIZES
 from occheck.adversary.limits import Kind, Limit
 from occheck.adversary.sequences import ADAPTIVE
 from occheck.numeric.arrays import absolute, clip, larger, ratio, smaller, stack, where
@@ -44,7 +44,7 @@ def scalar(builder: Builder, evaluator: Evaluator, cell: Cell) -> Array:
     gene = (
         genes.choice(cell, "share", SHARES)[0] * 2 - 1
         if len(fixed_sides) == 2
-        else genes.choice(cell, "size", SIZES)[0]
+        else genes.choice(cell, "offset", OFFSETS)[0]
     )
     return _between(builder, cell, gene, bounds)
 

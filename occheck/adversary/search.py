@@ -31,6 +31,7 @@ RUN_WORK = 3_000_000  # for one run whose size the statement dictates
 ROUND_WORK = 400  # for each of its rounds and coordinates
 CONFIRMING_WORK = 200_000
 CONFIRMATIONS = 3
+LARGE_RUN = 20_000  # rounds times coordinates; only one batch of such runs is kept
 NOTHING_FIXED: Mapping[str, Fraction] = MappingProxyType({})
 
 # When the horizon is dictated and long, only a few layouts can be afforded.
@@ -102,6 +103,7 @@ def _search(target: Target, budget: int, is_enough: Callable[[float], bool]) -> 
     layouts = list(target.layouts(QUICK))
     is_long = bool(layouts) and layouts[0].horizon > QUICK[-1].horizon
     layouts = list(target.layouts(_LONG + QUICK)) if is_long else layouts
+    is_large = is_long and layouts[0].horizon * layouts[0].dimension > LARGE_RUN
     best: list[Trial] = []
     for place, layout in enumerate([*layouts, *(target.layouts(THOROUGH) if budget else ())]):
         is_first = place < (2 if is_long and budget else 1)
@@ -113,7 +115,7 @@ def _search(target: Target, budget: int, is_enough: Callable[[float], bool]) -> 
             trials.append(trial)
             yield trial
         if trials and budget and target.claim.op in ORDERS:
-            best = sorted([*best, min(trials, key=_promise)], key=_promise)[:3]
+            best = sorted([*best, min(trials, key=_promise)], key=_promise)[: 1 if is_large else 3]
     limit = target.work + budget // 2
     for place, start in enumerate(best):
         for trial in crossed(target, start) if not place or target.work < limit - budget // 4 else ():

@@ -78,17 +78,18 @@ def drifting(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
 def rotating(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
     """Each axis in turn, so that nearby losses are orthogonal."""
     axes = _times(rounds) % dimension == np.arange(dimension)
-    return axes[..., None] * np.where(
-        rng.integers(0, 2, count), _signs(rng, rounds, 1, count), _signs(rng, count)
-    )
+    signs = np.where(rng.integers(0, 2, count), _signs(rng, rounds, 1, count), _signs(rng, count))
+    return np.where(axes[..., None], signs, 0.0)
 
 
 def halving(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
-    """For experts, with 1 a loss and -1 none: two halves lose in turn, and then all but one lose."""
+    """For experts, with 1 a loss and -1 none: two halves lose in turn, but towards the end one is spared."""
     experts, times = np.arange(dimension)[:, None], _times(rounds)[..., None]
     tails = np.where(rng.integers(0, 2, count), _tails(rounds, count, rng), rounds * rng.random(count) ** 3)
+    # Projected descent and exponential weights take about this long to settle on one expert.
+    tails[:2] = np.sqrt(rounds * np.array([0.85 * dimension, 1.2 * np.log(dimension)]))[:count]
     halves = np.where((experts + times) % 2, 1.0, -1.0)
-    return np.where(times < rounds - tails, halves, np.where(experts, 1.0, -1.0))
+    return np.where((experts == 0) & (times >= rounds - tails), -1.0, halves)
 
 
 def coin_flips(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:

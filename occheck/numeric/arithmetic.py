@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from occheck.numeric import arrays
-from occheck.numeric.clauses import CACHE_SIZE
+from occheck.numeric.clauses import CACHE_SIZE, mentions, open_lambda
 from occheck.numeric.functions import Affine, Function
 from occheck.numeric.norms import Norm
 from occheck.numeric.obstacles import OUTSIDE, Unknown
 from occheck.numeric.tape import Array, Symbolic, one_hot, raw, reshape, total
-from occheck.terms import Op, Sort, Symbol, Term, number
+from occheck.terms import Op, Sort, Symbol, Term, number, opened
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope, Value
 
+EVERY_ROW = object()  # as the value of an index, it makes each scalar that depends on it a vector
+_ENTRYWISE = (Op.ADD, Op.MUL, Op.POW, Op.EXP, Op.LOG, Op.ABS, Op.LARGER, Op.SMALLER)
 MAX_INDEX_BITS = 4096
 _PREFIX_REACH = 2  # a sum goes on from one that is at most this much shorter
 
@@ -166,6 +168,8 @@ def _series(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     if high < low:
         return evaluator.zero if term.sort is Sort.VECTOR else evaluator.lift(int(term.op is Op.PRODUCT))
     key = evaluator.key(fn, scope)
+    if term.op is Op.SUM and (low, high) == (1, evaluator.dimension) and _is_at_once(fn, scope):
+        return total(_vector(evaluator, term, scope), 0)
     result, start = None, low
     for end in range(high, max(low - 1, high - _PREFIX_REACH - 1), -1) if key else ():
         if (result := evaluator.memo.get((term.op, key, low, end))) is not None:
@@ -187,8 +191,37 @@ def _row(evaluator: Evaluator, index: Term, scope: Scope) -> int:
 
 
 def _vector(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
-    rows = range(1, evaluator.dimension + 1)
-    return arrays.stack([evaluator.lift(evaluator.apply(term.args[0], scope, row)) for row in rows])
+    """The vector whose coordinates are the values of the term's function."""
+    fn, rows = term.args[-1], range(1, evaluator.dimension + 1)
+    if _is_at_once(fn, scope):
+        return evaluator.lift(evaluator.apply(fn, scope, EVERY_ROW)) + evaluator.zero
+    return arrays.stack([evaluator.lift(evaluator.apply(fn, scope, row)) for row in rows])
+
+
+def _is_at_once(fn: Term, scope: Scope) -> bool:
+    """Whether a function of a coordinate can be evaluated on all coordinates in one go."""
+    outer = [scope.get(symbol) for symbol in fn.symbols]
+    return _is_entrywise(*open_lambda(fn)) and not any(
+        isinstance(v, Symbolic) or v is EVERY_ROW for v in outer
+    )
+
+
+@lru_cache(CACHE_SIZE)
+def _is_entrywise(index: Term, term: Term) -> bool:
+    if not Sort.SCALAR.accepts(term.sort):
+        return False
+    if term.op is Op.COORD and term.args[1] is index:
+        return not mentions(term.args[0], index)
+    if term.op is Op.SUM and not any(mentions(end, index) for end in term.args[:2]):
+        return _is_entrywise(index, opened(term.args[2], index)[1])
+    return not mentions(term, index) or (
+        term.op in _ENTRYWISE and all(_is_entrywise(index, arg) for arg in term.args)
+    )
+
+
+def _coordinate(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
+    vector, index = evaluator.value(term.args[0], scope), term.args[1]
+    return vector if scope.get(index.value) is EVERY_ROW else vector[_row(evaluator, index, scope)]
 
 
 def _inner(left: Value, right: Value) -> Value:
@@ -243,9 +276,7 @@ RULES: dict[Op, Rule] = {
         evaluator.zero + one_hot(_row(evaluator, term.args[0], scope), evaluator.zero.shape)
     ),
     Op.VECTOR: _vector,
-    Op.COORD: lambda evaluator, term, scope: evaluator.value(term.args[0], scope)[
-        _row(evaluator, term.args[1], scope)
-    ],
+    Op.COORD: _coordinate,
     Op.INNER: _of_values(_inner),
     Op.NORM: _norm,
     Op.L1: lambda *_: Norm("l1"),

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,9 +15,11 @@ from occheck.numeric.arrays import Truth, all_of, require, stack
 from occheck.numeric.clauses import CACHE_SIZE, mentions, open_lambda
 from occheck.numeric.domains import EMPTY, Indices, points_of
 from occheck.numeric.functions import Affine, Distance, Function
+from occheck.numeric.norms import EUCLIDEAN
 from occheck.numeric.obstacles import AT_A_KINK, OUTSIDE, Cyclic, Unknown
-from occheck.numeric.polynomials import difference_of, split_by
+from occheck.numeric.polynomials import difference_of, divergence, expand, split_by
 from occheck.numeric.sets import Finite, Set, Where
+from occheck.numeric.setting import Setting
 from occheck.numeric.tape import Array, Symbolic, Tape, raw
 from occheck.terms import EXTREMA, Op, Sort, Term, build, fresh, lam, make, opened
 
@@ -150,12 +153,12 @@ def minimum(evaluator: Evaluator, fn: Term, domain: Term, scope: Scope) -> Array
 def _extremum(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     key = evaluator.key(term, scope)
     if key is None or key not in evaluator.memo:
-        evaluator.memo[key] = _method(term)(evaluator, scope)
+        evaluator.memo[key] = _method(evaluator.setting, term)(evaluator, scope)
     return evaluator.memo[key]
 
 
 @lru_cache(CACHE_SIZE)
-def _method(term: Term) -> Callable[[Evaluator, Scope], Value]:
+def _method(setting: Setting, term: Term) -> Callable[[Evaluator, Scope], Value]:
     """How to find an extremum. Every one that is found is attained, so MAX and SUP agree."""
     fn, domain = term.args
     is_least = term.op in (Op.MIN, Op.INF)
@@ -163,7 +166,7 @@ def _method(term: Term) -> Callable[[Evaluator, Scope], Value]:
     if fn.value is not Sort.INDEX:
         if (simpler := _simplified(term, variable, body)) is not None:
             return lambda evaluator, scope: evaluator.array(simpler, scope)
-        if not is_least and (method := _special_maximum(variable, body, domain)):
+        if not is_least and (method := _special_maximum(setting, variable, body, domain)):
             return method
     if is_least:
         return lambda evaluator, scope: minimum(evaluator, fn, domain, scope)
@@ -194,13 +197,17 @@ def _simplified(term: Term, variable: Term, body: Term) -> Term | None:
     return None
 
 
-def _special_maximum(variable: Term, body: Term, domain: Term) -> Callable[[Evaluator, Scope], Value] | None:
-    """The greatest gradient or the diameter, under an increasing function."""
+def _special_maximum(
+    setting: Setting, variable: Term, body: Term, domain: Term
+) -> Callable[[Evaluator, Scope], Value] | None:
+    """The greatest gradient, distance or Bregman divergence, under an increasing function."""
     variables = [variable]
     if body.op in (Op.MAX, Op.SUP) and body.args[1] is domain:
         other, body = opened(body.args[0], variable, domain)
         variables.append(other)
     size, rebuild = _norm_inside(body, variables)
+    if len(variables) == 2 and (potential := _potential(setting.inlined(size), variables)):
+        return partial(_greatest_divergence, potential, domain, rebuild)
     if size.op is not Op.NORM or mentions(size.args[0], *variables) or body.op in EXTREMA:
         return None
     norm, vector = size.args
@@ -220,6 +227,25 @@ def _special_maximum(variable: Term, body: Term, domain: Term) -> Callable[[Eval
         )
 
     return method
+
+
+def _potential(term: Term, variables: list[Term]) -> Term | None:
+    """The function of which the term is the Bregman divergence."""
+    gradients = [part for part in term.subterms() if part.op is Op.GRADIENT and not part.loose]
+    for fn in (part.args[0] for part in gradients if not mentions(part.args[0], *variables)):
+        if any(expand(term) == expand(divergence(fn, a, b)) for a, b in permutations(variables)):
+            return fn
+    return None
+
+
+def _greatest_divergence(fn: Term, domain: Term, rebuild: Term, evaluator: Evaluator, scope: Scope) -> Value:
+    function, points = evaluator.function(fn, scope), points_of(evaluator, domain, Sort.VECTOR, scope)
+    if not function.is_quadratic:
+        raise Unknown(OUTSIDE)
+    curvature, diameter = solvers.isotropic(function.diagonal), points.diameter(EUCLIDEAN)
+    return evaluator.apply(
+        rebuild, scope, require(curvature >= 0, curvature * diameter * diameter / 2, OUTSIDE)
+    )
 
 
 def _norm_inside(body: Term, variables: list[Term]) -> tuple[Term, Term]:

@@ -20,6 +20,7 @@ from occheck.numeric.functions import Function
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.restating import restated
 from occheck.numeric.sets import Finite, Set, Where
+from occheck.numeric.tails import follows_recurrence, loosened
 from occheck.numeric.tape import Array
 from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, number
 
@@ -69,6 +70,10 @@ def _implies(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
 def _forall(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
     result = TRUE
     for indices, conditions, conclusion, exact in restated(term):
+        if parts := _in_two_parts(evaluator, indices, conditions, conclusion):
+            early, late = (evaluator.truth(part, scope) for part in parts)
+            result = all_of(result, early if exact else _never_false(early), _never_false(late))
+            continue
         for inner_scope, guard in assignments(evaluator, indices, conditions, scope, conclusion):
             if conclusion.op is Op.FORALL:
                 truth = _at_every_point(evaluator, conclusion, inner_scope)
@@ -77,6 +82,22 @@ def _forall(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
             truth = truth if exact else _never_false(truth)
             result = np.minimum(result, truth if guard is TRUE else np.maximum(-guard, truth))
     return result
+
+
+def _in_two_parts(
+    evaluator: Evaluator, indices: tuple[Term, ...], conditions: tuple[Term, ...], claim: Term
+) -> tuple[Term, Term] | None:
+    """An endless claim about a recurrence, as its first rounds and a claim that implies the rest."""
+    setting, source = evaluator.setting, evaluator.source
+    if len(indices) != 1 or source.ends or is_bounded(indices, conditions):
+        return None
+    (index,) = indices
+    if not follows_recurrence(setting, index, claim):
+        return None
+    later, start = loosened(setting, index, claim)
+    last = max(start, source.length)
+    early = build.forall(indices, build.both(*conditions, build.le(index, last)), claim)
+    return early, build.forall(indices, build.lt(last, index), later)
 
 
 def _at_every_point(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from occheck.terms import ORDERS, Op, Sort, Term, build, lam, make, opened
+from occheck.terms import ORDERS, Op, Sort, Term, build, lam, make, number, opened
 
 CACHE_SIZE = 4096
 
@@ -94,6 +94,11 @@ def limits(variable: Term, conditions: Sequence[Term], side: int, unknown: Seque
                 yield from (limit - offset for limit in limits(other, rest, side, (variable, *unknown)))
             elif not mentions(other, *unknown):
                 yield other - offset if offset else other
+
+
+def is_every_coordinate(index: Term, conditions: Sequence[Term]) -> bool:
+    ends = [list(limits(index, conditions, side, ())) for side in (0, 1)]
+    return index.sort is Sort.INDEX and len(conditions) == 2 and ends == [[number(1)], [build.DIMENSION]]
 
 
 def region(variable: Term, conditions: Sequence[Term]) -> Term:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
-from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, mentions, shift
-from occheck.terms import Hypothesis, Op, Sort, Symbol, Term, build
+from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, is_every_coordinate, mentions, shift
+from occheck.terms import Op, Sort, Symbol, Term, build, lam, make
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +28,16 @@ class Definition:
 
 
 @lru_cache(CACHE_SIZE)
-def definition(hypothesis: Hypothesis) -> Definition | None:
+def definition(symbol: Symbol | None, claim: Term) -> Definition | None:
     """The rule that a hypothesis gives, or None if it has to be checked like any other."""
-    symbol, parts = hypothesis.defines, clauses(hypothesis.claim)
+    parts = clauses(claim)
     if (
         symbol is None
         or len(parts) != 1
         or parts[0].conclusion.op not in (Op.EQ, Op.MINIMISES, Op.SUBGRADIENT)
     ):
         return None
-    clause = parts[0]
+    clause = _as_whole_vector(parts[0])
     head = clause.conclusion.args[0]
     by_coordinate = head.op is Op.COORD and clause.conclusion.op is Op.EQ
     applied = head.args[0] if by_coordinate else head
@@ -56,6 +56,22 @@ def definition(hypothesis: Hypothesis) -> Definition | None:
     guards = tuple(condition for condition in clause.conditions if condition not in domain)
     check = build.forall(parameters, build.both(*domain), clause.conclusion)
     return Definition(symbol, clause, pattern, parameters, guards, domain, by_coordinate, check)
+
+
+def _as_whole_vector(clause: Clause) -> Clause:
+    """A definition of every coordinate as one of the vector."""
+    head, body = clause.conclusion.args[:2]
+    if head.op is not Op.COORD or clause.conclusion.op is not Op.EQ or head.args[1] not in clause.variables:
+        return clause
+    vector, index = head.args
+    own = [condition for condition in clause.conditions if mentions(condition, index)]
+    if mentions(vector, index) or not is_every_coordinate(index, own):
+        return clause
+    return Clause(
+        tuple(variable for variable in clause.variables if variable is not index),
+        tuple(condition for condition in clause.conditions if condition not in own),
+        build.eq(vector, make(Op.VECTOR, lam(index, body))),
+    )
 
 
 def split_arguments(applied: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:

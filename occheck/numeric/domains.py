@@ -12,23 +12,23 @@ from occheck.numeric.arrays import TRUE, UNDECIDED, Truth, all_of, larger, requi
 from occheck.numeric.clauses import (
     CACHE_SIZE,
     clauses,
+    is_every_coordinate,
     is_strict,
     limits,
     mentions,
     open_lambda,
     ordered,
-    shift,
     spelled_out,
 )
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.sets import Ball, Box, Diamond, Finite, Set, Simplex, Where
+from occheck.numeric.tails import ENDLESS, lag
 from occheck.numeric.tape import Array
-from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh, make, number
+from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, make, number
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope
 
-ENDLESS = "a hypothesis about infinitely many indices cannot be verified"
 EMPTY = "a set is empty"
 
 
@@ -74,7 +74,12 @@ def assignments(
         raise Unknown(ENDLESS)
     low, unmet = max(lows), _beyond_limits(variable, conditions, later)
     if not highs and body is not None:
-        highs = [max(low, evaluator.source.length + _lag(evaluator, variable, build.both(body, *unmet)))]
+        lags = (
+            [0]
+            if evaluator.source.ends
+            else [lag(evaluator.setting, variable, part) for part in (body, *unmet)]
+        )
+        highs = [max(low, evaluator.source.length + max(lags))]
     for index in evaluator.indices(low, min(highs)):
         yield from assignments(evaluator, later, unmet, {**scope, variable.value: index}, body)
 
@@ -94,42 +99,6 @@ def is_bounded(variables: tuple[Term, ...], conditions: tuple[Term, ...]) -> boo
     return all(
         all(_limits(variable, conditions, variables[place + 1 :])) for place, variable in enumerate(variables)
     )
-
-
-def _lag(evaluator: Evaluator, variable: Term, term: Term, inside: tuple[Symbol, ...] = ()) -> int:
-    """How long after the free sequences the term stops depending on the variable."""
-    if evaluator.source.ends or not mentions(term, variable):
-        return 0
-    if term is variable:
-        raise Unknown(ENDLESS)
-    lag = 0
-    for place, arg in enumerate(term.args):
-        offset = (
-            shift(arg, variable) if term.op is Op.SYMBOL and term.value.params[place] is Sort.INDEX else None
-        )
-        if offset is None:
-            lag = max(lag, _lag(evaluator, variable, arg, inside))
-        else:
-            lag = max(lag, _settles(evaluator, term.value, place, inside) - offset)
-    return lag
-
-
-def _settles(evaluator: Evaluator, symbol: Symbol, place: int, inside: tuple[Symbol, ...]) -> int:
-    """The same for a symbol, in one of its indices."""
-    rules = evaluator.setting.definitions.get(symbol)
-    if rules is None and all(sort is Sort.INDEX for sort in symbol.params[:place]):
-        return 0
-    if not rules or len(rules) > 1 or symbol in inside or place >= len(rules[0].pattern):
-        raise Unknown(ENDLESS)
-    rule = rules[0]
-    variable, offset = rule.pattern[place]
-    guards = [guard for guard in rule.clause.conditions if mentions(guard, variable)]
-    starts, ends = _limits(variable, tuple(guards), ())
-    if offset is None or rule.statement.op is not Op.EQ or len(starts) < len(guards) or ends:
-        raise Unknown(ENDLESS)
-    if any(start.op is not Op.NUMBER or start.value > evaluator.source.length for start in starts):
-        raise Unknown(ENDLESS)
-    return _lag(evaluator, variable, rule.statement.args[1], (*inside, symbol)) + offset
 
 
 def _box(low: Array | None, high: Array | None) -> Box:
@@ -171,7 +140,7 @@ def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
         if (
             coordinates
             and len(clause.variables) == 1
-            and _is_every_coordinate(clause.variables[0], clause.conditions)
+            and is_every_coordinate(clause.variables[0], clause.conditions)
         ):
             entry = build.coord(variable, clause.variables[0])
         others = [arg for arg in claim.args if not mentions(arg, variable, *clause.variables)]
@@ -194,12 +163,6 @@ def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
     elif sums_to_one:
         complete = False
     return Shape(tuple(sides[0]), tuple(sides[1]), tuple(within), strict, positive, complete)
-
-
-def _is_every_coordinate(index: Term, conditions: tuple[Term, ...]) -> bool:
-    if index.sort is not Sort.INDEX or len(conditions) != 2:
-        return False
-    return _limits(index, conditions, ()) == [[number(1)], [build.DIMENSION]]
 
 
 def _as_ball(variable: Term, size: Term, radius: Term) -> Term | None:

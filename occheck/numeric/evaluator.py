@@ -125,7 +125,9 @@ class Evaluator:
     def key(self, term: Term, scope: Scope) -> tuple[object, ...] | None:
         """What the value depends on, if it can be remembered."""
         values = [scope[symbol] for symbol in term.symbols if symbol in scope]
-        if all(type(value) is int or value is self.variable for value in values):
+        if all(
+            type(value) is int or value is self.variable or value is arithmetic.EVERY_ROW for value in values
+        ):
             return term, *[symbol for symbol in term.symbols if symbol in scope], *values
         return None
 

@@ -321,7 +321,7 @@ class Function(_Linear):
 
     def _after(self, x: Affine) -> Function:
         if self.is_quadratic:
-            result = x.dot(self.linear) + self.constant
+            result: Function = x.dot(self.linear) + self.constant
             return result if self.quadratic is None else result + x.dot(x * (self.quadratic / 2))
         if not (x.scale == 1).all():
             raise Unknown(OUTSIDE)

@@ -70,7 +70,7 @@ class Stored(Source):
 
     def given(self, evaluator: Evaluator, cell: Cell) -> Value | None:
         value = self.instance.cells.get(cell)
-        if value is None:
+        if value is None or any(index > self.length for index in cell[1]):
             return None
         with suppress(TypeError, ValueError):  # a loaded instance may hold anything
             if _fits(value, cell[0], self.dimension):

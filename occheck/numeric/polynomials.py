@@ -61,6 +61,11 @@ def multiple(term: Term, unit: Term, *variables: Term) -> Term | None:
     return None if expand(term - factor * unit) else factor
 
 
+def divergence(fn: Term, point: Term, base: Term) -> Term:
+    """How far a function lies above its tangent at `base`."""
+    return fn(point) - fn(base) - build.inner(build.gradient(fn, base), point - base)
+
+
 def difference_of(vector: Term, first: Term, second: Term) -> bool:
     if not first.sort is second.sort is Sort.VECTOR:
         return False

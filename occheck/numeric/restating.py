@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, is_strict, mentions, ordered, region
 from occheck.numeric.obstacles import Unknown
-from occheck.numeric.polynomials import expand, multiple
+from occheck.numeric.polynomials import divergence, expand, multiple
 from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, substitute
 from occheck.terms.build import dual, gradient, inner, norm
 
@@ -174,7 +174,7 @@ def _templates(
         return
     # These need the segment between the two points, and a gradient at its ends.
     regular = [make(Op.CONVEX_SET, domain), _everywhere(Op.DIFFERENTIABLE, f, domain)]
-    gap = f(a) - f(b) - inner(gradient(f, b), a - b)
+    gap = divergence(f, a, b)
     change = gradient(f, a) - gradient(f, b)
     yield gap, -(distance**2), [named(Op.CONVEX, 2 * _FACTOR), *regular]
     yield inner(change, a - b), -(distance**2), [named(Op.CONVEX, _FACTOR), *regular]

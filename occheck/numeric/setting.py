@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 from occheck.numeric.clauses import spelled_out
 from occheck.numeric.definitions import Definition, definition
-from occheck.terms import Hypothesis, Op, Sort, Symbol, Term, substitute
-from occheck.terms.build import DIMENSION
+from occheck.terms import Hypothesis, Op, Sort, Symbol, Term, lams, substitute
+from occheck.terms.build import DIMENSION, eq
 
 
 class Setting:
@@ -17,18 +17,23 @@ class Setting:
         self.definitions: dict[Symbol, list[Definition]] = {}
         self.origins: dict[Definition, Hypothesis] = {}
         self.conditions: list[Hypothesis] = []
+        self.dimension_names = {
+            part.defines: DIMENSION
+            for part in hypotheses
+            if part.defines and part.defines.sort is Sort.INDEX and not part.defines.params
+            if part.claim is eq(part.defines(), DIMENSION)
+        }
         for hypothesis in hypotheses:
-            if rule := definition(hypothesis):
+            claim = hypothesis.claim
+            if rule := definition(
+                hypothesis.defines,
+                claim if hypothesis.defines in self.dimension_names else self.with_dimension(claim),
+            ):
                 self.definitions.setdefault(rule.symbol, []).append(rule)
                 self.origins[rule] = hypothesis
             else:
                 self.conditions.append(hypothesis)
         self.symbols = {symbol: None for hypothesis in hypotheses for symbol in hypothesis.claim.symbols}
-        self.dimension_names = {
-            rule.symbol: DIMENSION
-            for rule in self.origins
-            if rule.statement.args[1] is DIMENSION and not rule.symbol.params and not rule.guards
-        }
         self.recursive = {symbol for symbol in self.definitions if symbol in self.needs(self._inputs(symbol))}
 
     @cached_property
@@ -53,6 +58,13 @@ class Setting:
         """The term with `DIMENSION` for each name of it."""
         return substitute(term, self.dimension_names)
 
+    def inlined(self, term: Term) -> Term:
+        """What a function without indices stands for at its arguments, if it has just one definition."""
+        rules = self.definitions.get(term.value, []) if term.op is Op.SYMBOL else []
+        if len(rules) != 1 or rules[0].statement.op is not Op.EQ or rules[0].pattern or rules[0].guards:
+            return term
+        return lams(rules[0].parameters, rules[0].statement.args[1])(*term.args)
+
     def _inputs(self, symbol: Symbol) -> list[Term]:
         return [term for rule in self.definitions[symbol] for term in rule.statement.args[1:]]
 
@@ -69,7 +81,11 @@ def split_off(
 ) -> tuple[Setting, tuple[Term, ...]]:
     """The setting without the indices that only the claim can depend on, and the conditions on those."""
     hypotheses = tuple(hypotheses)
-    ranges = [part for part in hypotheses if not definition(part) and is_about_indices(part.claim)]
+    ranges = [
+        part
+        for part in hypotheses
+        if not definition(part.defines, part.claim) and is_about_indices(part.claim)
+    ]
     held = {symbol for part in hypotheses if part not in ranges for symbol in part.claim.symbols}
     ranges = [
         part for part in ranges if any(may_range(name) and name not in held for name in part.claim.symbols)

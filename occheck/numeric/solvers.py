@@ -72,7 +72,7 @@ def _best_vertex(function: Function, domain: Set) -> Array:
     return cheapest(stack(points), stack([function(point) for point in points]))
 
 
-def _isotropic(diagonal: Array) -> Array:
+def isotropic(diagonal: Array) -> Array:
     """The common value of the entries."""
     return require((raw(diagonal) == raw(diagonal)[0]).all(axis=0), diagonal[0], UNSOLVED)
 
@@ -80,7 +80,7 @@ def _isotropic(diagonal: Array) -> Array:
 def _strongly_convex(function: Function, domain: Set) -> Array:
     if function.kinks or function.pieces:
         raise Unknown(UNSOLVED)
-    weight = _isotropic(function.diagonal if function.entropy is None else function.entropy)
+    weight = isotropic(function.diagonal if function.entropy is None else function.entropy)
     target = -function.linear / require(weight > 0, weight, UNSOLVED)
     if function.entropy is None:
         return domain.project(target)
@@ -94,7 +94,7 @@ def _strongly_convex(function: Function, domain: Set) -> Array:
 
 
 def _on_ball(function: Function, ball: Ball) -> Array:
-    curvature, slope = _isotropic(function.diagonal), function.slopes(ball.centre)
+    curvature, slope = isotropic(function.diagonal), function.slopes(ball.centre)
     flat = inner(slope, slope) == 0
     slope = where(flat & (curvature < 0), one_hot(0, slope.shape) * 1, slope)
     squared = inner(slope, slope)
@@ -190,7 +190,7 @@ def steepest(function: Function, domain: Set, norm: Norm) -> Array:
     if not function.is_quadratic:
         raise Unknown(UNSOLVED)
     if isinstance(domain, Ball) and norm.kind == "l2":
-        spread = absolute(_isotropic(function.diagonal)) * domain.diameter(norm) / 2
+        spread = absolute(isotropic(function.diagonal)) * domain.diameter(norm) / 2
         return norm(function.slopes(domain.centre)) + spread
     return largest(stack([norm(function.slopes(point)) for point in domain.vertices()]))
 

@@ -22,6 +22,7 @@ from occheck.terms.build import (
     exp,
     forall,
     gradient,
+    inner,
     le,
     lt,
     member,
@@ -42,6 +43,7 @@ from tests.numeric.settings import (
     defining,
     eta,
     f,
+    from_round_one,
     g,
     reading,
     regret,
@@ -214,6 +216,7 @@ def for_pairs(claim):
             1.9,
         ),
         (make(Op.CONVEX, regulariser, K, b, L2), 2, 2.1),
+        (for_pairs(le(R(x) - R(y) + inner(y - x, gradient(regulariser, y)), b)), 4, 3.9),
     ],
 )
 def test_a_hypothesis_about_all_points_is_verified_with_its_exact_constant(hypothesis, good, bad):
@@ -247,6 +250,25 @@ def test_a_hypothesis_about_endless_rounds_holds_if_it_does_once_the_sequence_is
     assert confirm(reading(FALSE_CLAIM, forall([t], le(1, t), le(c(t + 1), c(t)))), values)
     assert confirm(reading(FALSE_CLAIM, forall([t], le(1, t), lt(c(t + 1), c(t)))), values) is None
     assert confirm(reading(FALSE_CLAIM, forall([t], le(2, t), lt(c(t), c(t - 1)))), values) is None
+
+
+def test_a_hypothesis_about_an_endless_recurrence_must_hold_wherever_it_could_go():
+    def confirms(step, hypothesis, loss):
+        endless = forall([t], le(1, t), hypothesis)
+        definitions = (
+            from_round_one(g, eq(g(t), gradient(regulariser, w(t)))),
+            from_round_one(w, eq(w(t + 1), step)),
+        )
+        values = instance({K: INTERVAL, R(x): loss, w(1): exact([0])}, length=1)
+        return confirm(reading(FALSE_CLAIM, endless, *definitions), values)
+
+    free = w(t) - g(t) / 100
+    projected = make(Op.PROJECTION, K, free)
+    assert confirms(projected, member(w(t), K), line(1))
+    assert not confirms(free, member(w(t), K), line(1))
+    assert confirms(free, le(norm(g(t)), 2), line(1))
+    assert confirms(projected, le(norm(g(t)), 2), line(1, -1))
+    assert not confirms(free, le(norm(g(t)), 2), line(1, -1))
 
 
 def test_an_instance_survives_json():
