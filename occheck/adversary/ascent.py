@@ -51,8 +51,8 @@ def _mixed(
     return np.where(taken[key.cell[0], key.part], pool.known[key], own) if key in pool.known else own
 
 
-def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[float], bool]) -> Trial | None:
-    """The best that Adam reaches from several starts, within a budget of work."""
+def ascended(target: Target, trial: Trial, budget: int, enough: float) -> Trial | None:
+    """The best that Adam reaches from several starts, until the budget is spent or the gap is `enough`."""
     rng = np.random.default_rng(0)
     distinct = np.unique(trial.gap.round(9), return_index=True)[1]
     distinct = distinct[np.isfinite(trial.gap[distinct])]
@@ -83,7 +83,7 @@ def ascended(target: Target, trial: Trial, budget: int, is_enough: Callable[[flo
             break
         target.work += attempt.evaluator.work  # for the tape
         record, least = np.where(attempt.gap < least, position, record), np.minimum(attempt.gap, least)
-        if is_enough(float(least.min())):
+        if least.min() <= enough:
             break
         slopes = tape.gradients(target.relative(attempt.sides), [genes.known[key] for key in keys])
         gradient = np.nan_to_num(

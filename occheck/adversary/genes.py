@@ -128,7 +128,7 @@ def _pick(values: Array, shape: tuple[int, ...], rng: Generator) -> Array:
 def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Floats:
     """In the first half of the batch, the value is the same in every round and row."""
     quarter, half = shape[2] // 4, shape[2] // 2
-    block = _pick(menu.usual + menu.further, shape, rng)
+    block: Floats = _pick(menu.usual + menu.further, shape, rng)
     if menu.is_smooth:
         block[..., half + quarter :] *= 0.5 + _bytes(block[..., half + quarter :].shape, rng) / 256
     block[..., quarter:half] = block[:1, :1, quarter:half].copy()

@@ -45,6 +45,11 @@ QUICK = (
     Layout(3, 3, "ball"),
     Layout(1, 16),
 )
+# When the horizon is dictated and long, only the first few layouts can be afforded.
+LONG = tuple(
+    replace(layout, batch=1024)
+    for layout in (Layout(1, 1), Layout(2, 1, "ball"), Layout(1, 1, loss="quadratic"))
+)
 THOROUGH = tuple(
     replace(layout, batch=max(512, layout.batch), seed=1)
     for layout in (

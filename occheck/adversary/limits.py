@@ -79,12 +79,8 @@ class _Reader:
         if term.op is not Op.SYMBOL or term.value.name in self.pinned or term.value not in self.order:
             return False
         rules = self.setting.definitions.get(term.value, ())
-        closed = all(not arg.symbols for arg in term.args)
-        return (
-            closed
-            if term.args and rules and not is_function(term.value)
-            else not any(all(offset is not None for _, offset in rule.pattern) for rule in rules)
-        )
+        is_start = bool(term.args) and not any(arg.symbols for arg in term.args)
+        return is_start or not any(all(offset is not None for _, offset in rule.pattern) for rule in rules)
 
     def unfolded(self, term: Term) -> Term:
         """The term with names for gradients and for linear losses replaced by what they name."""
@@ -104,7 +100,7 @@ class _Reader:
         return meaning if term.value in self.setting.recursive else self.unfolded(meaning)
 
     def read(self, claim: Term) -> Iterator[Limit]:
-        if claim.op is Op.IN and self.is_free(claim.args[0]):
+        if claim.op is Op.IN and claim.args[0].op is Op.SYMBOL:
             yield Limit(Kind.MEMBER, claim.args[0], claim.args[1])
         elif claim.op is Op.OR and claim.args and all(part.op is Op.EQ for part in claim.args):
             subject, options = claim.args[0].args[0], [part.args[1] for part in claim.args]
@@ -117,11 +113,8 @@ class _Reader:
         elif claim.op in ORDERS:
             small, large = ordered(claim)
             fitted = self._fitted(small, large, strict=is_strict(claim))
-            yield from (
-                [fitted]
-                if fitted
-                else list(self._values(small, large)) or self._bounds(small, large, is_strict(claim))
-            )
+            found = [fitted] if fitted else list(self._values(small, large))
+            yield from found or self._bounds(small, large, is_strict(claim))
 
     def _function(self, fn: Term) -> Term | None:
         body = opened(fn)[1]

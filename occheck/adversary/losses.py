@@ -68,14 +68,16 @@ def _in_range(
         sign = 1 if limit.kind is Kind.FLOOR else -1
         point = solvers.minimiser(loss * sign, evaluator.value(limit.domain, scope), evaluator.numbers)
         ends[sign] = bound, loss(point)
-    factor = 1
+    factor = np.ones(1)
     if len(ends) == 2 and scalable:
         room, spread = ends[-1][0] - ends[1][0], ends[-1][1] - ends[1][1]
         factor = where(spread > room, builder.rounding.down(ratio(room, spread)), 1)
-    for sign, (bound, value) in ends.items():
-        shift = builder.rounding.up((bound - value * factor) * sign)
-        return loss * factor + (shift if len(ends) == 2 else larger(shift, 0)) * sign
-    return loss
+    if not ends:
+        return loss
+    sign, (bound, value) = ends.popitem()
+    shift = builder.rounding.up((bound - value * factor) * sign)
+    fitted: Function = loss * factor + (shift if ends else larger(shift, 0)) * sign
+    return fitted
 
 
 def _or_zero(value: Array | None) -> Array:
@@ -128,13 +130,12 @@ def _flattened(
     if loss.is_affine and stretch:
         return replace(loss, linear=within(builder, loss.linear, norm, bound))
     if limit.place is not None and loss.quadratic is not None:
-        try:
-            place = evaluator.value(limit.place, scope)
-        except Cyclic:
-            return replace(loss, linear=within(builder, loss.linear, norm, bound))
         slope = within(builder, loss.linear, norm, bound)
-        return replace(loss, linear=loss.linear + slope - loss.slopes(place))
+        with suppress(Cyclic):  # the point may depend on the function
+            slope = slope + loss.linear - loss.slopes(evaluator.value(limit.place, scope))
+        return replace(loss, linear=slope)
     domain = Box() if limit.place is not None else evaluator.value(limit.domain, scope)
     steepest = solvers.lipschitz(loss, domain, norm.dual)
     factor = bound / larger(steepest, 1) if stretch else where(steepest > bound, ratio(bound, steepest), 1)
-    return loss * builder.rounding.down(factor)
+    scaled: Function = loss * builder.rounding.down(factor)
+    return scaled

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from types import MappingProxyType
 
 import numpy as np
 
 from occheck.adversary.ascent import ascended, crossed
-from occheck.adversary.layouts import QUICK, THOROUGH, Layout
+from occheck.adversary.layouts import LONG, QUICK, THOROUGH
 from occheck.adversary.shrinking import candidates, exported, shrunk, simplest_first
 from occheck.adversary.trials import NOISE, Target, Trial
 from occheck.numeric.arrays import FLOATS, Numbers, all_of
@@ -31,14 +33,9 @@ RUN_WORK = 3_000_000  # for one run whose size the statement dictates
 ROUND_WORK = 400  # for each of its rounds and coordinates
 CONFIRMING_WORK = 200_000
 CONFIRMATIONS = 3
+CLEAR_VIOLATION = -1e-4  # a gap that survives rounding
 LARGE_RUN = 20_000  # rounds times coordinates; only one batch of such runs is kept
 NOTHING_FIXED: Mapping[str, Fraction] = MappingProxyType({})
-
-# When the horizon is dictated and long, only a few layouts can be afforded.
-_LONG = tuple(
-    replace(layout, batch=1024)
-    for layout in (Layout(1, 1), Layout(2, 1, "ball"), Layout(1, 1, loss="quadratic"))
-)
 
 
 @dataclass(frozen=True)
@@ -62,67 +59,74 @@ def attack(
     reading: Reading, *, thorough: bool = False, fixed: Mapping[str, Fraction] = NOTHING_FIXED
 ) -> Attack:
     """Look for a counterexample, with the symbols that `fixed` names held at the given values."""
-    counts: list[int] = []
-    least, obstacle = np.inf, ""
+    parts: list[Attack] = []
     with np.errstate(all="ignore"):
         for goal in goals(reading):
-            target, count, tries = Target(goal, fixed), 0, CONFIRMATIONS * (1 + thorough)
-            for trial in _search(
-                target, thorough * THOROUGH_WORK // len(goals(reading)), lambda gap: gap < -1e-4
-            ):
-                count, least = count + int(np.isfinite(trial.gap).sum()), min(least, trial.least)
-                if trial.broken.any() and tries:
-                    tries -= 1
-                    if counterexample := _confirmed(reading, target, trial):
-                        return Attack(counterexample, sum(counts) + count, least)
-            counts.append(count)
-            obstacle = obstacle or ("" if count else target.obstacle or "no indices meet the hypotheses")
-    if not counts or not all(counts):
-        return Attack(obstacle=obstacle or "the claim says nothing that could fail")
-    return Attack(None, sum(counts), max(least, 0.0))  # a violation that was not confirmed is rounding
+            parts.append(
+                _attacked(reading, Target(goal, fixed), thorough * THOROUGH_WORK // len(goals(reading)))
+            )
+            if parts[-1].counterexample:
+                return parts[-1]
+    if not parts:
+        return Attack(obstacle="the claim says nothing that could fail")
+    closest = min(part.closest or 0.0 for part in parts)
+    whole = Attack(None, sum(part.instances for part in parts), closest)
+    return next((part for part in parts if not part.instances), whole)
+
+
+def _attacked(reading: Reading, target: Target, budget: int) -> Attack:
+    count, least, tries = 0, np.inf, CONFIRMATIONS * (2 if budget else 1)
+    for trial in _search(target, budget, CLEAR_VIOLATION):
+        count, least = count + int(np.isfinite(trial.gap).sum()), min(least, trial.least)
+        if trial.broken.any() and tries:
+            tries -= 1
+            if counterexample := _confirmed(reading, copy(target), trial):
+                return Attack(counterexample, count, least)
+    if not count:
+        return Attack(obstacle=target.obstacle or "no indices meet the hypotheses")
+    return Attack(None, count, max(least, 0.0))  # a violation that was not confirmed counts as rounding
 
 
 def _confirmed(reading: Reading, target: Target, trial: Trial) -> Counterexample | None:
-    work = target.work
-    simplest = int(simplest_first(trial)[0])
-    worst = int(np.where(trial.broken, trial.gap, np.inf).argmin())
-    try:
-        for start in ((*shrunk(target, trial, simplest),), (trial, worst)):
-            for instance in candidates(target, *start):
-                if counterexample := confirm(reading, instance):
-                    return counterexample
-                if target.work > work + CONFIRMING_WORK:
-                    return None
-        return None
-    finally:
-        target.work = work
+    """Try the simplest instance that breaks the claim, shrunk, and then the one that breaks it most."""
+    limit = target.work + CONFIRMING_WORK
+    simplest = shrunk(target, trial, int(simplest_first(trial)[0]))
+    worst = trial, int(np.where(trial.broken, trial.gap, np.inf).argmin())
+    for instance in chain(candidates(target, *simplest), candidates(target, *worst)):
+        if (counterexample := confirm(reading, instance)) or target.work > limit:
+            return counterexample
+    return None
 
 
-def _search(target: Target, budget: int, is_enough: Callable[[float], bool]) -> Iterator[Trial]:
-    """Trials in the quick layouts and then, within the budget, in the others and from the best so far."""
-    layouts = list(target.layouts(QUICK))
-    is_long = bool(layouts) and layouts[0].horizon > QUICK[-1].horizon
-    layouts = list(target.layouts(_LONG + QUICK)) if is_long else layouts
-    is_large = is_long and layouts[0].horizon * layouts[0].dimension > LARGE_RUN
+def _search(target: Target, budget: int, enough: float) -> Iterator[Trial]:
+    """Trials in the quick layouts. A budget pays for the other layouts, and then to improve on the best."""
+    layouts, certain = list(target.layouts(QUICK)), 1
+    if layouts and layouts[0].horizon > QUICK[-1].horizon:
+        layouts, certain = list(target.layouts(LONG + QUICK)), 2 if budget else 1
+    allowance = QUICK_WORK + budget // 2
     best: list[Trial] = []
-    for place, layout in enumerate([*layouts, *(target.layouts(THOROUGH) if budget else ())]):
-        is_first = place < (2 if is_long and budget else 1)
-        if target.work > (QUICK_WORK + budget // 2) and not is_first:
+    for place, layout in enumerate(chain(layouts, target.layouts(THOROUGH) if budget else ())):
+        if place >= certain and target.work > allowance:
             break
-        trials = []
-        dictated = min(RUN_WORK, THOROUGH_WORK + ROUND_WORK * layout.horizon * layout.dimension)
-        for trial in target.trials(layout, dictated if is_first else QUICK_WORK + budget // 2):
-            trials.append(trial)
-            yield trial
+        size = layout.horizon * layout.dimension
+        dictated = min(RUN_WORK, THOROUGH_WORK + ROUND_WORK * size)
+        trials = list(target.trials(layout, dictated if place < certain else allowance))
+        yield from trials
         if trials and budget and target.claim.op in ORDERS:
-            best = sorted([*best, min(trials, key=_promise)], key=_promise)[: 1 if is_large else 3]
-    limit = target.work + budget // 2
+            best = sorted([*best, min(trials, key=_promise)], key=_promise)[: 1 if size > LARGE_RUN else 3]
+    yield from _improved(target, best, budget // 2, enough)
+
+
+def _improved(target: Target, best: list[Trial], budget: int, enough: float) -> Iterator[Trial]:
+    limit = target.work + budget
     for place, start in enumerate(best):
-        for trial in crossed(target, start) if not place or target.work < limit - budget // 4 else ():
+        if place and target.work > limit - budget // 2:
+            break
+        for trial in crossed(target, start):
             best[place] = trial
             yield trial
     for trial in sorted(best, key=_promise):
-        if climbed := ascended(target, trial, limit - target.work, is_enough):
+        if climbed := ascended(target, trial, limit - target.work, enough):
             yield climbed
 
 
@@ -141,7 +145,7 @@ def hardest(reading: Reading, fixed: Mapping[str, Fraction], *, goal: float | No
     best = None
     with np.errstate(all="ignore"):
         for part in goals(reading)[:1]:
-            for trial in _search(Target(part, fixed), HARDEST_WORK, lambda gap: gap <= enough):
+            for trial in _search(Target(part, fixed), HARDEST_WORK, enough):
                 best = trial if best is None or trial.least < best.least else best
                 if best.least <= enough:
                     break

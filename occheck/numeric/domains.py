@@ -11,20 +11,16 @@ from occheck.numeric.arithmetic import as_vector
 from occheck.numeric.arrays import TRUE, UNDECIDED, Truth, all_of, larger, require, smaller, stack
 from occheck.numeric.clauses import (
     CACHE_SIZE,
-    clauses,
-    is_every_coordinate,
-    is_strict,
     limits,
-    mentions,
     open_lambda,
-    ordered,
     spelled_out,
 )
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.sets import Ball, Box, Diamond, Finite, Set, Simplex, Where
+from occheck.numeric.shapes import options, shape
 from occheck.numeric.tails import ENDLESS, lag
 from occheck.numeric.tape import Array
-from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, make, number
+from occheck.terms import Op, Sort, Term, build, fresh
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope
@@ -115,79 +111,13 @@ def _ball(evaluator: Evaluator, term: Term, scope: Scope) -> Set:
     return (Ball if norm.kind == "l2" else Diamond)(centre, radius)
 
 
-@dataclass(frozen=True)
-class Shape:
-    """What the conditions on a vector or a number say of it."""
-
-    lows: tuple[Term, ...]  # of every coordinate
-    highs: tuple[Term, ...]
-    within: tuple[Term, ...]  # sets
-    strict: bool
-    positive: bool
-    complete: bool  # there is no other condition
-
-
-@lru_cache(CACHE_SIZE)
-def shape(variable: Term, conditions: tuple[Term, ...]) -> Shape:
-    sides: tuple[list[Term], list[Term]] = [], []
-    within, strict, positive, complete, sums_to_one = [], False, False, True, False
-    i = fresh(Sort.INDEX, variable)
-    coordinates = (
-        build.total(i, 1, build.DIMENSION, build.coord(variable, i)) if variable.sort is Sort.VECTOR else None
-    )
-    for clause in (clause for condition in conditions for clause in clauses(condition)):
-        claim, entry = clause.conclusion, None if clause.conditions or clause.variables else variable
-        if (
-            coordinates
-            and len(clause.variables) == 1
-            and is_every_coordinate(clause.variables[0], clause.conditions)
-        ):
-            entry = build.coord(variable, clause.variables[0])
-        others = [arg for arg in claim.args if not mentions(arg, variable, *clause.variables)]
-        pair: tuple[Term, ...] = ordered(claim) if claim.op in ORDERS else ()
-        if entry and len(others) == 1 and entry in pair:
-            sides[pair[0] is entry].append(others[0])
-            positive |= is_strict(claim) and pair[0] is number(0)
-        elif entry is variable and claim.op is Op.IN and claim.args[0] is variable and others:
-            within.append(others[0])
-        elif entry is variable and pair and others == [pair[1]] and (ball := _as_ball(variable, *pair)):
-            within.append(ball)
-        elif entry is variable and coordinates and claim is build.eq(coordinates, 1):
-            sums_to_one = True
-        else:
-            complete = False
-        strict |= is_strict(claim)
-    if sums_to_one and number(0) in sides[0]:
-        sides[0].remove(number(0))
-        within.insert(0, build.SIMPLEX)
-    elif sums_to_one:
-        complete = False
-    return Shape(tuple(sides[0]), tuple(sides[1]), tuple(within), strict, positive, complete)
-
-
-def _as_ball(variable: Term, size: Term, radius: Term) -> Term | None:
-    if size.op is not Op.NORM:
-        return None
-    norm, vector = size.args
-    if vector is variable:
-        return make(Op.BALL, build.ZERO, radius, norm)
-    if vector.op is Op.ADD and len(vector.args) == 2 and vector.args[0] is variable:
-        return None if mentions(vector.args[1], variable) else make(Op.BALL, -vector.args[1], radius, norm)
-    return None
-
-
 def _where(evaluator: Evaluator, term: Term, scope: Scope) -> Set | Indices:
     variable, body = open_lambda(term.args[0])
     conditions = tuple(spelled_out(body))
     if variable.sort is Sort.INDEX:
         return Indices(variable, conditions, scope)
-    options = [part.args[1] for part in body.args if part.op is Op.EQ and part.args[0] is variable]
-    if (
-        body.op is Op.OR
-        and 0 < len(options) == len(body.args)
-        and not any(mentions(o, variable) for o in options)
-    ):
-        points = [evaluator.concrete(option, scope) for option in options]
+    if listed := options(variable, body):
+        points = [evaluator.concrete(option, scope) for option in listed]
         return Finite(stack(points if variable.sort is Sort.VECTOR else list(map(as_vector, points))))
     known = shape(variable, tuple(evaluator.setting.with_dimension(part) for part in conditions))
     zero = evaluator.zero if variable.sort is Sort.VECTOR else evaluator.zero[:1]

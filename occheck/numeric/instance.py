@@ -193,8 +193,8 @@ def _loaded(data: Any) -> Value:
         return data
     if "array" in data:
         return np.frompyfunc(_fraction, 1, 1)(np.array(data["array"], object)[..., None])
-    families = {family.__name__: family for base in (Set, Piece) for family in _descendants(base)}
-    family: type = {**families, "Function": Function, "Kink": Kink, "Norm": Norm}[data["family"]]
+    families = (Function, Kink, Norm, *_descendants(Set), *_descendants(Piece))
+    family = {family.__name__: family for family in families}[data["family"]]
     return family(**{name: _loaded(part) for name, part in data.items() if name != "family"})
 
 
@@ -204,6 +204,7 @@ def _fraction(text: str) -> Fraction:
 
 
 def _descendants(base: type) -> Iterator[type]:
-    for family in base.__subclasses__():
+    families: list[type] = base.__subclasses__()
+    for family in families:
         yield family
         yield from _descendants(family)

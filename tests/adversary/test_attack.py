@@ -207,6 +207,22 @@ def test_the_hardest_instance_keeps_the_fixed_symbols_and_replays():
     assert replay(bound, found.instance).left == pytest.approx(found.right, rel=1e-4)
 
 
+def test_projected_descent_on_experts_is_forced_near_its_bound():
+    size, uniform = sqrt(DIMENSION - 1), make(Op.VECTOR, lam(i, 1 / DIMENSION))
+    bound = reading(
+        le(linear_regret, size * sqrt(T) / 2),
+        member(u, SIMPLEX),
+        each_round(member(z(t), make(Op.BOX, 0, 1))),
+        eq(DIMENSION, 32),
+        defining(w, eq(w(1), uniform)),
+        from_round_one(
+            w, eq(w(t + 1), make(Op.PROJECTION, SIMPLEX, w(t) - 2 * size / (DIMENSION * sqrt(T)) * z(t)))
+        ),
+    )
+    found = hardest(bound, {"T": Fraction(200)}, goal=0.96)
+    assert 0.96 <= found.left / found.right <= 1
+
+
 def test_a_counterexample_is_small():
     found = attack(reading(le(regret, D * G * sqrt(T) / 2), *POGD, TUNED)).counterexample
     assert found.values["T"] == found.values["d"] == "1"

@@ -7,8 +7,8 @@ import pytest
 from occheck.adversary import attack
 from occheck.kernel.axioms import LAWS
 from occheck.terms import ORDERS, Op, Reading, Sort, Symbol, lam, make, opened, substitute
-from occheck.terms.build import FALSE, TRUE, conjuncts, le, slack
-from tests.numeric.settings import a, b, i
+from occheck.terms.build import DIMENSION, FALSE, TRUE, both, conjuncts, forall, le, member, norm, slack, sqrt
+from tests.numeric.settings import a, b, i, x, y
 
 _c = Symbol("c", Sort.SCALAR, (Sort.INDEX,))
 _CLAIMS = {
@@ -18,6 +18,7 @@ _CLAIMS = {
     Symbol("H", Sort.CLAIM, (Sort.INDEX,)): lam(i, le(0, _c(i))),
 }
 CONCRETE = {name: substitute(law, _CLAIMS) for name, law in LAWS.items()}
+CONTINUITIES = [name for name, law in LAWS.items() if law.op is Op.CONTINUOUS]
 
 
 def falsified(claim):
@@ -50,7 +51,7 @@ def test_no_law_is_refuted(name):
     assert found.instances > 0 or is_vacuous
 
 
-@pytest.mark.parametrize("name", LAWS)
+@pytest.mark.parametrize("name", [name for name in LAWS if name not in CONTINUITIES])
 def test_a_falsified_law_is_refuted(name):
     assert any(attack(Reading(variant)).counterexample for variant in falsified(CONCRETE[name]))
 
@@ -71,6 +72,18 @@ def test_a_law_without_one_condition_is_refuted(name, dropped):
     conditions.remove(next(condition for condition in conditions if condition.op is dropped))
     weakened = make(Op.IMPLIES, make(Op.AND, *conditions), LAWS[name].args[1])
     assert attack(Reading(weakened), thorough=True).counterexample
+
+
+@pytest.mark.parametrize("name", CONTINUITIES)
+def test_a_function_that_is_called_continuous_has_a_modulus_of_continuity(name):
+    fn, domain = LAWS[name].args
+
+    def attacked(modulus):
+        pairs = both(member(x, domain), member(y, domain))
+        return attack(Reading(forall([x, y], pairs, le(fn(x) - fn(y), DIMENSION * modulus))), thorough=True)
+
+    assert attacked(sqrt(norm(x - y))).counterexample is None
+    assert attacked(norm(x - y)).counterexample
 
 
 def test_claims_without_content_are_not_refuted_or_counted():
