@@ -138,6 +138,8 @@ def test_a_bracket_that_tex_forgives_is_mended_with_a_doubt():
         (r"2 + 4 + \dots + T", "dots"),
         (r"a^10", "braces"),
         (r"\|2 \arg\min_{z \in K} f(z)\|", "minimiser"),
+        (r"x^T A y", "matrices"),
+        (r"\|x y^T\|", "matrices"),
         (r"\unknown{x}", r"\unknown"),
     ],
 )
@@ -151,6 +153,11 @@ def test_an_unreadable_step_says_why_and_stops_no_other(latex, cause):
 def test_an_equation_with_an_argmin_claims_that_the_point_minimises():
     steps = read(rf"{SETTING} Then $x = \arg\min_{{z \in K}} f(z) = \arg\max_{{z \in K}} -2 f(z)$.").steps
     assert [(step.relation, step.readings[0].claim.args[0]) for step in steps] == [("minimises", x)] * 2
+
+
+def test_a_bold_vector_has_plain_coordinates_and_a_distribution_may_be_given_in_proportion():
+    text = r"Let $\mathbf{p} \in \Delta_K$. Then $%s$."
+    assert claims(text % r"p_k \propto e^{k}") == claims(text % r"\mathbf{p}_k = \frac{e^k}{\sum_j e^j}")
 
 
 def test_vectors_of_two_dimensions_are_not_read_as_one():

@@ -13,8 +13,9 @@ from tests.reader.helpers import causes, read
 # Each <name> is a symbol, and each [[a|b]] a choice of spellings.
 NOTES = r"""
 Let $<set> [[\subseteq|\subset]] \mathbb{R}^d$ be a nonempty closed convex set of diameter at most $<wide>$,
-where $<wide> > 0$. Let $<loss>_1, [[\dots|\ldots|\cdots]], <loss>_T [[:|\colon]] \mathbb{R}^d [[\to|\rightarrow]]
-\mathbb{R}$ be convex. Given $<point>_1 \in <set>$ and $<step> > 0$, the method updates by
+where $<wide> > 0$. Let $<loss>_1, [[\dots|\ldots|\cdots]], <loss>_T [[:|\colon]]
+\mathbb{R}^d [[\to|\rightarrow]] \mathbb{R}$ be convex.
+Given $<point>_1 \in <set>$ and $<step> > 0$, the method updates by
 \[ <point>_{t+1} [[:=|=|\triangleq]] \Pi_{<set>} [[(|\left(|\bigl(]] <point>_t - <step> <slope>_t ), \]
 where $<slope>_t \in \partial <loss>_t(<point>_t)$. Assume that $[[\|<slope>_t\|_2|\lVert <slope>_t \rVert|
 ||<slope>_t||_2]] [[\le|\leq|\leqslant]] <steep>$ for all $t$, where $<steep> > 0$.

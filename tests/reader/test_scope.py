@@ -60,7 +60,7 @@ def test_a_proof_goes_to_the_theorem_that_it_names():
 
 def test_a_theorems_definitions_outlive_it_and_its_step_size_does_not():
     theorem = r"\begin{theorem} Let $S := \|x_1\|$. With $\eta = 1/T$, we have $S \ge 0$. \end{theorem}"
-    assert set(defined(last_step(METHOD + theorem + r"Also $S \le \eta$."))) == {"S"}
+    assert set(defined(last_step(METHOD + theorem + r"Also $S \le \eta$."))) == {"S", "x"}
 
 
 def test_a_symbol_whose_introduction_has_expired_is_doubted():
@@ -94,7 +94,8 @@ def test_a_quantifier_sets_aside_a_tuned_value():
 
 def test_a_case_ends_where_the_next_begins():
     text = r"""Let $a, b \in \mathbb{R}$. \begin{proof}
-    If $a \le b$, then $a^3 \le b^3$. Hence $a^5 \le b^5$. Otherwise $a^3 > b^3$. In both cases $a b \le a^2 + b^2$.
+    If $a \le b$, then $a^3 \le b^3$. Hence $a^5 \le b^5$.
+    Otherwise $a^3 > b^3$. In both cases $a b \le a^2 + b^2$.
     \end{proof}"""
     inner = [[claim.op for claim in given(step, Origin.INNER)] for step in read(text).steps]
     assert inner == [[Op.LE], [Op.LE], [Op.GT], []]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from occheck.reader.context.cast import played_in
 from occheck.reader.context.facts import Fact, contains, indexed, is_function, is_sequence, is_tied, ordered
@@ -45,8 +45,22 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         if _lacks_start(symbol, claim, facts):
             start = latex(symbol(rounds.start(symbol)))
             yield Doubt(f"nothing says where ${_written(symbol)}$ starts", span, f"Let ${start} = 0$.")
+    for fact in facts:
+        if later := _later_step_size(scope, fact, symbols):
+            yield Doubt(
+                f"the update on line {fact.span.line} may not be the one that ${_written(later)}$ is for",
+                span,
+            )
     for symbol, index in dict.fromkeys(rounds.outside(claim)):
         yield Doubt(f"nothing is said of ${symbol.name}_{{{latex(index)}}}$", span)
+
+
+def _later_step_size(scope: Scope, update: Fact, used: Collection[Symbol]) -> Symbol | None:
+    """A step size that was chosen after the update was given, and that the update has no place for."""
+    if not (update.defines and update.shift and any(map(scope.table.is_step_size, update.claim.symbols))):
+        return None
+    chosen = (fact.defines for fact in scope.live if fact.defines and fact.epoch > update.epoch)
+    return next((step for step in chosen if scope.table.is_step_size(step) and step not in used), None)
 
 
 def _written(symbol: Symbol) -> str:
@@ -92,8 +106,9 @@ def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]
     own = [fact for fact in facts if symbol in fact.subjects]
     if any(fact.conclusion.op is Op.EQ and fact.start is None for fact in own):
         return False
+    is_data = any(fact.conclusion.op is Op.IN and fact.start is None for fact in own)
     inside = (fact.conclusion.args[1] for fact in own if fact.conclusion.op is Op.IN)
-    if any(fact.start is not None for fact in own) and not is_function(symbol):
+    if any(fact.start is not None for fact in own) and not (is_function(symbol) or is_data):
         return True
     chosen = any(domain is scope.table.domain or domain.op is Op.SIMPLEX for domain in inside)
     return chosen or (

@@ -35,9 +35,16 @@ class Rounds:
         }
         for term in (claim, *(fact.claim for fact in facts)):
             for symbol, base, shift in indexed(term):
-                is_start = base is None and not shift and symbol in self.states and symbol.sort is Sort.VECTOR
-                if is_start and (term is not claim or symbol not in self._given):
-                    self._given[symbol] = 0
+                behind = self._definitions[symbol].uses if symbol in self._definitions else ()
+                for state in (
+                    symbol,
+                    *(used for used, lag in behind if not lag and symbol not in self.states),
+                ):
+                    is_start = (
+                        base is None and not shift and state in self.states and state.sort is Sort.VECTOR
+                    )
+                    if is_start and (term is not claim or state not in self._given):
+                        self._given[state] = 0
         stepping = [fact for fact in self._definitions.values() if fact.shift > 0]
         self.first = int(
             not any(

@@ -91,7 +91,9 @@ class Asserter:
             return
         if description.domain not in (None, SPACE) and state.block is Block.EXAMPLE:
             state.table.domain = description.domain
-        is_sure = state.block is Block.THEOREM or description.domain is not None or state.is_submission
+        is_sure = description.domain is not None or (
+            state.block is Block.THEOREM and state.table.domain is None
+        )
         for claim in claims:
             if not state.scope.implies_in_words(claim):
                 self.claim(claim, asserted.span, "" if is_sure else "it is not said on which set this holds")

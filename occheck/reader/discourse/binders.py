@@ -29,6 +29,8 @@ class Bound(NamedTuple):
 def relevant(quantifiers: Sequence[Chain], free: Sequence[str]) -> list[Chain]:
     """Those that bind one of the letters or restrict a bound one. Of two sets for a letter, the later."""
     chosen: list[Chain] = []
+    ranges = [chain for chain in quantifiers if any(variable.text in free for variable in chain.variables)]
+    free = [*free, *(letter for chain in ranges if chain.sign == "\\in" for letter in letters(chain.node))]
     in_a_set: set[str] = set()
     for chain in reversed(quantifiers):
         names = {variable.text for variable in chain.variables}

@@ -21,7 +21,12 @@ from occheck.terms.build import DIMENSION, between, both, forall, le
 
 def closed(e: Elaborator, scope: Scope, claim: Term, bound: Bound, *, literally: bool) -> Term:
     """Unless it is taken `literally`, it holds in every round, coordinate and point that it leaves free."""
-    plain = [symbol for symbol in claim.symbols if not symbol.params]
+    tests = [
+        test for test in bound.conditions if test.op is Op.SUBGRADIENT and test.args[0].value in claim.symbols
+    ]
+    plain = [
+        symbol for symbol in {s: None for term in (*tests, claim) for s in term.symbols} if not symbol.params
+    ]
     variables = [
         symbol() for symbol in plain if symbol.name in bound.names and not _is_constant(symbol, claim)
     ]
@@ -32,7 +37,7 @@ def closed(e: Elaborator, scope: Scope, claim: Term, bound: Bound, *, literally:
         if symbol.name in bound.restricted or (literally and not is_bound):
             continue
         if symbol.sort is Sort.INDEX and (is_bound or _is_free_index(e, claim, symbol)):
-            if _is_coordinate(e, value, claim):
+            if is_coordinate(e, value, claim):
                 variables.append(value)
                 conditions.append(between(1, value, DIMENSION))
             else:
@@ -66,7 +71,7 @@ def closed_definition(
         is_sign = quantifier.sign == ">" and quantifier.sides[1].text == "0"
         if quantifier.compares and not is_sign and not e.is_index(quantifier.variables[0]):
             raise UnreadError("a definition by cases is not read")
-    rounds = [index for index in made.indices if not _is_coordinate(e, index, made.claim)]
+    rounds = [index for index in made.indices if not is_coordinate(e, index, made.claim)]
     claim = made.claim
     for index in made.indices:
         if index not in rounds[:1]:
@@ -100,7 +105,7 @@ def _is_free_index(e: Elaborator, claim: Term, index: Symbol) -> bool:
     return not is_fixed and any(offset(subscript)[0] is index() for subscript in subscripts)
 
 
-def _is_coordinate(e: Elaborator, index: Term, claim: Term) -> bool:
+def is_coordinate(e: Elaborator, index: Term, claim: Term) -> bool:
     return runs_over_coordinates(e.table, index, claim) or _ends_family(e, index, claim)
 
 

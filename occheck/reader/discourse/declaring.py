@@ -101,7 +101,7 @@ def _function_type(giver: Giver, clause: Clause, chain: Chain, items: tuple[Node
         if symbol in giver.state.protected:
             continue
         giver.introduce(name.key._replace(called=True), symbol, clause.mood, typed=True)
-        table.note(symbol, domain=domain if takes is Sort.VECTOR else None)
+        table.note(symbol, domain=domain)
         if domain.op is Op.SYMBOL:
             table.domain = domain
         for claim in giver.read(chain.node, chain.span, partial(_takes_values, symbol, name, domain, values))[

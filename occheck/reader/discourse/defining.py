@@ -7,7 +7,7 @@ from dataclasses import replace
 from occheck.reader.context.facts import Fact, is_sequence
 from occheck.reader.context.scope import shaped
 from occheck.reader.discourse import notions
-from occheck.reader.discourse.closing import closed_definition
+from occheck.reader.discourse.closing import closed_definition, is_coordinate
 from occheck.reader.discourse.giving import Giver, NotAllowedError, doubt_of
 from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.definitions import Definition, builders
@@ -56,7 +56,12 @@ def define(giver: Giver, clause: Clause, chain: Chain, name: Written) -> None:
         fact,
     )
     state.table.note(made.symbol, hidden=made.hidden)
-    if made.hidden == ("i",) and len(made.symbol.params) == 1:
+    ends_in_coordinate = bool(made.indices) and is_coordinate(e, made.indices[-1], made.claim)
+    if (
+        made.symbol.sort is Sort.SCALAR
+        and Sort.VECTOR not in made.symbol.params
+        and (ends_in_coordinate or made.hidden == ("i",))
+    ):
         state.table.note(made.symbol, by_coordinate=True)
 
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from occheck.reader.context.cast import Cast, X, Y, objective
 from occheck.reader.context.facts import ROUND
 from occheck.reader.context.scope import Scope
+from occheck.reader.discourse.subjects import symbol_of
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.guess import likely_sorts
 from occheck.reader.meaning.sets import domain_of, element_sort, lies_in
@@ -119,11 +120,16 @@ class Description:
 
     def _of_unary_function(self) -> Iterator[Term]:
         is_gradient = self._node.form == "nabla"
-        fn = function(self._e, self._node.args[0] if is_gradient else self._node)
+        symbol = symbol_of(self._e, self._node, Sort.FUNCTION)
+        takes = symbol.params[-1] if symbol else Sort.VECTOR
+        fn = function(self._e, self._node.args[0] if is_gradient else self._node, takes)
         return self._properties(fn, is_gradient=is_gradient)
 
     def _properties(self, fn: Term, *, is_gradient: bool) -> Iterator[Term]:
         self._read_modifiers()
+        if fn.value is Sort.SCALAR:
+            yield from self._of_real_function(fn)
+            return
         domain, which = self.domain or domain_of(self._e, fn), self.norm or NORM()
         inside, is_abstract = lies_in(X, domain), self.norm is not None or self._e.table.info(NORM).introduced
         for trait in self._clause.traits:
@@ -160,6 +166,25 @@ class Description:
                     yield forall([X], TRUE, eq(fn(X), inner(gradient(fn, ZERO), X)))
                 case "bounded" | "nonincreasing" | "nondecreasing" | "at most":
                     raise UnreadError(f'"{trait.text}" is not read of a function')
+
+    def _of_real_function(self, fn: Term) -> Iterator[Term]:
+        domain = self.domain or domain_of(self._e, fn)
+        a, b, weight = (Symbol(name, Sort.SCALAR)() for name in ("#a", "#b", "#weight"))
+        has_a, has_b = (TRUE if domain is SPACE else lies_in(point, domain) for point in (a, b))
+        for trait in self._clause.traits:
+            if trait.name in ("convex", "concave"):
+                sides = fn(weight * a + (1 - weight) * b), weight * fn(a) + (1 - weight) * fn(b)
+                chord = make(Op.LE if trait.name == "convex" else Op.GE, *sides)
+                yield forall([a, b, weight], both(has_a, has_b, between(0, weight, 1)), chord)
+            elif trait.name in ("nonincreasing", "nondecreasing"):
+                order = make(Op.GE if trait.name == "nonincreasing" else Op.LE, fn(a), fn(b))
+                yield forall([a, b], both(has_a, has_b, le(a, b)), order)
+            elif trait.name in ("nonnegative", "positive"):
+                yield forall([a], has_a, (lt if trait.name == "positive" else le)(0, fn(a)))
+            elif trait.name == "values in":
+                yield from (forall([a], has_a, part) for part in self._within(fn(a), trait))
+            elif trait.name in ("strongly convex", "smooth", "Lipschitz", "bounded", "linear"):
+                raise UnreadError(f'"{trait.text}" is not read of a function of one number')
 
     def _within(self, value: Term, trait: Trait) -> list[Term]:
         domain = self._e.term(trait.args[0].first, Sort.SET)

@@ -15,7 +15,7 @@ from occheck.reader.discourse.describing import Property, describe
 from occheck.reader.discourse.giving import Giver, NotAllowedError
 from occheck.reader.discourse.notions import check_definition
 from occheck.reader.discourse.roles import Casting, Role
-from occheck.reader.discourse.shapes import declared_items, name_defined
+from occheck.reader.discourse.shapes import declared_items, name_defined, normalised
 from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.table import Key
@@ -55,6 +55,7 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     elif state.block is Block.DEFINITION:
         found = [clause for clause in found if _may_define(state, clause) or _is_remark(sentence, clause)]
     for clause in found:
+        clause.chain = clause.chain and normalised(state.scope, clause.chain)
         if ranges.is_quantifier(state, clause, found):
             clause.mood = Mood.EACH
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]
@@ -253,8 +254,15 @@ class _Segment:
     def _doubts(self) -> Iterator[str]:
         """What the sentence's own words say against refuting its steps."""
         code = self._sentence.code
-        first = min((c.chain for c in self._claims if c.chain), key=lambda chain: chain.span, default=None)
-        at = next((at for at, item in enumerate(self._sentence.items) if item is first), "")
+        first = min((c.chain.span for c in self._claims if c.chain), default=None)
+        at = next(
+            (
+                at
+                for at, item in enumerate(self._sentence.items)
+                if isinstance(item, Chain) and item.span == first
+            ),
+            "",
+        )
         lead, _, rest = code.partition(f"¶{at}")
         if hedge := signals.HEDGED.search(signals.CONCLUDES.split(lead)[-1] + rest):
             yield f'the words "{hedge[0]}" may mean that it is not claimed as it stands'

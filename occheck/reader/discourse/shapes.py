@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.definitions import defined_name
 from occheck.reader.meaning.names import Names, Written
-from occheck.reader.meaning.table import Table
+from occheck.reader.meaning.table import Table, bare
 from occheck.reader.syntax.pieces import Chain
-from occheck.reader.syntax.tree import Node
-from occheck.terms import Sort, Symbol
+from occheck.reader.syntax.tree import NOTHING, Node, renamed
+from occheck.terms import Op, Sort, Symbol
+from occheck.terms.build import SIMPLEX
 
 _DECLARING = (["\\in"], ["\\subseteq"], [":", "\\to"], [":", "\\mapsto"])
 
@@ -29,6 +33,30 @@ def declared_items(table: Table, chain: Chain) -> tuple[Node, ...]:
     ]
     written = (Names(table).written(item, Sort.VECTOR) for item in items)
     return tuple(items) if all(name and not name.arguments for name in written) else ()
+
+
+def normalised(scope: Scope, chain: Chain) -> Chain:
+    """`p_i \\propto e_i`, for a distribution p, as the equation that it stands for."""
+    name = Names(scope.table).written(chain.first)
+    if chain.sign != "\\propto" or name is None or not name.indices or not name.indices[-1].is_letter:
+        return chain
+    sets = (
+        f.conclusion.args[1]
+        for f in scope.live
+        if f.conclusion.op is Op.IN and f.subjects and f.subjects[0].name == name.name
+    )
+    weight, other = chain.sides[1].node, Node("name", "j'")
+    if bare(name.name) not in ("p", "q") and SIMPLEX not in sets:
+        return chain
+    mass = Node(
+        "big", "\\sum", (Node("list", "", (other,)), NOTHING, renamed(weight, name.indices[-1], other))
+    )
+    sides = [chain.sides[0], chain.sides[1]._replace(node=Node("fraction", "", (weight, mass)))]
+    return (
+        replace(chain, sides=sides, links=[replace(chain.links[0], sign="=")])
+        if len(chain.links) == 1
+        else chain
+    )
 
 
 def solved_for(table: Table, chain: Chain) -> Symbol | None:

@@ -125,6 +125,6 @@ def _by_noun(names: Names, clause: Clause, name: Written, sign: str) -> Sort | N
 
 
 def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
-    return (
-        likely_sorts(names, node)[0] if clause.has("positive", "nonnegative", "equals", "values in") else None
-    )
+    values = [trait.args[0].first for trait in clause.traits if trait.name == "equals"]
+    is_said = values or clause.has("positive", "nonnegative", "values in")
+    return likely_sorts(names, node, *values)[0] if is_said else None

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from occheck.reader.meaning.elaborate import Elaborator
 
 
+_MATRIX_LETTERS = {*"ABCHMPQSUVWX", "\\Sigma", "\\Lambda"}
+
+
 def literal(e: Elaborator, node: Node, want: Sort) -> Term:
     value = Fraction(node.text)
     if not value and want in (Sort.VECTOR, Sort.MATRIX):
@@ -94,6 +97,8 @@ def _paired(e: Elaborator, parts: list[Node], *, dotted: bool) -> list[Node]:
         part, *parts = parts
         row = transposed(e, part, followed=bool(parts))
         if row is not None and not parts:
+            if any(guess(e, earlier) is not Sort.SCALAR for earlier in paired):
+                raise UnreadError("general matrices are not checked")
             if not row.has_dots:
                 e.doubts.append("a transpose with nothing to multiply was ignored")
             paired.append(row)
@@ -115,6 +120,8 @@ def _scaled(e: Elaborator, parts: list[Node], want: Sort) -> Term:
         return sorts[at] is want, sorts[at] is None, likely_sorts(e, parts[at])[0] is want, at
 
     main = max(range(len(parts)), key=likelihood)
+    if main and _may_be_matrix(e, parts[main - 1]):
+        raise UnreadError("general matrices are not checked")
     result = e.term(parts[main], want)
     scalars: list[Term] = []
     for at in reversed(range(len(parts))):
@@ -123,6 +130,19 @@ def _scaled(e: Elaborator, parts: list[Node], want: Sort) -> Term:
         elif at != main:
             scalars.insert(0, e.scalar(parts[at]))
     return _combined(Op.MUL, [*scalars, result])
+
+
+def _may_be_matrix(e: Elaborator, node: Node) -> bool:
+    """A capital before a vector, which the text has not said to be a number."""
+    name = e.written(node.args[0] if node.form == "power" else node)
+    symbol = e.lookup(name.key) if name else None
+    if (
+        name is None
+        or name.arguments
+        or (symbol and (symbol.sort is Sort.INDEX or e.table.info(symbol).introduced))
+    ):
+        return False
+    return bare(name.name) in _MATRIX_LETTERS
 
 
 def fraction(e: Elaborator, node: Node, want: Sort) -> Term:
@@ -147,7 +167,7 @@ def slash(e: Elaborator, node: Node, want: Sort) -> Term:
     ]
     if any(part.form in ("norm", "big", "inner") for later in rest for part in later.walk()):
         options.reverse()
-    return e.term(options[e.takes(node, options[0][0], options[1][0])][1], want)
+    return e.term(e.choose(node, options), want)
 
 
 def power(e: Elaborator, node: Node, want: Sort) -> Term:
@@ -270,4 +290,4 @@ def unbracketed(e: Elaborator, node: Node, want: Sort) -> Term:
     ]
     if first.form == "number":
         options.reverse()
-    return e.term(options[bool(rest) and e.takes(node, options[0][0], options[1][0])][1], want)
+    return e.term(e.choose(node, options) if rest else options[0][1], want)

@@ -184,11 +184,8 @@ def _define(
         op, values = _right_side(e, sign, ungrouped(right) if is_argmin(right) else right, sort)
     values = [sqrt(value) for value in values] if squared else values
     mentioned = {symbol: None for value in values for symbol in value.symbols}
-    hidden = (
-        ()
-        if indices or (sort is Sort.VECTOR and not shape)
-        else tuple(s for s in mentioned if _is_loose_round(e.table, s))
-    )
+    is_fixed = not shape and (sort is Sort.VECTOR or e.table.is_step_size(own))
+    hidden = () if indices or is_fixed else tuple(s for s in mentioned if _is_loose_round(e.table, s))
     if is_entry:
         head = named(e, name, sort)
         own = head.args[0].value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import TypeVar
 
@@ -58,6 +58,10 @@ class Elaborator(Names):
         if remark := other if departs else usual:
             self.remarks.append(remark)
         return departs
+
+    def choose(self, choice: Hashable, options: Sequence[tuple[str, T]]) -> T:
+        """One of two options, each with its remark. The likelier comes first."""
+        return options[self.takes(choice, options[0][0], options[1][0])][1]
 
     def term(self, node: Node, want: Sort) -> Term:
         try:

@@ -71,6 +71,8 @@ def runs_over_coordinates(names: Names, big: Node, variable: str) -> bool:
     ]
     if any(limit in names.table.dimensions or limit in names.dimensions for limit in limits):
         return variable != "t"
+    if not limits and above.form == "list" and names.indexes_coordinates(big.args[2], variable):
+        return True
     usual = variable.rstrip("'") in ("i", "j", "a")
     return usual and all(limit in ("d", "n", "N", "K") for limit in limits) and not _is_number(above)
 

@@ -15,7 +15,7 @@ from occheck.reader.meaning.table import (
     Table,
     bare,
 )
-from occheck.reader.syntax.tree import Node, UnreadError, spelled
+from occheck.reader.syntax.tree import Node, UnreadError, letters, spelled
 from occheck.terms import Sort, Symbol, Term
 
 _PROJECTIONS = {"\\Pi", "\\pi", "P", "Proj", "proj"}
@@ -143,7 +143,22 @@ class Names:
             else:
                 marks.append(script)
         name = f"{node.text}_{{{','.join(map(spelled, marks))}}}" if marks else node.text
-        return Written(name, tuple(indices), marks=tuple(marks))
+        return self._emboldened(Written(name, tuple(indices), marks=tuple(marks)))
+
+    def _emboldened(self, name: Written) -> Written:
+        """The coordinates of a bold vector are often set in plain type."""
+        bold = name._replace(name=f"\\mathbf{{{name.name}}}")
+        is_entry = name.indices and not self.lookup(name.key) and self.sort(bold.whole.key) is Sort.VECTOR
+        return bold if is_entry and not ROUND_LETTERS.intersection(letters(name.indices[-1])) else name
+
+    def indexes_coordinates(self, node: Node, letter: str) -> bool:
+        """Whether the letter stands, somewhere in the expression, where a coordinate of a known vector does."""
+        for name in (self.written(part) for part in node.walk() if part.form in ("name", "call")):
+            if name and name.indices[-1:] == (Node("name", letter),) and letter not in ROUND_LETTERS:
+                own = self.lookup(name.key)
+                if self.table.info(own).by_coordinate if own else self.sort(name.whole.key) is Sort.VECTOR:
+                    return True
+        return False
 
     def _raised(self, node: Node, want: Sort | None) -> Written | None:
         base, exponent = self.written(node.args[0]), node.args[1]
@@ -187,8 +202,11 @@ class Names:
         if is_regret(base.name) and len(arguments) == 1 and _is_title(arguments[0]):
             return base
         call = base._replace(arguments=tuple(arguments))
-        indexed = base._replace(indices=(*base.indices, *arguments))
-        function, value, first = self.lookup(call.key), self.sort(base.key), arguments[0]
+        indexed = self._emboldened(base._replace(indices=(*base.indices, *arguments)))
+        function, first = self.lookup(call.key), arguments[0]
+        value = self.sort(base.key) or (
+            Sort.VECTOR if indexed.name != base.name and self.is_index(first) else None
+        )
         if function and (value is None or value is Sort.SET or not self._is_scalar_sum(first)):
             return call
         if all(self.is_index(arg) or self.is_coordinate(arg) for arg in arguments) and value in (
@@ -199,12 +217,7 @@ class Names:
             if known or (first.is_letter and bare(base.name) not in FUNCTION_LETTERS - {"R", "g"}):
                 return indexed
         family = self.lookup(indexed.key)
-        if (
-            family
-            and self.table.info(family).by_coordinate
-            and first.is_letter
-            and self.sort(Key(first.text)) is not Sort.VECTOR
-        ):
+        if family and self.table.info(family).by_coordinate and first.is_letter and first.text.isupper():
             return indexed
         if len(arguments) > 1 or self.is_projection(base):
             return call

@@ -110,8 +110,11 @@ def _or_usual(e: Elaborator, node: Node, domain: Term | None, body: Term) -> Ter
     own = domain_of(e, body)
     if own is not SPACE or e.table.domain is None:
         return own
-    everywhere = e.takes(node, f"{node.text} is over the domain", f"{node.text} is over all points")
-    return SPACE if everywhere else e.table.domain
+    options = [
+        (f"{node.text} is over the domain", e.table.domain),
+        (f"{node.text} is over all points", SPACE),
+    ]
+    return e.choose(node, options[::-1] if node.text == "\\sup" else options)
 
 
 def _variables(e: Elaborator, node: Node, stack: ExitStack) -> Iterator[tuple[Term, Term | None]]:

@@ -15,6 +15,7 @@ from occheck.reader.prose.phrases import (
     NAMING,
     NOUNS,
     PREPOSITIONS,
+    WHOLE_CLAUSES,
     Mood,
     Phrase,
     phrases,
@@ -271,10 +272,8 @@ class _Walk:
             self._moods.taken += 1
             return
         self._found += [Clause(self._mood, chain) for chain in trait.args if chain.links]
-        if trait.name == "diameter of at most":
-            self._found.append(
-                Clause(self._mood, trait.args[0], [Trait("diameter at most", trait.args[1:], trait.text)])
-            )
+        if trait.name in WHOLE_CLAUSES:
+            self._whole_clause(trait)
             return
         if self._subjects and not self._describing and self._needs_no_verb(trait):
             self._describing, self._in_head = True, False
@@ -285,6 +284,16 @@ class _Walk:
             self._stray.append(trait)
         is_adjective = trait.name not in NOUNS and (not trait.args or trait.text.startswith("§"))
         self._in_head = self._in_head and is_adjective
+
+    def _whole_clause(self, trait: Trait) -> None:
+        """A phrase with its own subject, which is its first formula of two, or else the domain."""
+        *subject, value = trait.args
+        said = Trait(WHOLE_CLAUSES[trait.name], (value,), trait.text)
+        mood = Mood.DEFINE if said.name == "equals" else self._mood
+        self._found.append(
+            Clause(mood, next(iter(subject), None), [said, *[Trait("set")] * (not subject)], described=True)
+        )
+        self._moods.taken += 1
 
     @property
     def _follows_subject(self) -> bool:
@@ -307,12 +316,12 @@ class _Walk:
         return is_terse and self._follows_subject and trait.name not in (*NOUNS, "output")
 
     def _formula(self, chain: Chain) -> None:
-        if chain.aside:
-            self._found.append(Clause(Mood.SINCE, chain))
-        elif self._binds(chain):
+        if self._binds(chain):
             self._found.append(Clause(Mood.EACH, chain))
             self._binding, self._moods.gap = _Binding.BOUND, []
             self._pending = self._pending if self._describing else []
+        elif chain.aside:
+            self._found.append(Clause(Mood.SINCE, chain))
         elif not self._is_value(chain):
             self._statement(chain)
 

@@ -95,7 +95,7 @@ class Moods:
         words = [word for word in self.gap if word[0].isalpha()]
         if self.current is not Mood.IF or self.taken or not words:
             return
-        is_instruction = words[0].startswith(("we", "you", "one"))  # "if we add these"
+        is_instruction = words[0].startswith(("we", "you", "one", "that"))  # "if we add these"
         is_occasion = self.cue.startswith("when") and not any(map(CONSTRAINING.fullmatch, words))
         if not is_instruction and not is_occasion:
             self.wordy_conditions.append(words)

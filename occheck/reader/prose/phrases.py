@@ -89,12 +89,10 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.RESTATE, "that is(?= ,)|ie|in other words|meaning|namely|equivalently"),
 ]
 # These assert only where nothing is being assumed: "suppose that we have ...".
-HOLDS = r"(?:we|one) (?:\w+ )?(?:have|has)|satisf(?:y|ies|ying)|holds?|guarantees?|achieves|attains"
+HOLDS = r"(?:we|one|you) (?:\w+ )?(?:have|has)|satisf(?:y|ies|ying)|holds?|guarantees?|achieves|attains"
 QUANTIFIER = "(?:for |in |at |on )?(?:all|any|every|each)|(?:in|at) (?:round|time|step|iteration)|for"
 RESTRICTION = "such that|st|satisfying|subject to|(?<!, )so that"
-COPULA = (
-    "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|stands for|whose|has|to be"
-)
+COPULA = "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|stands for|whose|has|have|to be"
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
 _AT_MOST = "(?:at most|(?:upper )?bounded(?: above)? by|no (?:more|larger|greater) than|less than)"
@@ -104,6 +102,7 @@ _ASSUMED = "(?:(?<=assume )|(?<=suppose )|(?<=that ))"
 _STATEMENT = (
     "(?:it|this|the (?:claim|result|statement|inequality|bound|lemma|theorem|(?:induction )?hypothesis))"
 )
+_THE_DIAMETER = r"the (?:euclidean )?diameter(?: of (?:#|the (?:\w+ )?(?:set|domain)))?"
 _A_BOUND = "(?:an? |the )?(?:upper )?bound (?:on|for)"
 _SIMPLEX = "(?:# - )?(?:probability |unit |standard )?simplex"
 _PROJECTION = "(?:euclidean |orthogonal )?projection"
@@ -130,7 +129,9 @@ TRAITS = [
     ("differentiable", "(?:continuously )?differentiable"),
     ("continuous", "continuous"),
     ("diameter at most", f"(?:of |with |has )?(?:an? )?(?:euclidean )?diameter (?:is )?{_AT_MOST} @"),
-    ("diameter of at most", f"the (?:euclidean )?diameter of # (?:is |be )?{_AT_MOST} @"),
+    ("its diameter is at most", f"{_THE_DIAMETER} (?:is |be )?{_AT_MOST} @"),
+    ("its diameter is", f"{_THE_DIAMETER} (?:is|be) #"),
+    ("it stands for", "(?:write|writing|use) # (?:for|to denote) #"),
     ("bounds diameter", f"(?:{_A_BOUND}|bounds?) the (?:euclidean )?diameter(?: of #)?"),
     ("has diameter", "(?:of |with |has )?(?:euclidean )?diameter @"),
     ("diameter", "(?:the|its) (?:euclidean )?diameter(?: of (?:the set )?#)?"),
@@ -173,7 +174,7 @@ TRAITS = [
     ("unknown", r"some (?:\w+ )?constant|(?:universal|absolute|suitable|normali[sz]\w+) (?:constant|factor)"),
     ("horizon", "(?:max(?:imum)? |total )?number of (?:rounds|iterations|steps)|(?:time )?horizon"),
     ("dimension", "number of (?:experts|actions|arms)|dimension"),
-    ("step size", "step ?sizes?|learning (?:rates?|parameter)"),
+    ("step size", "step ?sizes?|(?<=with )step(?= ¶)|learning (?:rates?|parameter)"),
     ("loss", "(?:loss|cost|objective) functions?|loss(?:es)?(?! vector)|costs?|objective"),
     ("function", "regulari[sz](?:er|ation function)|mirror map|functions?"),
     ("set", f"(?:{_AFTER_ADJECTIVE})(?:sub)?sets?(?: of #)?"),
@@ -186,6 +187,11 @@ TRAITS = [
     ("nothing", "(?:standard|canonical) basis(?: vectors?)?"),
     ("nothing", "with respect to|in (?:its|the) first (?:argument|variable)"),
 ]
+WHOLE_CLAUSES = {
+    "its diameter is at most": "diameter at most",
+    "its diameter is": "has diameter",
+    "it stands for": "equals",
+}
 NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector", "iterates")
 MODIFIERS = ("relative to", "constant", "in the Euclidean norm", "in a norm", "over the simplex")
 COUNTED = {"rounds|iterations|steps|time ?steps": "horizon", "(?:` )?(?:experts|actions|arms)": "dimension"}

@@ -310,7 +310,10 @@ class _Parser:
                 subscript = Node("name", "*") if texts == ["*"] else self._inside(script)
                 node = node._replace(args=(*node.args, subscript))
             elif sign == "_":
-                node = Node("entry", "", (node, self._conditions(script)))
+                subscript = (
+                    Node("list", "", (Node("name", "+"),)) if texts == ["+"] else self._conditions(script)
+                )
+                node = Node("entry", "", (node, subscript))
             else:
                 exponent.append(None if texts == ["\\top"] else self._inside(script))
             limits.NESTING.check(len(exponent), self._where())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from occheck.reader.source.events import Formula, Kind, Token, Word
@@ -132,11 +132,12 @@ def pieces(formula: Formula) -> list[Word | Chain]:
         else:
             found.append(chain)
             last = chain if chain.links or last is None else last
-    for aside in asides:
+    for aside in filter(relations_in, asides):
         for part in _parts(aside):
-            if not isinstance(part, Word) and relations_in(part):
-                found.append(chain := _chain(part, formula, links))
-                chain.aside = True
+            if isinstance(part, Word):
+                found += [part] * (part.text in ("for", "all", "any", "every"))
+            elif relations_in(part):
+                found.append(replace(_chain(part, formula, links), aside=True))
     return found
 
 
