@@ -195,7 +195,8 @@ def _shared_out(argument: Argument, worth: float) -> dict[Line, float]:
 
 
 def _route(argument: Argument, points: dict[Line, float]) -> Route:
-    marked, milestones, start = list(points), [], 0
+    marked, start = list(points), 0
+    milestones: list[Milestone] = []
     for line, worth in points.items():
         assert line.step
         whole, end = line.chain or line, argument.written.index(line) + 1

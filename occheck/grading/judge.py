@@ -39,8 +39,7 @@ def judge_file(assignment: Assignment, source: Path, path: Path, root: Path) -> 
         for problem, document in zip(assignment.problems, read, strict=True)
     ]
     for argument in arguments:
-        while not Progress(argument).is_complete and argument.reconsider():
-            pass
+        _finish(argument)
     owners = _owners(arguments)
     answers = [
         Answer(one, [line for line in owners if owners[line] is one], Remarks(one, root, read[0].path))
@@ -56,6 +55,15 @@ def judge_file(assignment: Assignment, source: Path, path: Path, root: Path) -> 
 def for_review(assignment: Assignment, cause: str) -> Grade:
     marks = (marks_for(problem, problem.routes[0]) for problem in assignment.problems)
     return Grade(Status.REVIEW, f"It could not be checked: {cause}.", sum(marks, ()))
+
+
+def _finish(argument: Argument) -> None:
+    """Give an unfinished proof every chance, and let a finished one go on to tune its constants."""
+    while not Progress(argument).is_complete and argument.reconsider():
+        pass
+    for line in argument.written:
+        if line.standing is Standing.ASSUMED and Progress(argument, before=line).is_complete:
+            line.fail(Standing.ASIDE)
 
 
 def _owners(arguments: Sequence[Argument]) -> dict[Line, Argument]:
@@ -113,5 +121,5 @@ def _flags(answers: Sequence[Answer], remarks: Sequence[Remark]) -> tuple[str, .
         if answer.errors and answer.is_proved
     ]
     if undecided := dict.fromkeys(one.place for one in remarks if one.standing is Standing.UNDECIDED):
-        flags.append(f"The score leaves out what could not be checked: {', '.join([*undecided][:5])}.")
+        flags.append(f"Steps that could not be checked count for nothing: {', '.join([*undecided][:5])}.")
     return tuple(flags)

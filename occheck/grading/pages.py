@@ -15,6 +15,7 @@ _BADGES = {  # the report's colour, and the sign
     Standing.JUSTIFIED: ("proved", "✓"),
     Standing.FALSE: ("refuted", "✗"),
     Standing.ASSUMED: ("refuted", "✗"),
+    Standing.ASIDE: ("tested", "·"),
     Standing.LEAP: ("unchecked", "↷"),
     Standing.FOLLOWS: ("tested", "↳"),
     Standing.UNDECIDED: ("unchecked", "?"),

@@ -21,6 +21,7 @@ class Standing(str, Enum):
     JUSTIFIED = "justified"
     FALSE = "false"
     ASSUMED = "assumed"  # what was not given
+    ASIDE = "aside"  # a supposition made once the proof is over
     LEAP = "leap"
     FOLLOWS = "follows"  # correctly, from a line that is not justified
     UNDECIDED = "undecided"

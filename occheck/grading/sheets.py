@@ -100,14 +100,20 @@ class Worksheet:
     def _student(self, row: Sequence[str]) -> str:
         if self.platform is Platform.CANVAS:
             return row[1].strip()
-        found = _PARTICIPANT.fullmatch(row[0].strip())
+        found = _PARTICIPANT.fullmatch(self._cell(row, "identifier", 0))
         return found[1] if found else ""
 
     def _maximum(self, row: Sequence[str]) -> str:
         if self.platform is Platform.MOODLE:
-            return "".join(row[self.column + 1 : self.column + 2]).strip()
+            return self._cell(row, "maximum grade", self.column + 1)
         possible = (other for other in self.rows[:4] if other[0].strip().casefold() == "points possible")
         return next((other[self.column].strip() for other in possible), "")
+
+    def _cell(self, row: Sequence[str], heading: str, usual: int) -> str:
+        """Under Moodle's heading in English, or in another language, at its usual place."""
+        header = [cell.strip().casefold() for cell in self.rows[0]]
+        place = header.index(heading) if heading in header else usual
+        return row[place].strip() if place < len(row) else ""
 
 
 def _is_called(cell: str, name: str) -> bool:

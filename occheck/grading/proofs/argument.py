@@ -52,7 +52,7 @@ class Argument:
         """Try harder on what is not justified, and let a reason come after its claim. True if that helped."""
         before = len(_sound(self.lines))
         for line in reversed(self.lines):
-            is_wrong = line.is_doubted or _owes(line, Standing.FALSE, Standing.ASSUMED)
+            is_wrong = line.is_doubted or _owes(line, Standing.FALSE, Standing.ASSUMED, Standing.ASIDE)
             if line.step and line.readings and line.debts and not is_wrong and not line.is_assumed:
                 sound = _sound(self.lines)
                 if self._justify(line, sound, Depth.BRIEF) or self._justify(line, sound, Depth.WIDE):

@@ -75,7 +75,7 @@ def _has_base(setting: Setting, goal: Statement, n: Symbol, sound: Sequence[Line
 
 
 def _cases(setting: Setting, goal: Statement, sound: Sequence[Line]) -> list[Line]:
-    """The cases must leave nothing out. Supposing the goal false is a case that leaves out only the goal."""
+    """The cases must leave out nothing, or only the goal itself, as supposing it false does."""
     provisos = (one for line in sound for one in line.statement.provisos if one not in goal.provisos)
     supposed = {
         one: None for one in provisos if not one.defines and not setting.shapes.free_indices(one.claim)

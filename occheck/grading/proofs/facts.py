@@ -37,7 +37,7 @@ WORDS = {
     "tangent of exp": _INEQUALITY + r"|\\log|\\ln",
     "second-order bound on exp": _INEQUALITY,
     INDUCTION: r"induct|telescop|recurs|unroll|iterat|repeat|increas",
-    DERIVATIVES: r"deriv|differenti|hessian|gradient|partial",
+    DERIVATIVES: r"deriv|differenti|hess|gradient|partial|nabla",
 }
 
 

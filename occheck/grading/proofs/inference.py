@@ -69,10 +69,14 @@ class Setting:
         """For every round and comparator."""
         return _premise(statement.term, self.hypotheses, tuple(but)).trusted
 
-    def is_identity(self, claim: Term) -> bool:
-        """Whether it is an equation that tells the prover nothing, even with the update rule hidden."""
+    def sides(self, claim: Term) -> frozenset[Term]:
+        """In normal form, with no help from the update rule or the rules of differentiation."""
         hidden = without_derivatives(claim, explicit_functions(self.hypotheses))
-        return claim.op is Op.EQ and len({*shapes_in(without_updates(self.hypotheses)).sides(hidden)}) == 1
+        return frozenset(shapes_in(without_updates(self.hypotheses)).sides(hidden))
+
+    def is_identity(self, claim: Term) -> bool:
+        """Whether it is an equation that tells the prover nothing."""
+        return claim.op is Op.EQ and len(self.sides(claim)) == 1
 
     def by_algebra(self, goal: Statement, premises: Sequence[Statement], *facts: str) -> Inference | None:
         """With no facts but those named, and neither the update rule nor any derivative."""

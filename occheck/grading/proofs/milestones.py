@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from occheck.grading.proofs.argument import Argument
 from occheck.grading.proofs.facts import SUMMING, TELESCOPING, is_hypothesis
@@ -19,10 +20,12 @@ ALIKE = 0.5  # the likeness above which two lines are about the same thing
 class Progress:
     """What an argument has established."""
 
-    def __init__(self, argument: Argument, *trusted: Standing) -> None:
+    def __init__(self, argument: Argument, *trusted: Standing, before: Line | None = None) -> None:
         """From its justified lines, and any that would be if those of the `trusted` standings were."""
         self._argument, self._setting, self._shapes = argument, argument.setting, argument.setting.shapes
-        readable = (line for line in argument.lines if line.readings)
+        readable = (
+            line for line in takewhile(lambda line: line is not before, argument.lines) if line.readings
+        )
         self._lines = [line for line in readable if all(debt.standing in trusted for debt in line.debts)]
 
     @property
@@ -48,10 +51,8 @@ class Progress:
 
     def _has(self, goal: Statement) -> bool:
         """Whether a line is the goal. This finds even one that needs no fact, and so no premise."""
-        form, sides = self._setting.standard(goal), {*self._shapes.sides(goal.claim)}
-        alike = (
-            line.statement for line in self._lines if {*self._shapes.sides(line.statement.claim)} == sides
-        )
+        form, sides = self._setting.standard(goal), self._setting.sides(goal.claim)
+        alike = (line.statement for line in self._lines if self._setting.sides(line.statement.claim) == sides)
         return form in map(self._setting.standard, alike)
 
     def _gives(self, goal: Statement, lines: Sequence[Line], *, summing: bool = True) -> bool:
@@ -84,7 +85,7 @@ class Progress:
         """Whether a line has the same two sides, and is an equation if the statement is."""
         claims = (line.statement.claim for line in self._lines if not line.statement.is_inner)
         alike = (claim for claim in claims if claim.op is Op.EQ or statement.claim.op is not Op.EQ)
-        return any({*self._shapes.sides(claim)} == {*self._shapes.sides(statement.claim)} for claim in alike)
+        return any(self._setting.sides(claim) == self._setting.sides(statement.claim) for claim in alike)
 
     def _is_passed(self, milestone: Milestone) -> bool:
         """Whether a line has the milestone's ideas, and differs from it only by a bound applied sooner."""

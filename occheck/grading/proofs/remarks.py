@@ -46,6 +46,8 @@ class Remarks:
             case Standing.FOLLOWS:
                 debts = [debt for debt in self._argument.lines if debt in line.debts]
                 return f"This follows, but rests on {', '.join(self._places(debts))}."
+            case Standing.ASIDE:
+                return "The proof is over, so this supposition costs nothing."
             case Standing.LEAP:
                 return self._leap(line)
             case Standing.ASSUMED if not line.is_false:
