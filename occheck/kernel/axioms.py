@@ -13,6 +13,7 @@ from occheck.terms.build import (
     L1,
     L2,
     LINF,
+    SIMPLEX,
     SPACE,
     ZERO,
     absolute,
@@ -27,6 +28,7 @@ from occheck.terms.build import (
     implies,
     inner,
     le,
+    log,
     lt,
     member,
     norm,
@@ -76,6 +78,15 @@ def _iff(left: Term, right: Term) -> Term:
     return make(Op.AND, implies(left, right), implies(right, left))
 
 
+def _curved_on(where: Term) -> Term:
+    curvature = inner(make(Op.MATVEC, make(Op.HESSIAN, f, x), y), y)
+    return both(
+        forall([x], where, make(Op.TWICE_DIFFERENTIABLE, f, x)),
+        forall([x, y], where, le(sigma * norm(y, N) ** 2, curvature)),  # y is any direction, not only a point
+    )
+
+
+_interior = both(member(x, SIMPLEX), forall([i], between(1, i, DIMENSION), lt(0, coord(x, i))))
 _weights = both(_each(le(0, u(i))), eq(_sum(u(i)), 1))
 _average = both(_convex_set, _weights, _each(member(z(i), K)))
 
@@ -214,20 +225,17 @@ AXIOMS = (
             _convex,
         ),
     ),
+    Law("Hessian criterion", implies(both(_convex_set, _curved_on(member(x, K))), _convex)),
     Law(
-        "Hessian criterion",
+        "Hessian criterion on the simplex",
         implies(
-            both(
-                _convex_set,
-                forall([x], member(x, K), make(Op.TWICE_DIFFERENTIABLE, f, x)),
-                forall(  # y is any direction, not only a point of K
-                    [x, y],
-                    member(x, K),
-                    le(sigma * norm(y, N) ** 2, inner(make(Op.MATVEC, make(Op.HESSIAN, f, x), y), y)),
-                ),
-            ),
-            _convex,
+            both(make(Op.CONTINUOUS, f, SIMPLEX), _curved_on(_interior)),
+            make(Op.CONVEX, f, SIMPLEX, sigma, N),
         ),
+    ),
+    Law(
+        "continuity of entropy",
+        make(Op.CONTINUOUS, lam(x, total(i, 1, DIMENSION, coord(x, i) * log(coord(x, i)))), SIMPLEX),
     ),
     Law(
         "descent lemma",

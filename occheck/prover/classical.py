@@ -187,7 +187,11 @@ def _sums(scope: Scope, pool: Pool) -> Found:
                             "Cauchy-Schwarz"
                         )
         for j in list(pool.indices):
-            if pool.first_time("term", whole, j) and context.evident(between(low, j, high)):
+            if (
+                whole in sums[:2]
+                and pool.first_time("term", whole, j)
+                and context.evident(between(low, j, high))
+            ):
                 yield _one_term(scope, whole, j)
         if pool.first_time("sum", whole):
             yield from _hoeffding(scope, whole)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 
 from occheck.kernel.definedness import definedness
 from occheck.kernel.polynomial import merge, term_of
@@ -165,8 +166,29 @@ def _extrema(setting: Setting) -> None:
             proved = suppose(both(*inside), proved)
             for variable in reversed(variables):
                 proved = fix(variable, proved)
-            if closed := setting.settled(Mode.FOLDED, proved, fact.names or ("definition of a maximum",)):
+            if closed := setting.settled(
+                Mode.FOLDED, proved, fact.names or (f"line {setting.lines[fact.claim]}",)
+            ):
                 setting.facts.append(closed)
+                _nonnegative(setting, bound)
+
+
+def _nonnegative(setting: Setting, bound: Term) -> None:
+    members = [fact.claim.args[0] for fact in setting.known if fact.claim.op is Op.IN]
+    scope = setting.scope(Mode.FOLDED).hinting(*members)
+    if not scope.context.signs.nonnegative(bound):
+        for rule in (
+            rule for rule in scope.rules if rule.conclusion.op is Op.LE and rule.conclusion.args[1] is bound
+        ):
+            choices = {Sort.INDEX: [number(1)], Sort.VECTOR: members}
+            for values in product(*[choices.get(variable.sort, []) for variable in rule.variables]):
+                above = rule.at(scope, dict(zip(rule.variables, values, strict=True)))
+                if above and (floor := scope.establish(le(0, above.claim.args[0]))):
+                    if fact := setting.settled(
+                        Mode.FOLDED, combine(le(0, bound), [(1, [above]), (1, [floor])])
+                    ):
+                        setting.learn(fact)
+                    return
 
 
 def _growth(setting: Setting) -> None:
@@ -209,7 +231,19 @@ def _add_growth(setting: Setting, scope: Scope, minimiser: Rule, sigma: Term, N:
         growth = law("subgradient inequality", y=values[y.value], sigma=modulus, N=N, **terms)
         return found[0] and found[1] and inside.apply(growth, found[0], found[1])
 
-    rule = minimiser.then(TRUE, step)
-    rule = replace(rule, variables=(*rule.variables, y.value), conditions=(*rule.conditions, member(y, K)))
-    if fact := setting.settled(Mode.FOLDED, _quantified(rule, scope), ("minimiser", "strong convexity")):
-        setting.facts.append(fact)
+    rule = replace(minimiser.then(TRUE, step), variables=(*minimiser.variables, y.value))
+    rounds = [variable() for variable in minimiser.variables if variable.sort is Sort.INDEX][:1]
+    limits = [le(t, horizon + past) for t in rounds for horizon in _horizons(scope) for past in (1, 0)]
+    for limit in (*limits, TRUE):  # the losses are convex only up to the horizon
+        bounded = replace(rule, conditions=(*rule.conditions, limit, member(y, K)))
+        if fact := setting.settled(
+            Mode.FOLDED, _quantified(bounded, scope), ("minimiser", "strong convexity")
+        ):
+            setting.facts.append(fact)
+            return
+
+
+def _horizons(scope: Scope) -> list[Term]:
+    conditions = [c for rule in scope.rules if rule.conclusion.op is Op.CONVEX for c in rule.conditions]
+    ends = [c.args[1] for c in conditions if c.op is Op.LE]
+    return list({end: None for end in ends if all(symbol in scope.context.symbols for symbol in end.symbols)})

@@ -23,6 +23,7 @@ from occheck.kernel.scalars import multiply
 from occheck.prover import classical, variants
 from occheck.prover.fact import Fact
 from occheck.prover.pool import Pool, is_parameter
+from occheck.prover.rules import Values
 from occheck.prover.scope import Scope
 from occheck.prover.squares import completions
 from occheck.prover.work import FACT, Budget, Meter
@@ -31,6 +32,8 @@ from occheck.terms.build import DIMENSION, between, slack
 from occheck.terms.term import remembered
 
 MOST_FACTORS = 8
+GATHERING, MATCHING = 0.2, 0.1  # a level's shares of the work in one round, so that it starves no other
+LAST_ADMISSION = 4  # the round from which rules are instantiated at any index
 OFFERS_PER_COLUMN = 5
 
 
@@ -104,6 +107,9 @@ class Level:
         self._vector_equations: list[Fact] = []
         self._gathered = -1
         self._round = 0
+        self._floor = 0.0
+        self._is_numeric = False  # whether the goal is about parameters only
+        self._named: list[Term] = []
         if parent:  # so that any nonnegative monomial can be summed
             self._enter((), {(): 1}, is_equation=False)
 
@@ -141,13 +147,18 @@ class Level:
     def offers(self) -> list[tuple[float, Candidate]]:
         """The candidates not yet taken, each with a rank: the fewer new monomials it brings, the lower."""
         self._round += 1
+        self._allow(GATHERING)
         self._gather()
+        self._allow(MATCHING)
         enough = len(self._waiting) + OFFERS_PER_COLUMN * self.budget.width
         for monomial, positive in (*self._wanted, *[(monomial, True) for monomial in self.spare]):
             for spelling in self._spellings(monomial):
-                if len(self._waiting) < enough and self.meter.left > 0:
+                if len(self._waiting) < enough and self.meter.left > self._floor:
                     self._match(spelling, positive)
         return [(self._rank(candidate), candidate) for candidate in self._waiting.values() if candidate]
+
+    def _allow(self, share: float) -> None:
+        self._floor = max(0, self.meter.left - self.budget.work * share)
 
     def take(self, candidate: Candidate) -> Poly:
         """Adopt the candidate, and return it as a polynomial of the root level."""
@@ -202,25 +213,46 @@ class Level:
             + 0.01 * novelty
         )
 
+    def _admits(self, values: Values) -> bool:
+        """Rounds that the goal names come first, their neighbours next, and any others last."""
+        if self.meter.left <= self._floor:
+            return False
+        if self.parent and not any(self.range[0].value in value.symbols for value in values.values()):
+            return not values
+        rounds = [value for value in values.values() if value.sort is Sort.INDEX and value not in self._named]
+        near = all(
+            self.scope.context.canonical(k + 1) in self._named
+            or self.scope.context.canonical(k - 1) in self._named
+            for k in rounds
+        )
+        return not rounds or self._round > (1 if near else 2) + bool(self.children)
+
     def _gather(self) -> None:
-        if self._gathered == len(self.pool):
+        scope = self.scope
+        if self._round == 1:
+            self._is_numeric = not any(map(self._principal_atoms, self.seen))
+            *inner, root = self.lineage()
+            self._named = [
+                *[level.range[0] for level in inner],
+                *(root._named or root.pool.indices or [number(1)]),
+            ]
+        if self.parent:
+            self.pool.inherit(self.parent.pool)
+        if self._round > LAST_ADMISSION and self._gathered == len(self.pool):
             return
         self._gathered = len(self.pool)
-        scope = self.scope
         for rule in scope.rules:
-            if rule.conclusion.op in (*ORDERS, Op.EQ) and scope.allows(*rule.names):
-                for values in self.pool.instances(scope, rule):
-                    is_new = self.parent is None or any(
-                        self.range[0].value in v.symbols for v in values.values()
-                    )
-                    wanted = is_new or (
-                        not values and (rule.conclusion.op is Op.EQ or is_parameter(rule.conclusion))
-                    )
-                    if wanted and self.meter.left > 0 and (fact := rule.at(scope, values)):
+            is_general = rule.variables or rule.conclusion.op is Op.EQ or is_parameter(rule.conclusion)
+            if (
+                rule.conclusion.op in (*ORDERS, Op.EQ)
+                and scope.allows(*rule.names)
+                and (is_general or not self.parent)
+            ):
+                for values in self.pool.instances(scope, rule, self._admits):
+                    if fact := rule.at(scope, values):
                         self.add(fact)
-        for fact in classical.facts(scope, self.pool):
-            if self.meter.left > 0:
-                self.add(fact)
+        for fact in classical.facts(scope, self.pool) if self.meter.left > self._floor else ():
+            self.add(fact)
         for equation in self._vector_equations:
             for direction in list(self.pool.directions):
                 if self.pool.first_time(equation.claim, direction):
@@ -304,8 +336,8 @@ class Level:
                     continue
                 if not by_parameter or (entry.is_about_parameters and (key or len(entry.poly) <= 3)):
                     self._offer(entry, merge(wanted, inverse(monomial)), sparing=key is None)
-                elif about_parameters and monomial == wanted:
-                    self._offer(entry, (), sparing=True)
+                elif about_parameters and key and (monomial == wanted or self._is_numeric):
+                    self._offer(entry, merge(wanted, inverse(monomial)), sparing=False)
             done[key] = len(pairs)
 
     def _offer(self, entry: Entry, factor: Monomial, *, sparing: bool) -> None:
@@ -357,7 +389,9 @@ class Level:
     def _ranges(self, whole: Term) -> list[tuple[Term, Term]]:
         context = self.scope.context
         low, high = whole.args[:2]
-        if self.parent and (self.parent.parent or not (self.budget.thorough or high is DIMENSION)):
+        if self.parent and (
+            self.parent.parent or self.range[2] is high or not (self.budget.thorough or high is DIMENSION)
+        ):
             return []
         ranges = [(low, high)]
         if high is not DIMENSION:
@@ -380,11 +414,6 @@ class Level:
         child = Level(self.scope.supposing(between(low, t, high)), self.budget, texts, parent=self)
         child.range = (t, low, high)
         child.pool.indices[t] = None
-        child.pool.points.update(
-            {point: None for point in self.pool.points if not point.args or point.op is Op.ARGMIN}
-        )
-        for atom in self.pool.of(Op.LOG):
-            child.pool.add(atom)
         return child
 
 

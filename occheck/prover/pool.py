@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from occheck.kernel.context import Context
 from occheck.kernel.matching import head, match
 from occheck.kernel.polynomial import Monomial
 from occheck.prover.rules import Rule, Values
-from occheck.terms import EXTREMA, Op, Sort, Symbol, Term, make
+from occheck.terms import EXTREMA, Op, Sort, Symbol, Term, make, number
 from occheck.terms.term import remembered
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class Pool:
         self._asked: set[Hashable] = set()
         self.texts: dict[Term, None] = {}  # subterms of the goal, as written
         self.points: dict[Term, None] = {}
+        self.arguments: dict[Term, None] = {}  # the points at which some function is evaluated
         self.directions: dict[Term, None] = {}  # the vector atoms
         self.indices: dict[Term, None] = {}
         self.exponents: dict[Term, None] = {}  # each a such that exp(a) is a factor of some monomial
@@ -78,6 +80,13 @@ class Pool:
         size = len(self._asked)
         self._asked.add(key)
         return len(self._asked) > size
+
+    def inherit(self, outer: Pool) -> None:
+        """Take over the fixed points and the logarithms of the level that encloses this one."""
+        for mine, theirs in ((self.points, outer.points), (self.arguments, outer.arguments)):
+            mine.update({point: None for point in theirs if not point.args or point.op is Op.ARGMIN})
+        for atom in outer.of(Op.LOG):
+            self.add(atom)
 
     def add_text(self, term: Term) -> None:
         for part in written(self._context, term):
@@ -117,32 +126,34 @@ class Pool:
                 if arg.sort is Sort.INDEX:
                     self.indices[arg] = None
                 elif arg.sort is Sort.VECTOR and term.op is not Op.COORD:
-                    self.points[arg] = None
+                    self.points[arg] = self.arguments[arg] = None
             if term.op is not Op.ARGMIN and term.op not in EXTREMA:
                 self.add(arg)
 
-    def instances(self, scope: Scope, rule: Rule) -> Iterator[Values]:
+    def instances(self, scope: Scope, rule: Rule, admits: Callable[[Values], bool]) -> Iterator[Values]:
         """New values for the rule's variables at which it says something about the pool."""
+        anchor, patterns = _patterns(scope, rule)
+        partial = self._matches(rule, patterns)
+        if anchor is None or anchor.op in (Op.ADD, Op.MUL, Op.ZERO):  # no one term stands for a formula
+            starts: list[Values] = [{}]
+        else:
+            starts, partial = self._matches(rule, [anchor]), []
+        found = (values for start in starts for values in self._completed(rule, patterns, start, partial))
+        new = (v for v in found if admits(v) and self.first_time(rule, *[v[x] for x in rule.variables]))
+        yield from islice(new, MOST_INSTANCES)
+
+    def _matches(self, rule: Rule, patterns: Sequence[Term]) -> list[Values]:
         partial: list[Values] = []
-        for pattern in _patterns(scope, rule):
+        for pattern in patterns:
             for term in self.of(head(pattern)):
                 found = match(pattern, term, rule.variables, self._context.canonical)
                 if found is not None and found not in partial:
                     partial.append(found)
-        starts: list[Values] = partial if rule.anchor and not self._is_explicit(scope, rule) else [{}]
-        count = 0
-        for start in starts:
-            for values in self._completed(scope, rule, start, [] if rule.anchor else partial):
-                if self.first_time(rule, *[values[variable] for variable in rule.variables]):
-                    yield values
-                    if (count := count + 1) == MOST_INSTANCES:
-                        return
+        return partial
 
-    def _is_explicit(self, scope: Scope, rule: Rule) -> bool:
-        """Whether the anchor has been rewritten into a formula, which no one term of the pool stands for."""
-        return _patterns(scope, rule)[0].op in (Op.ADD, Op.MUL, Op.ZERO)
-
-    def _completed(self, scope: Scope, rule: Rule, values: Values, partial: list[Values]) -> Iterator[Values]:
+    def _completed(
+        self, rule: Rule, patterns: Sequence[Term], values: Values, partial: list[Values]
+    ) -> Iterator[Values]:
         missing = next((variable for variable in rule.variables if variable not in values), None)
         if missing is None:
             yield values
@@ -152,43 +163,36 @@ class Pool:
             for found in partial
             if missing in found and all(values.get(key, term) is term for key, term in found.items())
         ]
-        if not options or missing in scope.context.symbols:
-            options += [{missing: term} for term in self._anything(scope, rule, missing, bool(options))]
+        if not missing.name.startswith("?") and missing in self._context.symbols:
+            options.append({missing: missing()})
+        if not options:
+            options = [{missing: term} for term in self._anything(missing, patterns, rule.anchor is None)]
         for option in options:
-            yield from self._completed(scope, rule, {**values, **option}, partial)
+            yield from self._completed(rule, patterns, {**values, **option}, partial)
 
-    def _anything(self, scope: Scope, rule: Rule, variable: Symbol, matched: bool) -> list[Term]:
-        itself = [] if variable.name.startswith("?") else [variable()]
-        triggered = not rule.anchor and any(
-            variable in p.symbols and _is_strong(p) for p in _patterns(scope, rule)
-        )
-        if matched or triggered or variable.sort is Sort.SCALAR:
-            return itself
-        others = self.points if variable.sort is Sort.VECTOR else self.indices
-        return [*itself, *list(others)[:MOST_POINTS]]
-
-
-def _is_strong(pattern: Term) -> bool:
-    """Whether an instance is of no use unless the pool has a term like this one."""
-    return (
-        pattern.op in (Op.SYMBOL, Op.GRADIENT)
-        and pattern.sort is not Sort.INDEX
-        and any(arg.sort is Sort.VECTOR for arg in pattern.args)
-    )
+    def _anything(self, variable: Symbol, patterns: Sequence[Term], is_matched: bool) -> list[Term]:
+        """What to try for a variable that no term of the pool gives a value."""
+        calls = [part for pattern in patterns for part in pattern.subterms() if _is_call(part)]
+        is_argument = any(variable in call.symbols for call in calls)
+        if variable.sort is Sort.SCALAR or (is_argument and is_matched):
+            return []
+        if variable.sort is Sort.INDEX:
+            return list(self.indices or [number(1)])[:MOST_POINTS]
+        return list(self.arguments if is_argument else self.points)[:MOST_POINTS]
 
 
-def _patterns(scope: Scope, rule: Rule) -> list[Term]:
+def _is_call(term: Term) -> bool:
+    return term.op in (Op.SYMBOL, Op.GRADIENT) and any(arg.sort is Sort.VECTOR for arg in term.args)
+
+
+def _patterns(scope: Scope, rule: Rule) -> tuple[Term | None, list[Term]]:
+    """The rule's anchor, and the parts of its conclusion that can give its variables values."""
     if rule not in scope.patterns:
-        ranges = [c for c in rule.conditions if is_parameter(c)] if rule.variables else []
-        generic = scope.context.assuming(ranges)
-        if rule.anchor:
-            found = [generic.canonical(rule.anchor)]
-        else:
-            found = [
-                part
-                for part in (generic.canonical(rule.conclusion).subterms() if rule.variables else ())
-                if part.op in _TRIGGERS and part.args and not part.loose
-                if any(variable in part.symbols for variable in rule.variables)
-            ]
-        scope.patterns[rule] = found
+        generic = scope.context.assuming([c for c in rule.conditions if is_parameter(c) and rule.variables])
+        parts = generic.canonical(rule.conclusion).subterms() if rule.variables else ()
+        triggers = [part for part in parts if part.op in _TRIGGERS and part.args and not part.loose]
+        scope.patterns[rule] = (
+            rule.anchor and generic.canonical(rule.anchor),
+            [part for part in triggers if not part.symbols.keys().isdisjoint(rule.variables)],
+        )
     return scope.patterns[rule]

@@ -29,7 +29,9 @@ class Scope:
     starts_at_zero: bool = False  # whether some round is numbered 0
     has_coordinates: bool = False  # whether some hypothesis is about the coordinates of a vector
     meter: Meter = field(default_factory=lambda: Meter(inf))  # shared by all the searches for one step
-    patterns: dict[Rule, list[Term]] = field(default_factory=dict)  # shared by the scopes of one setting
+    patterns: dict[Rule, tuple[Term | None, list[Term]]] = field(
+        default_factory=dict
+    )  # shared by the scopes of one setting
 
     def allows(self, *names: str) -> bool:
         return self.only is None or all(name in self.only for name in names)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from occheck.kernel.polynomial import Monomial, Poly, accumulate, term_of
 from occheck.prover import linear, semidefinite, squares
 from occheck.prover.fact import Fact, combine, detach, fix, law, suppose
-from occheck.prover.level import Candidate, Level
+from occheck.prover.level import LAST_ADMISSION, Candidate, Level
 from occheck.prover.scope import Scope
 from occheck.prover.work import Budget
 from occheck.terms import Op, Rational, Term, lam, number
@@ -51,9 +51,14 @@ class _Search:
         return self._budget.work - self._root.meter.left
 
     def run(self) -> Fact | None:
-        for _ in range(self._budget.rounds):
-            best = [sorted(level.offers(), key=lambda offer: offer[0]) for level in self._root.family()]
+        for round_ in range(self._budget.rounds):
+            best = [
+                sorted(level.offers(), key=lambda offer: offer[0])
+                for level in reversed(list(self._root.family()))
+            ]
             if not any(best):
+                if round_ < LAST_ADMISSION:
+                    continue
                 break
             for offers in best:
                 for _, candidate in offers[: self._budget.width]:

@@ -48,6 +48,7 @@ class Definition(NamedTuple):
 @dataclass(eq=False)
 class Setting:
     hypotheses: tuple[Term, ...]
+    lines: dict[Term, int]
     known: list[Fact] = field(default_factory=list)  # signs and side conditions
     facts: list[Fact] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)  # always rewritten
@@ -57,7 +58,7 @@ class Setting:
 
     @classmethod
     def of(cls, hypotheses: Sequence[Hypothesis]) -> Setting:
-        setting = cls(tuple(hypothesis.claim for hypothesis in hypotheses))
+        setting = cls(tuple(h.claim for h in hypotheses), {h.claim: h.span.line for h in hypotheses})
         definitions: list[Definition] = []
         for hypothesis in hypotheses:
             if (definition := definition_in(hypothesis)) and not _overlaps(definition, definitions):

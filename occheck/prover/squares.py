@@ -95,7 +95,9 @@ def completions(level: Level, cross: Monomial, positive: bool) -> Iterator[Fact]
     """Squares of two terms that have this cross term, and at least one end that the goal has to spare."""
     context = level.scope.context
     compound = any(atom.op is Op.NORM and atom.args[1].op is Op.ADD for atom, _ in cross)
-    for spare in list(level.spare)[:MOST_SPARE]:
+    for spare in list(level.spare)[
+        : MOST_SPARE if any(atom.op is Op.INNER for atom, _ in cross) else MOST_SPARE // 3
+    ]:
         if spare == cross or not level.pool.first_time("square", cross, positive, spare):
             continue
         for root in roots(context, spare):

@@ -72,7 +72,8 @@ def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tac
     modes, quick = problem.modes, tactics.directly(QUICK)
 
     def from_premises(scope: Scope, claim: Term) -> Fact | None:
-        return quick(replace(scope, only=problem.premises), claim)
+        bounds = [name for rule in scope.rules for name in rule.names if name.startswith(("step ", "line "))]
+        return quick(replace(scope, only=[name for name in bounds if scope.allows(name)]), claim)
 
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
     if problem.premises:
@@ -147,7 +148,12 @@ class _Problem:
             patterns=dict(scope.patterns),
         )
         rules = [premise.rule(setting.hypotheses) for premise in self.premises.values()]
-        return scope.with_facts(conditions).with_rules([*self._projections(mode), *rules]), signs
+        own = (
+            replace(scope, rules=())
+            .with_rules([*reversed(rules), *self._projections(mode)])
+            .with_facts(conditions)
+        )
+        return replace(own, rules=(*own.rules, *scope.rules)), signs
 
     def _projections(self, mode: Mode) -> Iterator[Rule]:
         """What is known of the projections that stay written out in this mode."""

@@ -26,7 +26,7 @@ from occheck.prover.pool import written
 from occheck.prover.scope import Scope
 from occheck.prover.work import Budget
 from occheck.terms import ORDERS, Op, Sort, Term, lam, make
-from occheck.terms.build import L2, LINF, eq, le, lt, slack
+from occheck.terms.build import L2, LINF, SIMPLEX, eq, le, lt, slack
 
 Tactic = Callable[[Scope, Term], Fact | None]
 
@@ -82,15 +82,23 @@ def decompose(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
         case op if op in _DEFINED_BY:
             name, symbols = _DEFINED_BY[op]
             terms = dict(zip(symbols, args, strict=True))
-            criteria = ["Hessian criterion", "monotone gradient criterion"] if op is Op.CONVEX else []
-            ways = [
-                part(law(name, **terms), 1),
-                *[law(c, **terms).named(c) for c in criteria if scope.allows(c)],
-            ]
+            ways = [part(law(name, **terms), 1), *(_criteria(scope, terms) if op is Op.CONVEX else ())]
             return next(filter(None, map(backwards, ways)), None)
+        case Op.CONTINUOUS:
+            entropy = law("continuity of entropy")
+            same = scope.context.canonical(entropy.claim) is scope.context.canonical(claim)
+            return restate(claim, entropy) if same else None
     meant = meaning(scope.context, claim)
     fact = prove(meant) if meant.op is not claim.op else None
     return fact and restate(claim, fact)
+
+
+def _criteria(scope: Scope, terms: dict[str, Term]) -> Iterator[Fact]:
+    on_simplex = scope.context.canonical(terms["K"]) is SIMPLEX
+    if scope.allows("Hessian criterion"):
+        yield law("Hessian criterion" + " on the simplex" * on_simplex, **terms).named("Hessian criterion")
+    if scope.allows("monotone gradient criterion"):
+        yield law("monotone gradient criterion", **terms).named("monotone gradient criterion")
 
 
 def directly(budget: Budget) -> Tactic:

@@ -71,7 +71,7 @@ def _monotone_images(context: Context, pool: Pool, fact: Fact, sign: int, poly: 
         return
     a, b = term_of(smaller), term_of(larger)
     plain = combine(le(a, b), [(sign, [fact])])
-    if any(map(has_root, poly)) or any(atom in pool.squared for monomial in poly for atom, _ in monomial):
+    if any(map(has_root, poly)) or any((atom, 1) in monomial for monomial in poly for atom in pool.squared):
         yield combine(le(a**2, b**2), [(1, [plain, plain]), (2 * a, [plain])])
     exponential = any(atom.op is Op.EXP for monomial in poly for atom, _ in monomial)
     if exponential and pool.of(Op.LOG) and context.signs.positive(a * b):

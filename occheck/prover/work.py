@@ -17,7 +17,7 @@ class Budget(NamedTuple):
     thorough: bool  # whether to try products of facts, shifted ranges and the semidefinite programme
 
 
-QUICK = Budget(rounds=4, width=30, work=6_000, thorough=False)
+QUICK = Budget(rounds=5, width=30, work=8_000, thorough=False)
 THOROUGH = Budget(rounds=6, width=50, work=24_000, thorough=True)
 
 
