@@ -69,8 +69,12 @@ def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
 
 
 def sample(paths: Iterable[Path], count: int, seed: int) -> list[Mutant]:
+    """Different mutants, with the steps in random order. Those of one step are together, to share work."""
     pool = list({mutant.key(): mutant for mutant in mutants(paths)}.values())
-    return random.Random(seed).sample(pool, min(count, len(pool)))
+    by_step: dict[Span, list[Mutant]] = {}
+    for mutant in random.Random(seed).sample(pool, min(count, len(pool))):
+        by_step.setdefault(mutant.span, []).append(mutant)
+    return [mutant for group in by_step.values() for mutant in group]
 
 
 def main() -> int:
@@ -88,7 +92,7 @@ def main() -> int:
     counts: Counter[str] = Counter()
     with closing(Workers(options.jobs)) as workers:
         for start in range(0, len(chosen), ROUND):
-            batch = sorted(chosen[start : start + ROUND], key=lambda mutant: mutant.span)  # to share settings
+            batch = chosen[start : start + ROUND]
             for mutant, outcome in zip(batch, workers.run("mutants", batch, Cache()), strict=True):
                 counts["error" if isinstance(outcome, Failure) else outcome] += 1
                 if outcome == "both" or isinstance(outcome, Failure):
