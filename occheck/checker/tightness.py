@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from occheck.adversary.worst import WorstCase, small_case
+from occheck.numeric.clauses import ordered
 from occheck.prover import Effort, Premise, prove
 from occheck.terms import Op, Reading, Term, make
 from occheck.terms.build import le
@@ -37,8 +38,7 @@ def tightness(reading: Reading, premises: Sequence[Premise] = ()) -> str:
 
 def _lowered(case: WorstCase) -> Iterator[tuple[Term, Term, Term]]:
     """Summands of the bound, the least simple multiple of each that the program allows, and the new claim."""
-    claim = case.reading.claim
-    small, large = claim.args[::-1] if claim.op in (Op.GE, Op.GT) else claim.args
+    small, large = ordered(case.reading.claim)
     summands = _summands(large)
     for place, summand in reversed(list(enumerate(summands))[:_MAX_SUMMANDS]):
         others = summands[:place] + summands[place + 1 :]

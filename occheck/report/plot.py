@@ -28,6 +28,7 @@ FORMATS = ("png", "svg", "pdf")
 _LEAST_ROUNDS = 4  # a shorter run is read more easily from its numbers
 _CURVE_POINTS = 50
 _MAX_LINES = 3  # coordinates; more are drawn as a heat map
+_VISIBLE = 0.01  # of the largest entry; trailing coordinates that stay below it are left out
 _MAX_ROUNDS_SHOWN = 2000
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
@@ -127,7 +128,8 @@ def _draw_sequence(axes: Axes, evaluator: Evaluator, claim: Term) -> None:
         axes.set_axis_off()
         return
     title, first, rows = found
-    rows = rows[:_MAX_ROUNDS_SHOWN]
+    sizes = np.abs(rows).max(axis=0)
+    rows = rows[:_MAX_ROUNDS_SHOWN, : 1 + np.flatnonzero(sizes >= _VISIBLE * sizes.max()).max(initial=0)]
     if rows.shape[1] <= _MAX_LINES:
         axes.plot(first + np.arange(len(rows)), rows, drawstyle="steps-mid", linewidth=1)
         axes.set_ylabel("coordinates")
@@ -144,6 +146,7 @@ def _draw_sequence(axes: Axes, evaluator: Evaluator, claim: Term) -> None:
         )
         axes.figure.colorbar(image)
         axes.set_ylabel("coordinate")
+        axes.locator_params(integer=True)
     axes.set_xlabel("round")
     axes.set_title(title, parse_math=False)
 

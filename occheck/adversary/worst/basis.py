@@ -22,8 +22,8 @@ def expansions(model: Model, bounds: Iterable[Form]) -> list[Vector]:
     points = _points(model)
     origins: dict[int, int] = {}
     for group in (points, *_gradients(model), *_differences(model, bounds)):
-        for node in group[1:]:
-            origins.setdefault(node, origins.get(group[0], group[0]))
+        for member in group[1:]:
+            origins.setdefault(member, origins.get(group[0], group[0]))
     bases = {*origins.values(), *points[:1]}
     result: list[Vector] = []
     users: dict[int, list[int]] = {}

@@ -115,6 +115,8 @@ def first_problem(
     for values in choices:
         try:
             return Problem(reading, values, Detail.RELAXED, budget)
+        except RecursionError:
+            raise NoForm("a definition is nested too deeply") from None
         except retry as obstacle:
             obstacles.append(obstacle)
     raise obstacles[0]
@@ -128,7 +130,8 @@ def all_stages(problem: Problem) -> Iterator[tuple[Problem, Stage]]:
     if not problem.interpolation.is_exact and problem.can_be_widened:
         for detail in (Detail.LINEAR, Detail.EXACT) if stage else (Detail.EXACT,):
             detailed = Problem(problem.reading, problem.unroller.fixed, detail)
-            yield from ((detailed, stage) for stage in detailed.stages())
+            if detailed.can_be_widened:
+                yield from ((detailed, stage) for stage in detailed.stages())
 
 
 def _closing_in(case: WorstCase) -> Iterator[WorstCase]:

@@ -126,7 +126,7 @@ class Model:
     def node(self, vector: Vector, *, is_state: bool = False) -> int:
         """The node that equals the vector."""
         if len(vector) == 1 and UNIT in vector.values():
-            return next(iter(vector))
+            return int(next(iter(vector)))
         if min(vector, default=0) < 0:
             raise NoForm("a function is applied to a function of its variable")
         key = tuple((node, weight.p, weight.q) for node, weight in sorted(vector.items()))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from occheck.adversary.worst.forms import NoForm
+from occheck.numeric.clauses import ordered
 from occheck.terms import ORDERS, Hypothesis, Op, Reading, Sort, Symbol, Term, lam, lams, make, opened
 from occheck.terms.build import SPACE, clauses, conjuncts, le, lt, member, membership
 
@@ -47,21 +48,21 @@ def inequality(reading: Reading) -> tuple[Term, Term]:
     """The side that is claimed to be the smaller, and the other."""
     if reading.claim.op not in ORDERS:
         raise NoForm("the claim is not an inequality")
-    small, large = _oriented(reading.claim).args
-    return small, large
+    return ordered(reading.claim)
 
 
 def relevant(reading: Reading) -> Reading:
-    """The reading without the definitions that it never uses, and the hypotheses about those."""
+    """The reading without the definitions that it never uses, and the hypotheses about other objects."""
     used = dict(reading.claim.symbols)
     defined = {hypothesis.defines for hypothesis in reading.hypotheses}
 
     def bears(hypothesis: Hypothesis) -> bool:
         if hypothesis.defines:
             return hypothesis.defines in used
-        symbols = hypothesis.claim.symbols
-        objects = [symbol for symbol in symbols if symbol.params or symbol.sort not in _NUMBERS]
-        return any(symbol in used for symbol in objects or symbols) or not (objects or defined & {*symbols})
+        objects = [
+            symbol for symbol in hypothesis.claim.symbols if symbol.params or symbol.sort not in _NUMBERS
+        ]
+        return not objects or any(symbol in used or symbol in defined for symbol in objects)
 
     kept: list[Hypothesis] = []
     while kept != (more := [hypothesis for hypothesis in reading.hypotheses if bears(hypothesis)]):

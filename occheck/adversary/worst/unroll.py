@@ -244,7 +244,7 @@ class Unroller:
     def _match(self, clause: Clause, args: Sequence[Any]) -> Scope | None:
         """Values of the clause's variables at which it defines its symbol for these arguments."""
         patterns = clause.conclusion.args[0].args
-        scope: list[Any] = [fmpq(0)] * len(clause.sorts)
+        scope: list[Any] = [{} if sort is Sort.VECTOR else fmpq(0) for sort in clause.sorts]
         for pattern, arg in zip(patterns, args, strict=True):
             if pattern.op is Op.BOUND:
                 scope[-pattern.loose] = arg
