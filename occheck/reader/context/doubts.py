@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from occheck.reader.context.cast import played_in
-from occheck.reader.context.facts import Fact, contains, indexed, is_function, is_sequence, is_tied, ordered
+from occheck.reader.context.facts import (
+    Fact,
+    contains,
+    indexed,
+    is_function,
+    is_sequence,
+    is_tied,
+    ordered,
+    symbols_of,
+)
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, bare
@@ -14,7 +23,7 @@ from occheck.terms.latex import latex
 
 
 def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, span: Span) -> Iterator[Doubt]:
-    symbols = {symbol: None for term in (claim, *(fact.claim for fact in facts)) for symbol in term.symbols}
+    symbols = symbols_of(claim, facts)
     names = {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
     has_vectors = any(symbol.sort is Sort.VECTOR or Sort.VECTOR in symbol.params for symbol in symbols)
     yield from (

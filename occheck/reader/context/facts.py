@@ -189,3 +189,8 @@ def sentence_for(fact: Fact) -> str:
             "$$", ""
         )
     return f"{said} for all {' and '.join(ranges)}." if ranges else f"{said}."
+
+
+def symbols_of(claim: Term, facts: Iterable[Fact]) -> dict[Symbol, None]:
+    """The symbols of a claim and of its facts, in order."""
+    return {symbol: None for term in (claim, *(fact.claim for fact in facts)) for symbol in term.symbols}

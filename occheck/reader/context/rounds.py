@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import ROUND, Fact, indexed, is_function
+from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, ordered
 from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.table import Table
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
@@ -34,26 +34,24 @@ class Rounds:
             if shift < fact.shift and self._reaches(symbol, own)
         }
         for term in (claim, *(fact.claim for fact in facts)):
-            for symbol, base, shift in indexed(term):
-                behind = self._definitions[symbol].uses if symbol in self._definitions else ()
-                for state in (
-                    symbol,
-                    *(used for used, lag in behind if not lag and symbol not in self.states),
-                ):
-                    is_start = (
-                        base is None and not shift and state in self.states and state.sort is Sort.VECTOR
-                    )
-                    if is_start and (term is not claim or state not in self._given):
-                        self._given[state] = 0
-        stepping = [fact for fact in self._definitions.values() if fact.shift > 0]
-        self.first = int(
-            not any(
-                self._given.get(f.defines) == 0 or (f.low == 0 and f.defines in self.states)
-                for f in stepping
-                if f.defines
-            )
-        )
+            for state in self._at_round_zero(term):
+                if term is not claim or state not in self._given:
+                    self._given[state] = 0
+        self.first = 0 if any(map(self._steps_from_zero, self._definitions)) else 1
         self._lows: dict[Fact, int] = {}
+
+    def _at_round_zero(self, term: Term) -> Iterator[Symbol]:
+        """The iterates whose member 0 the term uses, itself or through a definition."""
+        for symbol, base, shift in indexed(term):
+            if base is not None or shift:
+                continue
+            is_derived = symbol in self._definitions and symbol not in self.states
+            behind = [used for used, lag in self._definitions[symbol].uses if not lag] if is_derived else []
+            yield from (s for s in (symbol, *behind) if s in self.states and s.sort is Sort.VECTOR)
+
+    def _steps_from_zero(self, symbol: Symbol) -> bool:
+        fact = self._definitions[symbol]
+        return fact.shift > 0 and (self._given.get(symbol) == 0 or (fact.low == 0 and symbol in self.states))
 
     def _reaches(self, symbol: Symbol, target: Symbol) -> bool:
         seen, stack = {symbol}, [symbol]
@@ -72,15 +70,12 @@ class Rounds:
         fact = self._definitions.get(symbol)
         if fact is None:
             return self.first
-        if symbol in self.states:
-            return (
-                self.first
-                if fact.low is None
-                else min(self.first, fact.low + fact.shift - 1)
-                if fact.low < 2
-                else fact.low + fact.shift - 1
-            )
-        return self._low(fact) + fact.shift
+        if symbol not in self.states:
+            return self._low(fact) + fact.shift
+        if fact.low is None:
+            return self.first
+        before = fact.low + fact.shift - 1
+        return min(self.first, before) if fact.low < 2 else before
 
     def starts_freely(self, symbol: Symbol) -> bool:
         """Its definition does not reach its first member."""
@@ -139,7 +134,7 @@ class Rounds:
         low = high = False
         for claim in (fact.claim for fact in self._facts if index in fact.claim.args):
             if claim.op in ORDERS:
-                smaller = claim.args[claim.op in (Op.GE, Op.GT)]
+                smaller, _ = ordered(claim)
                 low, high = low or smaller is not index, high or smaller is index
             elif claim.op is Op.EQ:
                 low = high = True
@@ -148,9 +143,7 @@ class Rounds:
     def _ends_at_horizon(self, symbol: Symbol) -> bool:
         """Some hypothesis on it is for the rounds only, and it is not the iterate that a round ends with."""
         definition = self._definitions.get(symbol)
-        if definition and (
-            symbol.sort is not Sort.VECTOR or definition.conclusion.args[1].op is not Op.GRADIENT
-        ):
+        if definition and not _is_gradient(definition):
             return any(
                 self._ends_at_horizon(used)
                 for used, shift in definition.uses
@@ -194,6 +187,10 @@ class Rounds:
                 yield symbol, shifted(base, shift)
         for arg in term.args:
             yield from self.outside(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
+
+
+def _is_gradient(definition: Fact) -> bool:
+    return definition.conclusion.args[1].op is Op.GRADIENT
 
 
 def _is_endless(claim: Term) -> bool:

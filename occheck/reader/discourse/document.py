@@ -111,7 +111,7 @@ class Walker:
             self._list_mood = final_mood(sentence) if isinstance(sentence.items[-1], Word) else Mood.PLAIN
 
     def _usual_mood(self, sentence: Sentence) -> Mood:
-        """A heading "Assumptions" may have prose under it that is none, after the paragraph that gives them."""
+        """Under a heading "Assumptions", only the paragraph that gives them is taken to assume."""
         state = self.state
         frame = next((frame for frame in reversed(state.frames) if frame.block), None)
         if frame is not None and frame.block is Block.ASSUMPTION:

@@ -95,7 +95,7 @@ class Casting:
 
     def _is_given_in_passing(self) -> bool:
         """As in "a step size eta <= 1/L", or "with ||g|| <= G"."""
-        chain, mood = self._chain, self._mood
+        mood = self._mood
         if mood not in _ASSERTING and self._caps_step_size():
             return True
         if mood is Mood.WITH and not self._recalls and self._clause.after_given:

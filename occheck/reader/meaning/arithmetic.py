@@ -95,7 +95,8 @@ def _paired(e: Elaborator, parts: list[Node], *, dotted: bool) -> list[Node]:
     paired: list[Node] = []
     while parts:
         part, *parts = parts
-        row = transposed(e, part, followed=bool(parts))
+        after_vector = e.written(part) is None and any(guess(e, earlier) is Sort.VECTOR for earlier in paired)
+        row = transposed(e, part, followed=bool(parts) or after_vector)
         if row is not None and not parts:
             if any(guess(e, earlier) is not Sort.SCALAR for earlier in paired):
                 raise UnreadError("general matrices are not checked")

@@ -152,7 +152,7 @@ class Names:
         return bold if is_entry and not ROUND_LETTERS.intersection(letters(name.indices[-1])) else name
 
     def indexes_coordinates(self, node: Node, letter: str) -> bool:
-        """Whether the letter stands, somewhere in the expression, where a coordinate of a known vector does."""
+        """Whether the expression uses the letter for a coordinate of a known vector."""
         for name in (self.written(part) for part in node.walk() if part.form in ("name", "call")):
             if name and name.indices[-1:] == (Node("name", letter),) and letter not in ROUND_LETTERS:
                 own = self.lookup(name.key)

@@ -41,7 +41,8 @@ _CLAUSE_START = r"(?:^|(?<=, )|(?<=\( ))"
 CUES: list[tuple[Mood | None, str]] = [
     (
         None,
-        "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)|for (?:example|instance|short)",
+        "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)"
+        "|for (?:example|instance|short)",
     ),
     (
         Mood.GOAL,
@@ -92,7 +93,10 @@ CUES: list[tuple[Mood | None, str]] = [
 HOLDS = r"(?:we|one|you) (?:\w+ )?(?:have|has)|satisf(?:y|ies|ying)|holds?|guarantees?|achieves|attains"
 QUANTIFIER = "(?:for |in |at |on )?(?:all|any|every|each)|(?:in|at) (?:round|time|step|iteration)|for"
 RESTRICTION = "such that|st|satisfying|subject to|(?<!, )so that"
-COPULA = "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?|denotes?|stands for|whose|has|have|to be"
+COPULA = (
+    "(?:which |that |who )?(?:is|are|be|being)(?: also| both| all| then)?"
+    "|denotes?|stands for|whose|has|have|to be"
+)
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
 _AT_MOST = "(?:at most|(?:upper )?bounded(?: above)? by|no (?:more|larger|greater) than|less than)"

@@ -17,13 +17,13 @@ from occheck.reader.syntax.cutting import (
     statements,
 )
 from occheck.reader.syntax.reach import summed
+from occheck.reader.syntax.scripts import accented, is_mark, overflows_script, raised, transposes
 from occheck.reader.syntax.tree import (
     EXPECTATION,
     NOTHING,
     Node,
     UnreadError,
     joined,
-    spelled,
 )
 
 _LONGEST_SIDE = 2_000
@@ -33,7 +33,6 @@ _LIST_FUNCTIONS = ("diag", "Diag", "softmax")
 _CLOSING = {"(": ")", "[": "]", "\\{": "\\}", "\\langle": "\\rangle", "|": "|", "\\|": "\\|"}
 _CLOSERS = (")", "]", "\\}", "\\rangle")
 _ENDS_PRODUCT = {"", "+", "-", ",", ";", "\\mid", "/", *RELATIONS, *_CLOSERS}
-_MARKS = ("*", "+", "-", "\\dagger", "\\circ")
 _CAUSES = {
     "\\int": "integrals are not checked",
     "\\lim": "limits are not checked",
@@ -202,16 +201,11 @@ class _Parser:
         if token.kind in (Kind.LETTER, Kind.NAME) or text == "\\infty":
             return self._name(Node("name", f"\\mathrm{{{text}}}" if text.isalpha() and text[1:] else text))
         if token.kind is Kind.NUMBER:
-            if (
-                self._at > 4
-                and [t.text for t in self._tokens[self._at - 5 : self._at - 3]] in (["^", "{"], ["_", "{"])
-                and self._tokens[self._at - 3].kind is Kind.NUMBER
-                and token.span.column == self._tokens[self._at - 3].span.end_column
-            ):
+            if overflows_script(self._tokens[max(self._at - 5, 0) : self._at]):
                 raise UnreadError("a script of several digits needs braces")
             return Node("number", text)
         if text in ACCENTS:
-            return self._name(_accented(text, self._inside(self._enclosed())))
+            return self._name(accented(text, self._inside(self._enclosed())))
         if text == "\\frac":
             return Node("fraction", "", (self._inside(self._enclosed()), self._inside(self._enclosed())))
         if text == "\\sqrt":
@@ -273,10 +267,10 @@ class _Parser:
                 name = name._replace(text=name.text + sign)
             elif sign == "_" and texts != ["*"]:
                 name = name._replace(args=name.args + self._subscripts(script))
-            elif texts[:1] == ["("] and partners(script).get(0, 0) >= len(texts) - 1 - _transposes(texts):
-                times += self._inside(script[: len(texts) - _transposes(texts)]).args
-                exponents += [None] * _transposes(texts)
-            elif _is_mark(script):
+            elif texts[:1] == ["("] and partners(script).get(0, 0) >= len(texts) - 1 - transposes(texts):
+                times += self._inside(script[: len(texts) - transposes(texts)]).args
+                exponents += [None] * transposes(texts)
+            elif is_mark(script):
                 mark = "".join(text for text in texts if text != "\\top")
                 name = name._replace(text=name.text + (sign + mark if mark == "*" else f"^{{{mark}}}"))
                 exponents += [None] * texts.count("\\top")
@@ -284,7 +278,7 @@ class _Parser:
                 exponents.append(None if texts == ["\\top"] else self._inside(script))
         node = name._replace(args=(*times, *name.args))
         for exponent in exponents:
-            node = _raised(node, exponent)
+            node = raised(node, exponent)
         if self._peek() in ("(", "[") and node.form != "transpose":
             group = self._atom()
             return Node("call", group.text, (node, *group.args))
@@ -292,11 +286,8 @@ class _Parser:
 
     def _subscripts(self, script: Sequence[Token]) -> tuple[Node, ...]:
         if len(script) == 1 and script[0].kind not in (Kind.LETTER, Kind.NUMBER):
-            return (
-                Node(
-                    "name", script[0].text if script[0].text[0] == "\\" else f"\\mathrm{{{script[0].text}}}"
-                ),
-            )
+            text = script[0].text
+            return (Node("name", text if text[0] == "\\" else f"\\mathrm{{{text}}}"),)
         return tuple(item for part in self._conditions(script).args for item in part.items)
 
     def _scripted(self, node: Node) -> Node:
@@ -318,7 +309,7 @@ class _Parser:
                 exponent.append(None if texts == ["\\top"] else self._inside(script))
             limits.NESTING.check(len(exponent), self._where())
         for power in exponent:
-            node = _raised(node, power)
+            node = raised(node, power)
         return node
 
     def _limits(self) -> tuple[Node, Node]:
@@ -356,7 +347,7 @@ class _Parser:
             node = Node("unbracketed", name, tuple(parts))
         if base is not NOTHING:
             node = Node("fraction", "", (node, Node("function", name, base.args)))
-        return node if power is NOTHING else _raised(node, power)
+        return node if power is NOTHING else raised(node, power)
 
     def _derivative(self, sign: str) -> Node:
         start = self._at
@@ -386,26 +377,3 @@ def _without_commas(item: Node) -> tuple[Node, ...]:
         if item.form == "product" and forms in (["dots", "name"], ["number", "dots", "name"])
         else (item,)
     )
-
-
-def _raised(base: Node, exponent: Node | None) -> Node:
-    return Node("transpose", "", (base,)) if exponent is None else Node("power", "", (base, exponent))
-
-
-def _transposes(texts: list[str]) -> int:
-    return int(texts[-1] in ("\\top", "T"))
-
-
-def _is_mark(script: Sequence[Token]) -> bool:
-    """A superscript that is part of the name: a star, or a word such as FTRL."""
-    texts = [token.text for token in script if token.text != "\\top"]
-    if len(texts) == 1 and texts[0] in _MARKS:
-        return True
-    capitals = len(texts) > 2 and all(text.isupper() and len(text) == 1 for text in texts[:3])
-    return capitals or any(token.kind is Kind.NAME and len(token.text) > 1 for token in script[:1])
-
-
-def _accented(accent: str, inside: Node) -> Node:
-    if inside.form != "name":
-        raise UnreadError(f"{accent} stands over {spelled(inside)}, which is not one symbol")
-    return inside._replace(text=f"{accent}{{{inside.text}}}")
