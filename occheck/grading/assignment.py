@@ -19,7 +19,7 @@ from occheck.grading.proofs.lines import Line
 from occheck.grading.proofs.milestones import Progress
 from occheck.grading.proofs.remarks import Remarks
 from occheck.grading.proofs.rubric import USUAL_FACTS, Allowance, Assignment, Milestone, Problem, Route
-from occheck.grading.results import rounded
+from occheck.grading.results import Standing, rounded
 from occheck.kernel.definedness import definedness
 from occheck.reader import source
 from occheck.reader.source.events import Begin, Block, Comment, Event, Heading
@@ -43,13 +43,12 @@ def read_assignment(path: Path) -> Assignment:
     for theorem in asked:
         problem = _problem(document, theorem, asked)
         proofs = [replace(document, steps=steps) for steps in _proofs(document, events, theorem, asked)]
-        try:
-            arguments = [_reference(problem, draft, proof) for proof in proofs]
-        except InputError:
-            if len(problem.essentials) > USUAL_FACTS or UNROLLING in problem.essentials:
-                raise
+        arguments = [_reference(problem, draft, proof) for proof in proofs]
+        if any(map(_needs_one_step, arguments)):
             problem = replace(problem, is_short=True)
             arguments = [_reference(problem, draft, proof) for proof in proofs]
+        for argument, proof in zip(arguments, proofs, strict=True):
+            _require_full_marks(argument, proof)
         facts = [line.inference.facts for one in arguments for line in one.written if line.inference]
         essentials = problem.essentials or classical(fact for some in facts for fact in some)
         routes = _routes(arguments, _statement(document, theorem))
@@ -153,6 +152,20 @@ def _reference(problem: Problem, allowance: Allowance, proof: Document) -> Argum
     argument = Argument(problem, allowance, proof, None)
     while argument.reconsider():
         pass
+    return argument
+
+
+def _needs_one_step(argument: Argument) -> bool:
+    """Whether the theorem is so near its hypotheses that the reference proof gets there in a small step."""
+    leaps = (line.inference for line in argument.written if line.standing is Standing.LEAP and line.inference)
+    is_small = any(
+        len(leap.facts) <= USUAL_FACTS and argument.gauge.fits(leap.facts) and UNROLLING not in leap.facts
+        for leap in leaps
+    )
+    return is_small and not Progress(argument).is_complete
+
+
+def _require_full_marks(argument: Argument, proof: Document) -> None:
     is_proved, opening = Progress(argument).is_complete, "the reference proof does not get full marks."
     scoring = {
         debt
@@ -168,7 +181,6 @@ def _reference(problem: Problem, allowance: Allowance, proof: Document) -> Argum
         raise _refusal(line.step.span, f"{opening} {remark.message}")
     if not is_proved:
         raise _refusal(proof.steps[-1].span, f"{opening} It stops short of the theorem.")
-    return argument
 
 
 def _routes(arguments: Sequence[Argument], statements: Sequence[Step]) -> tuple[Route, ...]:

@@ -13,6 +13,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from occheck import library
 from occheck.checker.stored import Format
 from occheck.errors import InputError
 from occheck.files import write_atomically
@@ -27,6 +28,8 @@ from occheck.grading.uploads import in_folder
 # Within the stock 10 minutes and 768 MB. Gradescope's own limits would score a zero.
 CAPS = Caps(seconds=420, megabytes=550)
 _PACKAGE = Path(__file__).parents[1]
+_SCRIPTS = ("setup.sh", "run_autograder")
+_UNIX = 3  # the system under which a zip records permissions
 _SETTINGS = Format("autograder", 1, {"assignment": str, "review_score": object})
 
 
@@ -38,32 +41,27 @@ def build(assignment: Path, review_score: float | None = None) -> bytes:
     needed = [line for line in metadata.requires("occheck") or () if "extra ==" not in line]
     settings = _SETTINGS.dumps([{"assignment": sources.main, "review_score": review_score}])
     members = {
-        **{
-            name: (_PACKAGE / "grading/templates" / name).read_bytes()
-            for name in ("setup.sh", "run_autograder")
-        },
+        **{name: (_PACKAGE / "grading/templates" / name).read_bytes() for name in _SCRIPTS},
         "requirements.txt": "\n".join([*needed, ""]).encode(),
         "autograder.json": settings.encode(),
         **{f"assignment/{name}": content for name, content in sources.files.items()},
-        **{
-            f"occheck/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes() for path in _package_files()
-        },
+        **_contents(_PACKAGE, "occheck"),
+        **_contents(library.FOLDER, "occheck/theorems"),
     }
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in members.items():
-            member, is_script = zipfile.ZipInfo(name), content.startswith(b"#!")
-            member.create_system, member.external_attr = (
-                3,
-                (stat.S_IFREG | (0o755 if is_script else 0o644)) << 16,
-            )
+            member, is_script = zipfile.ZipInfo(name), name in _SCRIPTS
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | (0o755 if is_script else 0o644)) << 16
             archive.writestr(
-                member, content.replace(b"\r\n", b"\n") if is_script else content, zipfile.ZIP_DEFLATED
+                member, content.replace(b"\r", b"") if is_script else content, zipfile.ZIP_DEFLATED
             )
     return buffer.getvalue()
 
 
-def _package_files() -> list[Path]:
-    return sorted(path for path in _PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+def _contents(folder: Path, under: str) -> dict[str, bytes]:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {f"{under}/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
 
 
 def run(home: Path) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from occheck.terms import Document
 # Past this much prose, the argument may well be in the words.
 FREE_WORDS = 50
 WORDS_PER_STEP = 12
+STEPS = limits.Limit("length of one submission", 1_000, "steps")
+_PICTURE = re.compile(r"^[^%\n]*(\\include(graphics|pdf)|!\[[^]\n]{0,200}\]\()", re.MULTILINE)
 
 
 def judge_file(assignment: Assignment, source: Path, path: Path, root: Path) -> Grade:
@@ -30,6 +33,7 @@ def judge_file(assignment: Assignment, source: Path, path: Path, root: Path) -> 
         read = [
             documents.read_submission(path, source, root=root, theorem=p.theorem) for p in assignment.problems
         ]
+        STEPS.check(len(read[0].steps), path)
     except InputError as error:
         return for_review(assignment, str(error).replace(f"{root}{os.sep}", ""))
     paths = dict.fromkeys([str(path), *(step.span.path for step in read[0].steps)])
@@ -47,7 +51,7 @@ def judge_file(assignment: Assignment, source: Path, path: Path, root: Path) -> 
     ]
     by_argument = dict(zip(arguments, answers, strict=True))
     remarks = tuple(by_argument[argument].remarks.on(line) for line, argument in owners.items())
-    status, reason = _status(answers, remarks, read[0])
+    status, reason = _status(answers, remarks, _unseen_work(read[0], text, root))
     marks = tuple(mark for answer in answers for mark in answer.marks)
     return Grade(status, reason, marks, remarks, () if status is Status.REVIEW else _flags(answers, remarks))
 
@@ -84,7 +88,7 @@ def _owners(arguments: Sequence[Argument]) -> dict[Line, Argument]:
     return dict(max(found, key=fitness) for found in versions.values())
 
 
-def _status(answers: Sequence[Answer], remarks: Sequence[Remark], document: Document) -> tuple[Status, str]:
+def _status(answers: Sequence[Answer], remarks: Sequence[Remark], unseen: str) -> tuple[Status, str]:
     errors = [remark for remark in remarks if remark.is_error]
     if any(answer.has_definite_error for answer in answers):
         what = "is false" if errors[0].standing is Standing.FALSE else "assumes what was not given"
@@ -97,13 +101,19 @@ def _status(answers: Sequence[Answer], remarks: Sequence[Remark], document: Docu
     unproved = [answer for answer in answers if not answer.is_proved]
     if not unproved:
         return Status.COMPLETE, "The proof is complete."
-    if cause := _unseen_work(document, len(remarks)) or next(filter(None, map(Answer.doubt, unproved)), ""):
+    if cause := unseen or next(filter(None, map(Answer.doubt, unproved)), ""):
         return Status.REVIEW, cause
     return Status.INCOMPLETE, unproved[0].shortfall()
 
 
-def _unseen_work(document: Document, steps: int) -> str:
+def _unseen_work(document: Document, text: str, root: Path) -> str:
     """Why the proof may lie where occheck cannot look, if so."""
+    steps, folders = len(document.steps), [Path(document.path).parent, root]
+    for name in files.input_names(text.rpartition("\\begin{document}")[2]):
+        if not files.Root(root).find(name, ".tex", folders):
+            return f"It inputs {name}, which is not among its files."
+    if _PICTURE.search(text):
+        return "It includes a picture, which may hold part of the proof."
     if not steps:
         return (
             "The argument is in words, with no formula to check." if document.prose_words else "It is empty."

@@ -163,6 +163,9 @@ def test_nothing_that_rests_on_an_assumption_earns_anything(judge):
         hence(CONVEXITY, r"\[ \mathbb{E}[\mathcal{Z}] \le \int f \]", THEOREM),
         r"Without loss of generality, assume that $u = 0$. " + hence(CONVEXITY, ROUND, THEOREM),
         r"Assume that $u \neq x_1$. " + hence(CONVEXITY, ROUND, THEOREM),
+        hence(CONVEXITY, THEOREM) + r" \includegraphics{scan}",
+        hence(CONVEXITY, THEOREM) + r" \input{rest}",
+        hence(*[r"$\eta > 0$."] * 1001),
         r"\def\a{\a\a} $\a$",
     ],
     ids=[
@@ -172,6 +175,9 @@ def test_nothing_that_rests_on_an_assumption_earns_anything(judge):
         "an unread step",
         "a reduction",
         "a degenerate case",
+        "a picture",
+        "a missing file",
+        "too long",
         "past a limit",
     ],
 )
@@ -270,17 +276,17 @@ def test_an_induction_counts_only_when_it_is_written_out(judge, submission, is_c
     assert grade.status.value != "flawed"
 
 
-@pytest.mark.parametrize("opening", [r"Case 1: $\eta \le 1$.", r"Suppose for contradiction that $T > 1$."])
-def test_a_supposition_that_the_proof_does_not_need_costs_nothing(judge, opening):
-    assert outcome(judge(f"{opening} {hence(CONVEXITY, ROUND, THEOREM)}")) == ("complete", 15)
-
-
 def test_cases_count_only_when_they_leave_nothing_out(judge):
-    setting = "Let $a$ and $b$ be real numbers. Assume that $a \\le b$ and $-a \\le b$.\n"
-    goal = r"\[ \max(a, -a) \le b \]"
-    first = r"Case 1: $a \ge 0$. Then $\max(a, -a) = a \le b$."
-    second = r"Case 2: $a < 0$. Then $\max(a, -a) = -a \le b$."
-    assignment = setting + theorem(goal, f"{first}\n\n{second}")
-    assert outcome(judge(f"{first}\n\n{second}", assignment)) == ("complete", 10)
-    assert judge(first, assignment).status.value in ("incomplete", "review")
-    assert judge(f"{first}\n\n{second.replace('< 0', '< -1')}", assignment).status.value != "complete"
+    setting = r"Let $x, y \in \mathbb{R}^d$. Assume that $\|x\| \le 2$ and $\|y\| \le 2$."
+    first = r"If $\|x\| \ge \|y\|$, then $\max(\|x\|, \|y\|) = \|x\| \le 2$. "
+    second = r"If $\|x\| < \|y\|$, then $\max(\|x\|, \|y\|) = \|y\| \le 2$."
+    assignment = setting + theorem(r"\[ \max(\|x\|, \|y\|) \le 2 \]", first + second)
+    assert outcome(judge(first + second, assignment)) == ("complete", 10)
+    for partial in (first, first + second.replace(r"< \|y\|", r"< \|y\| - 1")):
+        assert judge(partial, assignment).status.value in ("incomplete", "review")
+
+
+def test_a_proof_by_contradiction_assumes_nothing(judge):
+    denial = "Suppose for contradiction that " + THEOREM.replace(r"\le", ">")
+    assert outcome(judge(f"{denial} {hence(CONVEXITY, ROUND, SUMMED, THEOREM)}")) == ("complete", 15)
+    assert judge(f"{denial} This is absurd. {hence(THEOREM)}").status.value in ("incomplete", "review")

@@ -17,7 +17,7 @@ ASSIGNMENT = EXAMPLE / "assignment.tex"
 CLASS = {
     "eli_11_1_hw.tex": r"\input{part}",
     "eli_11_2_part.tex": example("eli.tex"),
-    "fay_LATE_12_3_hw.tex": example("fay.tex"),
+    "fay_LATE_12_3_hw.tex": r"Clearly $f(x_{t+1}) - f(x^*) \le (1 - \mu/L) (f(x_t) - f(x^*))$.",
     "gil_13_4_scan.pdf": "%PDF-1.4",
     "hui_14_5_hw.tex": r"\input{eli_11_2_part} \input{../assignment/assignment}",
 }
@@ -141,6 +141,7 @@ def test_the_autograder_runs_in_gradescopes_tree(tmp_path):
     home = written(tmp_path / "autograder", {"submission/hw.tex": example("dev.tex"), "results/stdout": ""})
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         archive.extractall(home / "source")
+        assert "occheck/theorems/library.sty" in archive.namelist()
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
     (home / "source/run_autograder").rename(home / "run_autograder")
     # So that no network is needed, the environment that setup.sh makes is this one.
