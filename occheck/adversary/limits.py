@@ -15,7 +15,7 @@ from occheck.numeric.clauses import is_strict, mentions, ordered
 from occheck.numeric.definitions import is_function
 from occheck.numeric.restating import restated
 from occheck.numeric.setting import Setting
-from occheck.terms import EXTREMA, ORDERS, Op, Sort, Symbol, Term, build, lam, lams, make, opened
+from occheck.terms import EXTREMA, ORDERS, Op, Sort, Symbol, Term, build, fresh, lam, lams, make, opened
 
 
 class Kind(Enum):
@@ -154,7 +154,11 @@ class _Reader:
             if self.is_free(one) and not is_function(one.value) and one.sort is not Sort.INDEX:
                 yield Limit(Kind.EQUAL, one, other)
                 return
-        if Sort.SCALAR.accepts(left.sort):
+        if left.op is Op.GRADIENT and self.is_free(left.args[1]):  # a step in the mirror space
+            x = fresh(Sort.VECTOR, left, right)
+            tilted = lam(x, left.args[0](x) - build.inner(right, x))
+            yield Limit(Kind.EQUAL, left.args[1], make(Op.ARGMIN, tilted, build.SPACE))
+        elif Sort.SCALAR.accepts(left.sort):
             for limit in self._bounds(left, right, False):
                 yield Limit(Kind.EQUAL, limit.subject, limit.bound)
 

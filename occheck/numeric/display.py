@@ -54,7 +54,8 @@ def values(evaluator: Evaluator, claim: Term, given: Container[Cell]) -> dict[st
             needed.update({symbol: None for symbol in hypothesis.claim.symbols if symbol.sort is Sort.SET})
     shown: dict[str, str] = {}
     if has_vectors or any(part.op is Op.DIMENSION or part.sort is Sort.VECTOR for part in claim.subterms()):
-        shown[next((symbol.name for symbol in setting.dimension_names), "d")] = str(evaluator.dimension)
+        usual = "dimension" if any(symbol.name == "d" for symbol in needed) else "d"
+        shown[next((symbol.name for symbol in setting.dimension_names), usual)] = str(evaluator.dimension)
     cells: dict[Symbol, list[Cell]] = {symbol: [] for symbol in needed}
     for cell in evaluator.cells:
         if cell[0] in needed and (cell[0] in claim.symbols or not cell[1] or cell in given):

@@ -88,8 +88,9 @@ def _strongly_convex(function: Function, domain: Set) -> Array:
     if isinstance(domain, Simplex):
         weights = exp(target - decisive(target).max(axis=0))
         return weights / total(weights, 0)
-    if isinstance(domain, Box):  # the function is defined only where no coordinate is negative
-        return require(is_nonnegative(domain) > 0, domain.project(exp(target - 1)), UNSOLVED)
+    if isinstance(domain, Box):
+        point = domain.project(exp(target - 1))
+        return require(point >= 0, point, UNSOLVED)
     raise Unknown(UNSOLVED)
 
 

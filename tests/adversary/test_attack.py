@@ -158,6 +158,15 @@ SLIPS = {
         )
         for bound in (T * Fraction(3, 4), T)
     ),
+    "a step in the mirror space": tuple(
+        reading(
+            le(norm(y - x), factor * norm(u) / sigma),
+            lt(0, sigma),
+            make(Op.CONVEX, regulariser, SPACE, sigma, L2),
+            eq(gradient(regulariser, y), gradient(regulariser, x) - u * Fraction(7, 3)),
+        )
+        for factor in (2, Fraction(7, 3))
+    ),
     "a hint that is the next gradient": tuple(
         reading(
             le(inner(g(1), w(1)), sign * norm(g(1)) ** 2),
