@@ -22,6 +22,7 @@ PEPIT = (
     "from PEPit.examples.online_learning import wc_online_gradient_descent as bound;"
     "print(bound(M=1, D=1, n=20, solver='SCS', verbose=-1)[0])"
 )
+PYTEST = ("-q", "-p", "occheck.pytest_plugin", "-p", "no:cacheprovider")
 API = "import sys, occheck; print(occheck.check(sys.argv[1], cache=False).summary)"
 
 
@@ -50,7 +51,7 @@ def time_lecture(path: Path, context: Path | None, scratch: Path) -> None:
     if find_spec("PEPit"):
         ratio("check over PEPit", first, timed("PEPit, one bound at T=20", sys.executable, "-c", PEPIT))
     timed("the API, in one process", sys.executable, "-c", API, path)
-    timed("the pytest plugin", sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", path)
+    timed("the pytest plugin", sys.executable, "-m", "pytest", *PYTEST, path)
     run(*OCCHECK, "check", *options, "--certificates", scratch, accept=ANY_VERDICTS)
     timed("verify", *OCCHECK, "verify", *options, "--certificates", scratch)
 
@@ -78,7 +79,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=2000, help="of the long book, from 200; 0 for no books")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
+        os.environ.update(XDG_CACHE_HOME=scratch, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
         time_lecture(options.lecture, options.context, Path(scratch))
         if options.steps:
             time_books(options.steps, Path(scratch))
