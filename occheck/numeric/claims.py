@@ -202,8 +202,12 @@ def _continuous(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
 def _differentiable(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
     fn = term.args[0]
     op = Op.HESSIAN if term.op is Op.TWICE_DIFFERENTIABLE else Op.GRADIENT
-    derivative = evaluator.value(make(op if fn.value is Sort.VECTOR else Op.DERIVATIVE, *term.args), scope)
-    return evaluator.numbers.equal(derivative, derivative)
+    return _is_defined(evaluator, make(op if fn.value is Sort.VECTOR else Op.DERIVATIVE, *term.args), scope)
+
+
+def _is_defined(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
+    value = evaluator.concrete(term, scope)
+    return evaluator.numbers.equal(value, value)
 
 
 def _either(sufficient: Callable[[], Truth], decisive: Callable[[], Truth]) -> Truth:
@@ -280,6 +284,7 @@ RULES: dict[Op, Rule] = {
     ),
     Op.IMPLIES: _implies,
     Op.FORALL: _forall,
+    Op.EXISTS: lambda evaluator, term, scope: _is_defined(evaluator, term.args[0], scope),
     Op.CONVEX_SET: _set_property("convex"),
     Op.CLOSED: _set_property("closed"),
     Op.BOUNDED: _set_property("bounded"),

@@ -45,11 +45,18 @@ def spelled_out(condition: Term) -> list[Term]:
     parts = []
     for part in build.conjuncts(condition):
         if part.op is Op.IN and part.args[1].op in (Op.RANGE, Op.WHERE):
-            meaning = build.membership(*part.args)
+            meaning = membership(part)
             parts += [part] if meaning is part else spelled_out(meaning)
         else:
             parts.append(part)
     return parts
+
+
+def membership(claim: Term) -> Term:
+    """What an IN claim means, or the claim itself."""
+    element, domain = claim.args
+    is_foreign = domain.op is Op.WHERE and not domain.args[0].value.accepts(element.sort)
+    return claim if is_foreign else build.membership(element, domain)
 
 
 def mentions(term: Term, *variables: Term) -> bool:

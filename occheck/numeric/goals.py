@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from occheck.numeric.clauses import spelled_out
+from occheck.numeric.clauses import membership, spelled_out
 from occheck.terms import Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, build, fresh, make
 from occheck.terms.build import both, forall, gradient, implies, le, member, norm
 
@@ -55,8 +55,8 @@ def _meaning(claim: Term) -> Term:
         return forall([x, y], both(member(x, domain), member(y, domain)), conclusion)
 
     match claim.op, claim.args:
-        case Op.IN, (element, domain):
-            return build.membership(element, domain)
+        case Op.IN, _:
+            return membership(claim)
         case Op.CONVEX_SET, (domain,):
             return for_pairs(domain, forall([a], build.between(0, a, 1), member(mixture, domain)))
         case Op.CONVEX, (f, domain, modulus, which):

@@ -11,7 +11,16 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, is_strict, mentions, ordered, region
+from occheck.numeric.clauses import (
+    CACHE_SIZE,
+    Clause,
+    clauses,
+    is_strict,
+    membership,
+    mentions,
+    ordered,
+    region,
+)
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.polynomials import divergence, expand, multiple
 from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, substitute
@@ -198,7 +207,7 @@ def _as_convex_set(claim: Term, points: tuple[Term, ...], regions: dict[Term, Te
 
 def _is_share(variable: Term, interval: Term) -> list[Term]:
     """Claims that a set of numbers lies between 0 and 1."""
-    parts = clauses(build.membership(variable, interval))
+    parts = clauses(membership(build.member(variable, interval)))
     bounds = [part.conclusion for part in parts if not part.conditions and not part.variables]
     closed = region(variable, [build.le(*ordered(bound)) for bound in bounds if bound.op in ORDERS])
     least, greatest = (make(op, lam(variable, variable), closed) for op in (Op.INF, Op.SUP))
