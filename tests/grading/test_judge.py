@@ -1,4 +1,5 @@
 import csv
+import re
 from functools import cache
 from pathlib import Path
 
@@ -282,6 +283,8 @@ def test_cases_count_only_when_they_leave_nothing_out(judge):
     second = r"If $\|x\| < \|y\|$, then $\max(\|x\|, \|y\|) = \|y\| \le 2$."
     assignment = setting + theorem(r"\[ \max(\|x\|, \|y\|) \le 2 \]", first + second)
     assert outcome(judge(first + second, assignment)) == ("complete", 10)
+    headed = (first + second).replace("If", "\n\nCase 1:").replace(", then", ". Then")
+    assert judge(headed, assignment).status.value in ("complete", "review")
     for partial in (first, first + second.replace(r"< \|y\|", r"< \|y\| - 1")):
         assert judge(partial, assignment).status.value in ("incomplete", "review")
 
@@ -290,3 +293,11 @@ def test_a_proof_by_contradiction_assumes_nothing(judge):
     denial = "Suppose for contradiction that " + THEOREM.replace(r"\le", ">")
     assert outcome(judge(f"{denial} {hence(CONVEXITY, ROUND, SUMMED, THEOREM)}")) == ("complete", 15)
     assert judge(f"{denial} This is absurd. {hence(THEOREM)}").status.value in ("incomplete", "review")
+
+
+def test_the_theorem_under_another_letter_is_still_the_theorem(judge):
+    def renamed(*lines):
+        return r"Let $v \in \mathbb{R}^d$. " + hence(*(re.sub(r"\bu\b", "v", line) for line in lines))
+
+    assert outcome(judge(renamed(CONVEXITY, ROUND, THEOREM))) == ("complete", 15)
+    assert outcome(judge(f"{renamed(THEOREM)} {hence(THEOREM)}"))[1] in (0, None)

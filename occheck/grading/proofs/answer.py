@@ -35,9 +35,8 @@ class Answer:
         undecided = [line for line in self.lines if line.standing is Standing.UNDECIDED]
         if unread := [line for line in undecided if not line.readings]:
             return f"The step on {self.remarks.place(unread[0])} was not understood."
-        if undecided and _score(self._best(Progress(self._argument, Standing.UNDECIDED))) > _score(
-            self.marks
-        ):
+        trusting = Progress(self._argument, Standing.UNDECIDED)
+        if undecided and _score(self._best(trusting)) > _score(self.marks):
             return f"The step on {self.remarks.place(undecided[0])} was neither proved nor refuted."
         if any(self._is_conditional(line) for line in self.lines if not line.debts):
             return "It argues under a case, an induction hypothesis or a condition that was not discharged."

@@ -89,8 +89,10 @@ class Gauge:
 
     def _amounts_to(self, statement: Statement, goal: Statement) -> bool:
         """Whether this one line gives the goal by algebra."""
-        quantities = self.setting.shapes.quantities
-        if 2 * len(quantities(goal.claim) & quantities(statement.claim)) < len(quantities(goal.claim)):
+        shapes = self.setting.shapes
+        wanted = shapes.quantities(goal.claim)
+        is_alike = 2 * len(wanted & shapes.quantities(statement.claim)) >= len(wanted)
+        if not is_alike and not shapes.is_more_general(statement.claim, goal.claim):
             return False
         if self.setting.standard(statement) == self.setting.standard(goal):
             return True

@@ -58,9 +58,10 @@ class Progress:
     def _gives(self, goal: Statement, lines: Sequence[Line], *, summing: bool = True) -> bool:
         """By algebra, which adds inequalities up but does not see a sum telescope."""
         premises = premises_for(self._setting, goal, lines)
-        nearest = max(premises, key=lambda one: self._shapes.likeness(goal.claim, one.claim), default=None)
-        if nearest is None or not self._shapes.likeness(goal.claim, nearest.claim):
+        likeness = {one: self._shapes.likeness(goal.claim, one.claim) for one in premises}
+        if not any(likeness[one] or self._shapes.is_more_general(one.claim, goal.claim) for one in premises):
             return False
+        nearest = max(premises, key=likeness.__getitem__)
         by_algebra = self._setting.by_algebra
         found = by_algebra(goal, [nearest]) or by_algebra(goal, list(premises))
         if found is None or not found.premises or not {*found.statement.provisos} <= {*goal.provisos}:

@@ -67,6 +67,11 @@ class Shapes:
         """Its round or coordinate, as opposed to the horizon."""
         return [s for s in claim.symbols if s.sort is Sort.INDEX and not s.params and s not in self._symbols]
 
+    def is_more_general(self, claim: Term, other: Term) -> bool:
+        """Whether it is about a vector of its own, and so may say the other under another name."""
+        own = (s for s in claim.symbols if s not in self._symbols and s not in other.symbols)
+        return any(symbol.sort is Sort.VECTOR and not symbol.params for symbol in own)
+
     def sides(self, claim: Term) -> tuple[Term, ...]:
         """In normal form, whatever the index is called."""
         claim = substitute(claim, dict.fromkeys(self.free_indices(claim), _ANY_INDEX))
