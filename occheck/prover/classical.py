@@ -12,7 +12,7 @@ from occheck.kernel.context import Context
 from occheck.kernel.matching import head, match
 from occheck.kernel.polynomial import by_direction, monomial_term, term_of
 from occheck.prover import mixtures
-from occheck.prover.fact import Fact, combine, evident, law, part, specialise
+from occheck.prover.fact import Fact, combine, evident, law, part, specialise, summed
 from occheck.prover.pool import Pool
 from occheck.prover.properties import convexity_name
 from occheck.prover.scope import Scope
@@ -27,8 +27,10 @@ from occheck.terms.build import (
     between,
     both,
     dual,
+    eq,
     inner,
     le,
+    log,
     member,
     membership,
     norm,
@@ -39,18 +41,9 @@ MOST_OF_A_KIND = 6
 _PRECISION = 10**4
 
 
-def facts(scope: Scope, pool: Pool) -> Iterator[Fact]:
-    for kind in (
-        _written,
-        _hoelder,
-        _squared_products,
-        _triangle,
-        _coordinates,
-        _sums,
-        _roots,
-        _exponentials,
-        _chords,
-    ):
+def facts(scope: Scope, pool: Pool, *, lean: bool) -> Iterator[Fact]:
+    further = (_hoelder, _squared_products, _triangle, _sums, _roots, _exponentials)
+    for kind in (_written, _coordinates, _chords, _series, *(() if lean else further)):
         for fact in kind(scope, pool):
             if fact:
                 yield fact
@@ -196,6 +189,9 @@ def _sums(scope: Scope, pool: Pool) -> Found:
         if pool.first_time("sum", whole):
             yield from _hoeffding(scope, whole)
             yield from _swapped(whole)
+    for text in list(pool.texts):
+        if text.op is Op.SUM and text.sort is Sort.SCALAR and pool.first_time("written sum", text):
+            yield from _hoeffding(scope, text)
 
 
 def _half(context: Context, square: Term) -> Term | None:
@@ -212,6 +208,24 @@ def _one_term(scope: Scope, whole: Term, j: Term) -> Fact | None:
     return sides[0] and sides[1] and combine(le(fn(j), whole), [(1, [sides[0]]), (1, [sides[1]])])
 
 
+def _series(scope: Scope, pool: Pool) -> Found:
+    """The sums of 1/t and of 1/sqrt(t), against their integrals."""
+    for whole in pool.of(Op.SUM):
+        low, high, fn = whole.args
+        if fn.symbols or not pool.first_time("series", whole) or not scope.context.evident(le(low, high)):
+            continue
+        t = scope.variable(Sort.INDEX, whole)
+        if fn(t) is t**-1:
+            tangent = law("tangent of exp", a=log(t) - log(t + 1))
+            step = combine(le(0, log(t + 1) - log(t) - fn(t + 1)), [(1, [tangent])])
+        elif fn(t) is t ** Fraction(-1, 2):
+            square = (sqrt(t + 1) - sqrt(t)) ** 2 * fn(t + 1)
+            step = combine(le(0, 2 * sqrt(t + 1) - 2 * sqrt(t) - fn(t + 1)), [(square, [])])
+        else:
+            continue
+        yield summed(t, low, high - 1, step).named("sum against an integral") if low is number(1) else None
+
+
 def _swapped(whole: Term) -> Found:
     i, body = opened(whole.args[2], whole)
     factors = body.args if body.op is Op.MUL else (body,)
@@ -226,24 +240,26 @@ def _swapped(whole: Term) -> Found:
 def _hoeffding(scope: Scope, whole: Term) -> Found:
     low, high, fn = whole.args
     i, inside = scope.context.ranging(low, high, fn)
-    for monomial in inside.poly(fn(i)):
+    body = fn(i)
+    # As written first: the normal form merges the factor with the exponentials in its weight.
+    splits = [body.args] if body.op is Op.MUL and len(body.args) == 2 and body.args[1].op is Op.EXP else []
+    for monomial in inside.poly(body) if not splits else ():
         for atom, exponent in monomial:
-            if atom.op is not Op.EXP:
-                continue
-            ((factor, varying),) = scope.context.separated(inside.poly(atom.args[0]), i)
-            value, rest = (
-                monomial_term(varying),
-                monomial_term(tuple(f for f in monomial if f[0] is not atom)),
-            )
-            weight = lam(i, rest / make(Op.SUM, low, high, lam(i, rest)))
-            for a, b in ((0, 1), (-1, 0), (-1, 1)):
-                if inside.evident(between(a, value, b)):
-                    terms = {"u": weight, "v": lam(i, value), "c": exponent * term_of(factor)}
-                    yield _named(
-                        scope.apply(law("Hoeffding's lemma", m=low, n=high, a=a, b=b, **terms)),
-                        "Hoeffding's lemma",
-                    )
-                    break
+            if atom.op is Op.EXP:
+                rest = monomial_term(tuple(f for f in monomial if f[0] is not atom))
+                splits.append((rest, make(Op.EXP, exponent * atom.args[0])))
+    for rest, power in splits:
+        parts = list(scope.context.separated(inside.poly(power.args[0]), i))
+        if len(parts) != 1:
+            continue
+        value, mass = monomial_term(parts[0][1]), make(Op.SUM, low, high, lam(i, rest))
+        weight = rest if scope.context.evident(eq(mass, 1)) else rest / mass
+        terms = {"u": lam(i, weight), "v": lam(i, value), "c": term_of(parts[0][0])}
+        for a, b in ((0, 1), (-1, 0), (-1, 1)):
+            if inside.evident(between(a, value, b)):
+                lemma = law("Hoeffding's lemma", m=low, n=high, a=a, b=b, **terms)
+                yield _named(scope.apply(lemma), "Hoeffding's lemma")
+                break
 
 
 def _roots(scope: Scope, pool: Pool) -> Found:
@@ -259,14 +275,15 @@ def _roots(scope: Scope, pool: Pool) -> Found:
         if pool.first_time("reciprocal", atom):
             yield scope.apply(law("reciprocal", a=atom))
     for constant in (*map(sqrt, radicals), *pool.of(Op.LOG), *pool.of(Op.EXP)):
-        if pool.first_time("constant", constant) and (ends := enclosure(constant)):
+        if not pool.points and pool.first_time("constant", constant) and (ends := enclosure(constant)):
             yield evident(le(Fraction(floor(ends[0] * _PRECISION), _PRECISION), constant))
             yield evident(le(constant, Fraction(ceil(ends[1] * _PRECISION), _PRECISION)))
 
 
 def _exponentials(scope: Scope, pool: Pool) -> Found:
     powers = list(pool.exponents)[:MOST_OF_A_KIND]
-    logs = [atom for atom in pool.of(Op.LOG) if scope.context.signs.positive(atom.args[0])][:MOST_OF_A_KIND]
+    found = dict.fromkeys([*pool.of(Op.LOG), *[text for text in pool.texts if text.op is Op.LOG]])
+    logs = [each for each in found if scope.context.signs.positive(each.args[0])][:MOST_OF_A_KIND]
     arguments = [*powers, *logs, *[a - b for a, b in combinations([*powers, *logs], 2)]]
     arguments += [a + b for a, b in combinations(logs, 2)]
     for a in (side for argument in arguments for side in (argument, -argument)):
@@ -298,7 +315,8 @@ def _chords(scope: Scope, pool: Pool) -> Found:
                 ):
                     continue
                 if convex := rule.at(scope, dict(zip(rule.variables, indices, strict=True))):
-                    yield from _below_chords(scope, pool, convex._replace(names=()), point, points)
+                    cited = convex._replace(names=tuple(n for n in convex.names if n.startswith("step ")))
+                    yield from _below_chords(scope, pool, cited, point, points)
 
 
 def _below_chords(scope: Scope, pool: Pool, convex: Fact, point: Term, others: list[Term]) -> Found:

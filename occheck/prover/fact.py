@@ -9,6 +9,7 @@ from occheck.kernel import Certificate
 from occheck.kernel import certificate as rule
 from occheck.kernel.axioms import LAWS
 from occheck.terms import Op, Rational, Term, as_term, lam, make, substitute
+from occheck.terms.build import between
 
 Names = tuple[str, ...]
 
@@ -84,6 +85,12 @@ def using(known: Sequence[Fact], rewrites: Sequence[Fact], fact: Fact) -> Fact:
 
 def alone(fact: Fact) -> Fact:
     return fact._replace(proof=rule.Alone(fact.proof))
+
+
+def summed(index: Term, low: Term, high: Term, nonnegative: Fact) -> Fact:
+    """From 0 <= u(index), proved with the index in its range, that the sum is nonnegative."""
+    whole = law("sum of inequalities", m=low, n=high, u=lam(index, nonnegative.claim.args[1]))
+    return detach(whole, fix(index, suppose(between(low, index, high), nonnegative)))
 
 
 def by_cases(either: Fact, first: Fact, second: Fact) -> Fact:

@@ -24,7 +24,7 @@ from occheck.prover.rules import Rule, Values, split
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
 from occheck.prover.tactics import decompose, directly
-from occheck.prover.work import QUICK
+from occheck.prover.work import LEAN, QUICK
 from occheck.terms import EXTREMA, Op, Sort, Term, fresh, make, number, opened, substitute
 from occheck.terms.build import TRUE, ZERO, both, clauses, eq, le, member, slack
 
@@ -161,7 +161,7 @@ def _extrema(setting: Setting) -> None:
             inside.append(member(variables[-1], body.args[1]))
             body = body.args[0](variables[-1])
         scope = setting.scope(Mode.FOLDED).supposing(both(*inside)).hinting(*layers, *variables)
-        proved = layers and decompose(scope, le(body, bound), directly(QUICK))
+        proved = layers and decompose(scope, le(body, bound), directly(LEAN, QUICK))
         if proved:
             proved = suppose(both(*inside), proved)
             for variable in reversed(variables):
@@ -227,7 +227,7 @@ def _add_growth(setting: Setting, scope: Scope, minimiser: Rule, sigma: Term, N:
             make(Op.CONVEX, terms["f"], K, modulus, N),
             make(Op.SUBGRADIENT, ZERO, terms["f"], K, terms["x"]),
         ]
-        found = [decompose(inside.hinting(terms["x"]), goal, directly(QUICK)) for goal in goals]
+        found = [decompose(inside.hinting(terms["x"]), goal, directly(LEAN, QUICK)) for goal in goals]
         growth = law("subgradient inequality", y=values[y.value], sigma=modulus, N=N, **terms)
         return found[0] and found[1] and inside.apply(growth, found[0], found[1])
 

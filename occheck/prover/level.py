@@ -12,14 +12,17 @@ from occheck.kernel.polynomial import (
     Monomial,
     Poly,
     accumulate,
+    by_direction,
     inverse,
     leading,
     magnitude,
     merge,
     monomial_term,
     ratio,
+    scale,
+    term_of,
 )
-from occheck.kernel.scalars import multiply
+from occheck.kernel.scalars import content, multiply
 from occheck.prover import classical, variants
 from occheck.prover.fact import Fact
 from occheck.prover.pool import Pool, is_parameter
@@ -28,7 +31,7 @@ from occheck.prover.scope import Scope
 from occheck.prover.squares import completions
 from occheck.prover.work import FACT, Budget, Meter
 from occheck.terms import ORDERS, Op, Sort, Term, fresh, lam, make, number
-from occheck.terms.build import DIMENSION, between, slack
+from occheck.terms.build import DIMENSION, between, le, slack
 from occheck.terms.term import remembered
 
 MOST_FACTORS = 8
@@ -104,9 +107,11 @@ class Level:
         self._lifts: dict[Monomial, Poly] = {}
         self._nonnegative: dict[Monomial, bool] = {}
         self._principal: dict[Term, bool] = {}
-        self._vector_equations: list[Fact] = []
+        self._vector_equations: dict[Term, list[Fact]] = {}
         self._gathered = -1
         self._round = 0
+        self._weights: list[Entry] = []
+        self._postponed: list[tuple[Entry, Monomial]] = []
         self._floor = 0.0
         self._is_numeric = False  # whether the goal is about parameters only
         self._named: list[Term] = []
@@ -150,6 +155,13 @@ class Level:
         self._allow(GATHERING)
         self._gather()
         self._allow(MATCHING)
+        postponed, self._postponed = self._postponed, []
+        for entry, factor in postponed:
+            if all(merge(monomial, factor) in self.seen for monomial in entry.poly):
+                del self._waiting[entry, factor]
+                self._offer(entry, factor, if_familiar=False)
+            else:
+                self._postponed.append((entry, factor))
         enough = len(self._waiting) + OFFERS_PER_COLUMN * self.budget.width
         for monomial, positive in (*self._wanted, *[(monomial, True) for monomial in self.spare]):
             for spelling in self._spellings(monomial):
@@ -164,12 +176,7 @@ class Level:
         """Adopt the candidate, and return it as a polynomial of the root level."""
         entry = candidate.entry
         self._waiting[entry, candidate.factor] = None
-        if (
-            self.budget.thorough
-            and len(entry.facts) == 1
-            and not entry.is_equation
-            and self.pool.first_time(entry)
-        ):
+        if len(entry.facts) == 1 and not entry.is_equation and self.pool.first_time(entry):
             self._add_products(entry)
         poly = candidate.poly
         for level in self.lineage():
@@ -251,12 +258,20 @@ class Level:
                 for values in self.pool.instances(scope, rule, self._admits):
                     if fact := rule.at(scope, values):
                         self.add(fact)
-        for fact in classical.facts(scope, self.pool) if self.meter.left > self._floor else ():
+        for fact in (
+            classical.facts(scope, self.pool, lean=self.budget.lean) if self.meter.left > self._floor else ()
+        ):
             self.add(fact)
-        for equation in self._vector_equations:
-            for direction in list(self.pool.directions):
-                if self.pool.first_time(equation.claim, direction):
-                    self.add(variants.along(equation, direction))
+
+    def _project_equations(self, wanted: Monomial) -> None:
+        """Take the inner product of a vector equation with whatever makes it cancel this monomial."""
+        for atom, exponent in wanted:
+            is_square = atom.op is Op.NORM and exponent == 2
+            pair = atom.args if atom.op is Op.INNER else (atom.args[1],) * 2 if is_square else ()
+            for own, other in (pair, pair[::-1]) if pair else ():
+                for equation in self._vector_equations.get(own, ()):
+                    if self.pool.first_time(equation.claim, other):
+                        self.add(variants.along(equation, other))
 
     def add(self, fact: Fact) -> None:
         sort, is_equation = fact.claim.args[0].sort, fact.claim.op is Op.EQ
@@ -269,18 +284,35 @@ class Level:
             return
         if is_equation and len(poly) == 2 and () in poly:  # such as the total of a distribution
             self.pool.add_monomial(leading(poly))
-        if sort is Sort.VECTOR:
-            self._vector_equations.append(fact)
-            for monomial in poly:
-                self.pool.directions.update({atom: None for atom, _ in monomial if atom.sort is Sort.VECTOR})
+        if sort is Sort.VECTOR and not self._equations_only:
+            for direction in by_direction(poly):
+                self._vector_equations.setdefault(direction, []).append(fact)
         for variant in variants.of(self.scope, self.pool, fact, poly):
             self.add(variant)
 
+    def weigh_by(self, goal: Poly) -> None:
+        """Note the goal's coefficients of the form 1 - alpha, by which facts may then be multiplied."""
+        context = self.scope.context
+        coefficients: dict[Monomial, Poly] = {}
+        for monomial, coefficient in goal.items():
+            principal = tuple(factor for factor in monomial if factor[0] in self._principal_atoms(monomial))
+            coefficients.setdefault(principal, {})[merge(monomial, inverse(principal))] = coefficient
+        for weight in [
+            content(context, poly)[1] for key, poly in coefficients.items() if key and len(poly) == 2
+        ]:
+            for signed in (weight, scale(weight, -1)):
+                if self.pool.first_time(term_of(signed)) and (
+                    fact := self.scope.establish(le(0, term_of(signed)))
+                ):
+                    self._weights.append(Entry((fact,), signed, False, True))
+
     def _add_products(self, taken: Entry) -> None:
-        """Multiply a fact that was of use by each comparison of parameters, such as one step size with the next."""
-        factors = [
-            e for e in self._entries if len(e.facts) == 1 and len(e.poly) == 2 and e.is_about_parameters
-        ]
+        """Multiply a fact that was of use by comparisons of parameters, such as of one step size with the next."""
+        factors = list(self._weights)
+        if self.budget.thorough:
+            factors += [
+                e for e in self._entries if len(e.facts) == 1 and len(e.poly) == 2 and e.is_about_parameters
+            ]
         for factor in [entry for entry in factors if not entry.is_equation][:MOST_FACTORS]:
             product = multiply(self.scope.context, factor.poly, taken.poly)
             self._enter((*factor.facts, *taken.facts), product, is_equation=False)
@@ -323,24 +355,32 @@ class Level:
 
     def _match(self, wanted: Monomial, positive: bool) -> None:
         done = self._matched.setdefault((wanted, positive), {})
-        about_parameters = not self._principal_atoms(wanted)
+        principal = self._principal_atoms(wanted)
         is_needed = self._wants_everything or not (positive and self.absorbs(wanted))
-        if is_needed and not self._equations_only:
+        if is_needed:
+            self._project_equations(wanted)
+        if is_needed and not self._equations_only and not self.budget.lean:
             for square in completions(self, wanted, positive):
                 self.add(square)
         for key in (*[atom for atom, _ in wanted], None):
             pairs = self._matches.get(key, ())
-            by_parameter = key is None or not self._principal[key]
             for entry, monomial in pairs[done.get(key, 0) :]:
-                if not entry.is_equation and ((entry.poly[monomial] > 0) != positive or not is_needed):
-                    continue
-                if not by_parameter or (entry.is_about_parameters and (key or len(entry.poly) <= 3)):
-                    self._offer(entry, merge(wanted, inverse(monomial)), sparing=key is None)
-                elif about_parameters and key and (monomial == wanted or self._is_numeric):
-                    self._offer(entry, merge(wanted, inverse(monomial)), sparing=False)
+                if entry.is_equation or (is_needed and (entry.poly[monomial] > 0) == positive):
+                    factor = merge(wanted, inverse(monomial))
+                    if key is not None and self._principal[key]:
+                        if not (self.budget.lean and self._principal_atoms(factor)):
+                            self._offer(entry, factor, if_familiar=not is_needed and len(entry.poly) > 2)
+                    elif entry.is_about_parameters:
+                        doubtful = key is None or (
+                            (principal or not self._is_numeric) and not self.budget.thorough
+                        )
+                        self._offer(entry, factor, if_familiar=bool(doubtful))
+                    elif not principal and key and (not factor or self._is_numeric):
+                        self._offer(entry, factor, if_familiar=False)
             done[key] = len(pairs)
 
-    def _offer(self, entry: Entry, factor: Monomial, *, sparing: bool) -> None:
+    def _offer(self, entry: Entry, factor: Monomial, *, if_familiar: bool) -> None:
+        """Offer this multiple of the entry, perhaps only if it brings no new monomial."""
         key = (entry, factor)
         if key in self._waiting:
             return
@@ -358,8 +398,10 @@ class Level:
                 if factor
                 else entry.poly
             )
-            if poly and (not sparing or not factor or all(m in self.seen for m in poly)):
-                self._waiting[key] = Candidate(self, entry, factor, poly, self._round + 3 * sparing)
+            if poly and (not if_familiar or not factor or all(m in self.seen for m in poly)):
+                self._waiting[key] = Candidate(self, entry, factor, poly, self._round)
+            else:
+                self._postponed.append(key)
 
     def _open(self, monomial: Monomial, positive: bool) -> None:
         """Pass the monomial on to the levels inside the sums that it contains."""

@@ -54,7 +54,6 @@ class Pool:
         self.texts: dict[Term, None] = {}  # subterms of the goal, as written
         self.points: dict[Term, None] = {}
         self.arguments: dict[Term, None] = {}  # the points at which some function is evaluated
-        self.directions: dict[Term, None] = {}  # the vector atoms
         self.indices: dict[Term, None] = {}
         self.exponents: dict[Term, None] = {}  # each a such that exp(a) is a factor of some monomial
         self.unsquared: dict[Term, None] = {}  # norms to an odd power
@@ -117,12 +116,10 @@ class Pool:
         if not term.loose:
             self._members.add(term)
             self._by_head.setdefault(head(term), []).append(term)
-            if term.sort is Sort.VECTOR and term.op not in (Op.ADD, Op.MUL, Op.ZERO):
-                self.directions[term] = None
             if term.sort is Sort.VECTOR and term.op in _POINTS:
                 self.points[term] = None
         for arg in term.args:
-            if not arg.loose and term.op in (Op.SYMBOL, Op.COORD, Op.GRADIENT):
+            if not arg.loose and term.op in (Op.SYMBOL, Op.COORD, Op.GRADIENT, Op.SUM):
                 if arg.sort is Sort.INDEX:
                     self.indices[arg] = None
                 elif arg.sort is Sort.VECTOR and term.op is not Op.COORD:

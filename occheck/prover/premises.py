@@ -37,14 +37,19 @@ class Premise:
         variables, conditions = self._generalised(self.reading.claim, needs)
         return forall([symbol() for symbol in variables], both(*conditions), self.reading.claim)
 
-    def rule(self, in_force: Collection[Term]) -> Rule:
+    def rule(self, scope: Scope) -> Rule | None:
+        """None if it rests on something that is not in force."""
         if self.proof is None:
             return Rule.of(given(self.trusted, self.tag))
         name, statement = self.name, self.proof.statement
-        formulas = self._formulas([need for need in statement.args[0].args if need not in in_force])
+        formulas = self._formulas(scope, [need for need in statement.args[0].args if need not in scope.facts])
         needs = [need for need in statement.args[0].args if not self._defines(need, formulas)]
         claim = substitute(self.proof.claim, formulas)
         variables, conditions = self._generalised(claim, [substitute(need, formulas) for need in needs])
+
+        fixed = [substitute(need, formulas) for need in statement.args[0].args]
+        if not all(scope.establish(need) for need in fixed if need.symbols.keys().isdisjoint(variables)):
+            return None
 
         def build(scope: Scope, values: Values) -> Fact | None:
             own = {symbol: values[symbol] for symbol in variables}
@@ -57,11 +62,12 @@ class Premise:
     def _defines(self, claim: Term, symbols: Collection[Symbol]) -> bool:
         return any(h.claim is claim and h.defines in symbols for h in self.reading.hypotheses)
 
-    def _formulas(self, missing: Collection[Term]) -> dict[Symbol, Term]:
+    def _formulas(self, scope: Scope, missing: Collection[Term]) -> dict[Symbol, Term]:
         """What to put for each abbreviation that the step used and that is no longer in force."""
         formulas: dict[Symbol, Term] = {}
         for hypothesis in self.reading.hypotheses:
-            definition = definition_in(hypothesis) if hypothesis.claim in missing else None
+            expired = hypothesis.claim in missing and hypothesis.defines not in scope.context.symbols
+            definition = definition_in(hypothesis) if expired else None
             if (
                 definition
                 and definition.left.op is Op.SYMBOL

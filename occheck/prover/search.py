@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from occheck.kernel.polynomial import Monomial, Poly, accumulate, term_of
 from occheck.prover import linear, semidefinite, squares
-from occheck.prover.fact import Fact, combine, detach, fix, law, suppose
+from occheck.prover.fact import Fact, combine, summed
 from occheck.prover.level import LAST_ADMISSION, Candidate, Level
 from occheck.prover.scope import Scope
 from occheck.prover.work import Budget
-from occheck.terms import Op, Rational, Term, lam, number
+from occheck.terms import Op, Rational, Term, number
 from occheck.terms.build import le, slack
 
 _MARGIN: Monomial = ((number(-1), 0),)  # a row that only strict facts fill; no real monomial looks like it
@@ -42,6 +42,7 @@ class _Search:
         self._goal = scope.context.poly(slack(claim))
         self._root = Level(scope, budget, [claim, *scope.hints], relation=claim.op)
         self._root.demand(self._goal)
+        self._root.weigh_by(self._goal)
         for square in squares.completed(scope.context, self._goal) if claim.op is not Op.EQ else ():
             self._root.add(square)
         self._chosen: list[_Chosen] = []
@@ -111,10 +112,8 @@ def _parts(
         inner_parts, inner_total = _parts(child, used)
         if inner_total:
             t, low, high = child.range
-            summand = term_of(inner_total)
-            summed = law("sum of inequalities", m=low, n=high, u=lam(t, summand))
-            in_range = summed.claim.args[0].args[0](t).args[0]
-            each = fix(t, suppose(in_range, combine(le(0, summand), inner_parts)))
-            parts.append((number(1), [detach(summed, each)]))
+            parts.append(
+                (number(1), [summed(t, low, high, combine(le(0, term_of(inner_total)), inner_parts))])
+            )
             accumulate(total, child.lifted(inner_total))
     return parts, total

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -49,6 +49,7 @@ class Definition(NamedTuple):
 class Setting:
     hypotheses: tuple[Term, ...]
     lines: dict[Term, int]
+    defined: set[Symbol]
     known: list[Fact] = field(default_factory=list)  # signs and side conditions
     facts: list[Fact] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)  # always rewritten
@@ -58,7 +59,11 @@ class Setting:
 
     @classmethod
     def of(cls, hypotheses: Sequence[Hypothesis]) -> Setting:
-        setting = cls(tuple(h.claim for h in hypotheses), {h.claim: h.span.line for h in hypotheses})
+        setting = cls(
+            tuple(h.claim for h in hypotheses),
+            {h.claim: h.span.line for h in hypotheses},
+            {d.symbol for d in map(definition_in, hypotheses) if d},
+        )
         definitions: list[Definition] = []
         for hypothesis in hypotheses:
             if (definition := definition_in(hypothesis)) and not _overlaps(definition, definitions):
@@ -76,7 +81,7 @@ class Setting:
         self.facts.append(fact)
         if is_side_condition(fact.claim):
             self.known.append(fact._replace(names=()))
-            self.known.sort(key=lambda known: _complexity(known.claim))
+            self.known.sort(key=lambda known: _complexity(known.claim, self.defined))
 
     def rewrites(self, mode: Mode) -> list[Fact]:
         unfolded = [d.fact for d in self.recurrences if mode is Mode.UNFOLDED and d.conditions]
@@ -164,10 +169,14 @@ def _is_bound(claim: Term) -> bool:
     return any(conclusion.op in RELATIONS for _, _, conclusion in clauses(claim))
 
 
-def _complexity(claim: Term) -> tuple[bool, int]:
+def _complexity(claim: Term, defined: Collection[Symbol]) -> tuple[bool, bool, int]:
     """Plain signs come first, since the normal forms of the other claims depend on them."""
     is_sign = claim.op in RELATIONS and any(arg.op is Op.NUMBER for arg in claim.args)
-    return not is_sign, sum(1 for _ in claim.subterms())
+    return (
+        any(symbol in defined and symbol.sort is Sort.SCALAR for symbol in claim.symbols),
+        not is_sign,
+        sum(1 for _ in claim.subterms()),
+    )
 
 
 def definition_in(hypothesis: Hypothesis) -> Definition | None:

@@ -17,7 +17,7 @@ from occheck.prover.premises import Premise
 from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
-from occheck.prover.work import QUICK, THOROUGH, Meter
+from occheck.prover.work import LEAN, QUICK, THOROUGH, Meter
 from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
 from occheck.terms.build import DIMENSION, variable
 
@@ -29,7 +29,7 @@ class Effort(Enum):
     FULL = "full"
 
 
-_WORK = {Effort.QUICK: 12_000, Effort.FULL: 24_000}  # for each way of proving that the plan tries
+_WORK = {Effort.QUICK: 16_000, Effort.FULL: 30_000}  # for each way of proving that the plan tries
 _EXTREMAL = (Op.EXISTS, Op.MINIMISES)
 
 
@@ -69,11 +69,11 @@ def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
 
 
 def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tactic]]:
-    modes, quick = problem.modes, tactics.directly(QUICK)
+    modes, quick = problem.modes, tactics.directly(LEAN, QUICK)
 
     def from_premises(scope: Scope, claim: Term) -> Fact | None:
         bounds = [name for rule in scope.rules for name in rule.names if name.startswith(("step ", "line "))]
-        return quick(replace(scope, only=[name for name in bounds if scope.allows(name)]), claim)
+        return tactics.combination(replace(scope, only=list(filter(scope.allows, bounds))), claim, LEAN)
 
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
     if problem.premises:
@@ -104,11 +104,13 @@ class _Problem:
         self._only = None if only is None else {*only, *self.premises}
         self._scopes: dict[Mode, tuple[Scope, list[Fact]]] = {}
         context = self._setting.scope(Mode.FOLDED).context
-        self._texts = list(written(context, self._claim))
         self.modes = [Mode.FOLDED]
         if self._setting.recurrences:
-            sums = [text for text in self._texts if text.op is Op.SUM]
-            over_rounds = any(context.canonical(whole.args[1]) is not DIMENSION for whole in sums)
+            sums = [part for part in context.canonical(self._claim).subterms() if part.op is Op.SUM]
+            over_rounds = any(whole.args[1] is not DIMENSION for whole in sums) or any(
+                text.op is Op.SUM and context.canonical(text.args[1]) is not DIMENSION
+                for text in written(context, self._claim)
+            )
             self.modes.insert(over_rounds, Mode.UNFOLDED)
         if self._setting.closed_forms:
             self.modes.append(Mode.SOLVED)
@@ -147,13 +149,10 @@ class _Problem:
             reserved=(*scope.reserved, self._claim),
             patterns=dict(scope.patterns),
         )
-        rules = [premise.rule(setting.hypotheses) for premise in self.premises.values()]
-        own = (
-            replace(scope, rules=())
-            .with_rules([*reversed(rules), *self._projections(mode)])
-            .with_facts(conditions)
-        )
-        return replace(own, rules=(*own.rules, *scope.rules)), signs
+        scope = scope.with_facts(conditions).with_rules(self._projections(mode))
+        cited = [rule for premise in reversed(self.premises.values()) if (rule := premise.rule(scope))]
+        first = replace(scope, rules=()).with_rules(cited).rules
+        return replace(scope, rules=(*first, *scope.rules)), signs
 
     def _projections(self, mode: Mode) -> Iterator[Rule]:
         """What is known of the projections that stay written out in this mode."""

@@ -101,24 +101,26 @@ def _criteria(scope: Scope, terms: dict[str, Term]) -> Iterator[Fact]:
         yield law("monotone gradient criterion", **terms).named("monotone gradient criterion")
 
 
-def directly(budget: Budget) -> Tactic:
-    """Search for a combination, if need be after squaring both sides or splitting an absolute value."""
+def combination(scope: Scope, claim: Term, budget: Budget) -> Fact | None:
+    """Search for a combination, after clearing any sums from the denominators."""
+    context, sort = scope.context, claim.args[0].sort
+    poly = context.poly(slack(claim))
+    if (denominator := variants.compound_denominator(context, poly)) is None:
+        return search.inequality(scope, claim, budget)
+    op = {Op.GE: Op.LE, Op.GT: Op.LT}.get(claim.op, claim.op)
+    whole = make(op, term_of({}, sort), term_of(variants.cleared(context, poly, denominator), sort))
+    has_sum = any(atom.op is Op.SUM for monomial in poly for atom, _ in monomial)
+    if has_sum and (fact := search.inequality(scope, claim, budget)):
+        return fact
+    fact = search.inequality(scope.hinting(claim), whole, budget)
+    return fact and combine(claim, [(monomial_term(inverse(denominator)), [fact])])
+
+
+def directly(*budgets: Budget) -> Tactic:
+    """Search for a combination, if need be after squaring both sides or a split into cases."""
 
     def plain(scope: Scope, claim: Term) -> Fact | None:
-        context, sort = scope.context, claim.args[0].sort
-        poly = context.poly(slack(claim))
-        if (denominator := variants.compound_denominator(context, poly)) is None:
-            return search.inequality(scope, claim, budget)
-        op = {Op.GE: Op.LE, Op.GT: Op.LT}.get(claim.op, claim.op)
-        whole = make(op, term_of({}, sort), term_of(variants.cleared(context, poly, denominator), sort))
-        fact = search.inequality(scope.hinting(claim), whole, budget)
-        if fact is None:
-            return (
-                search.inequality(scope, claim, budget)
-                if any(a.op is Op.SUM for m in poly for a, _ in m)
-                else None
-            )
-        return combine(claim, [(monomial_term(inverse(denominator)), [fact])])
+        return next(filter(None, (combination(scope, claim, budget) for budget in budgets)), None)
 
     def tactic(scope: Scope, claim: Term) -> Fact | None:
         if claim.op is Op.EQ:
@@ -128,6 +130,7 @@ def directly(budget: Budget) -> Tactic:
             or _by_squares(scope, claim, plain)
             or _by_sign(scope, claim, plain)
             or _by_coordinates(scope, claim, plain)
+            or _by_vanishing(scope, claim, plain)
         )
 
     return tactic
@@ -157,6 +160,24 @@ def _by_sign(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
             if atom.op is Op.ABS and coefficient < 0:
                 return split(scope, claim, law("order", a=0, b=atom.args[0]), relation)
     return None
+
+
+def _by_vanishing(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
+    """In p log p, treat p = 0 apart."""
+    signs = scope.context.signs
+    for monomial in scope.context.poly(slack(claim)):
+        for p in [atom.args[0] for atom, _ in monomial if atom.op is Op.LOG]:
+            if p.op in (Op.SYMBOL, Op.COORD) and signs.nonnegative(p) and not signs.positive(p):
+                return _at_and_above(scope, claim, p, 0, relation)
+    return None
+
+
+def _at_and_above(scope: Scope, claim: Term, value: Term, least: int, relation: Tactic) -> Fact | None:
+    either = law("order", a=value, b=least)
+    pinned = evident(eq(value, least))
+    early = decompose(scope.supposing(either.claim.args[0]).rewriting(pinned), claim, relation)
+    late = early and decompose(scope.supposing(either.claim.args[1]), claim, relation)
+    return early and late and by_cases(either, using([], [pinned], early), late)
 
 
 def _by_coordinates(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
@@ -206,7 +227,7 @@ def by_induction(relation: Tactic) -> Tactic:
     def tactic(scope: Scope, claim: Term) -> Fact | None:
         if not scope.allows("induction"):
             return None
-        return on(scope, claim) or (None if claim.op is Op.EQ else _by_squares(scope, claim, on))
+        return (None if claim.op is Op.EQ else _by_squares(scope, claim, on)) or on(scope, claim)
 
     return tactic
 
@@ -216,12 +237,8 @@ def by_first_round(relation: Tactic) -> Tactic:
 
     def tactic(scope: Scope, claim: Term) -> Fact | None:
         for n, first in _indices(scope, claim):
-            either = law("order", a=n, b=first)
-            start = scope.supposing(either.claim.args[0])
-            pinned = evident(eq(n, first))
-            early = decompose(start.rewriting(pinned), claim, relation)
-            if early and (late := decompose(scope.supposing(either.claim.args[1]), claim, relation)):
-                return by_cases(either, using([], [pinned], early), late)
+            if fact := _at_and_above(scope, claim, n, first, relation):
+                return fact
         return None
 
     return tactic
