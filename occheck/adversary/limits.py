@@ -102,10 +102,11 @@ class _Reader:
     def read(self, claim: Term) -> Iterator[Limit]:
         if claim.op is Op.IN and claim.args[0].op is Op.SYMBOL:
             yield Limit(Kind.MEMBER, claim.args[0], claim.args[1])
-        elif claim.op is Op.OR and claim.args and all(part.op is Op.EQ for part in claim.args):
-            subject, options = claim.args[0].args[0], [part.args[1] for part in claim.args]
-            if self.is_free(subject):
-                yield Limit(Kind.EQUAL, subject, options[0], others=tuple(options[1:]))
+        elif claim.op is Op.OR and claim.args and claim.args[0].op is Op.EQ:
+            subject = claim.args[0].args[0]
+            values = [part.args[1] for part in claim.args if part.op is Op.EQ and part.args[0] is subject]
+            if self.is_free(subject) and subject.sort in (Sort.SCALAR, Sort.VECTOR):
+                yield Limit(Kind.EQUAL, subject, values[0], others=tuple(values[1:]))
         elif claim.op in (Op.CONVEX, Op.SMOOTH, Op.LIPSCHITZ):
             yield from self._property(claim)
         elif claim.op is Op.EQ:
@@ -160,7 +161,8 @@ class _Reader:
             yield Limit(Kind.EQUAL, left.args[1], make(Op.ARGMIN, tilted, build.SPACE))
         elif Sort.SCALAR.accepts(left.sort):
             for limit in self._bounds(left, right, False):
-                yield Limit(Kind.EQUAL, limit.subject, limit.bound)
+                if limit.subject.sort is Sort.SCALAR:
+                    yield Limit(Kind.EQUAL, limit.subject, limit.bound)
 
     def _shares(self, total: Term, bound: Term) -> Limit | None:
         body = opened(total.args[2], total)[1]
