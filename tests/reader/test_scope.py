@@ -104,7 +104,8 @@ def test_a_case_ends_where_the_next_begins():
 def test_an_induction_hypothesis_in_words_is_the_theorem_at_that_index():
     step = last_step(
         r"""\begin{lemma} We have $\sum_{t=1}^n t \le n^2$. \end{lemma}
-        \begin{proof} By induction. Assume that the claim holds for $n - 1$. Then $\sum_{t=1}^n t \le (n-1)^2 + n$.
+        \begin{proof} By induction. Assume that the claim holds for $n - 1$.
+        Then $\sum_{t=1}^n t \le (n-1)^2 + n$.
         \end{proof}"""
     )
     (hypothesis,) = given(step, Origin.INNER)
@@ -181,3 +182,19 @@ def test_skip_and_points_mark_their_steps():
 def test_a_comment_that_cannot_be_followed_is_an_error(comment, message):
     with pytest.raises(InputError, match=message):
         read(f"% occheck: {comment}\n")
+
+
+def test_an_iterate_does_not_inherit_what_an_earlier_section_assumed_of_its_letter():
+    step = last_step(
+        r"\section{Data} Let $R > 0$ and $x_t \in \mathbb{R}^d$, and assume $\|x_t\| \le R$."
+        r"\section{Method} We update by $x_{t+1} = 2 x_t$. Then $\|x_{t+1}\| \le R$."
+    )
+    assert not any(Op.NORM in {part.op for part in claim.subterms()} for claim in given(step))
+
+
+def test_a_free_index_stays_within_the_members_that_a_hypothesis_lists():
+    step = last_step(
+        r"We play for $T$ rounds. \begin{lemma} Let $a_1, \dots, a_n \ge 0$ and $S_i := a_1 + \dots + a_i$."
+        r" Then $S_{i-1} \le S_i$. \end{lemma}"
+    )
+    assert le(*(variable(name, Sort.INDEX) for name in "in")) in given(step, Origin.RANGE)

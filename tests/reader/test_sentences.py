@@ -3,7 +3,10 @@ import pytest
 from occheck.terms import Op, Origin
 from tests.reader.helpers import causes, given, last_step, read
 
-TYPES = r"Let $K \subseteq \mathbb{R}^d$, $f : \mathbb{R}^d \to \mathbb{R}$, $x, y \in \mathbb{R}^d$, $L > 0$ and $D > 0$."
+TYPES = (
+    r"Let $K \subseteq \mathbb{R}^d$, $f : \mathbb{R}^d \to \mathbb{R}$, $x, y \in \mathbb{R}^d$,"
+    r" $L > 0$ and $D > 0$."
+)
 PROBE = r"Then $f(\Pi_K(x)) \le f(y) + L D$."
 
 
@@ -24,6 +27,10 @@ def said(sentence):
         ("Let $y$ be a minimiser of $f$ over $K$.", [Op.MINIMISES]),
         (r"Let $y \in \partial f(x)$.", [Op.SUBGRADIENT]),
         ("Let $D$ be the diameter of $K$.", [Op.EQ]),
+        ("Write $D$ for the diameter of $K$.", [Op.EQ]),
+        (r"Let $D$ denote $\|x - y\|$.", [Op.EQ]),
+        ("Assume that $f$ is bounded below by $D$.", [Op.FORALL]),
+        (r"Assume that $f$ satisfies the Polyak condition $f(x) \le L$.", [Op.LE]),
     ],
 )
 def test_words_become_hypotheses(sentence, ops):
@@ -80,7 +87,7 @@ def test_phrasings_of_one_hypothesis_agree(sentences):
         r"The method updates by \[ x_{t+1} = x_t - \eta g_t, \] where $\eta > 0$.",
         r"We sum from $t = 1$ to $T$.",
         r"Let $f$ be convex, that is, \[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle. \]",
-        "We assume the following:\n\\begin{itemize}\\item $\\|g_t\\| \\le G$. \\item $a + b = 1$.\\end{itemize}",
+        "Assume the following:\n\\begin{itemize}\\item $\\|g_t\\| \\le G$. \\item $a + b = 1$.\\end{itemize}",
     ],
 )
 def test_what_is_given_or_only_aimed_at_is_no_step(text):
@@ -150,3 +157,8 @@ BREGMAN = r"Let $R : \mathbb{R}^d \to \mathbb{R}$. The Bregman divergence is \[ 
 def test_a_standard_definition_adds_nothing_and_a_mistyped_one_is_an_error(template, formula, is_wrong):
     document = read(template % formula)
     assert (len(document.errors), document.steps, document.hypotheses) == (is_wrong, (), ())
+
+
+def test_a_trailing_condition_belongs_to_its_own_claim():
+    first, second = read(r"We have $e^a \ge 1$ whenever $a \ge 0$, while $a^2 \le 1$ for $|a| \le 1$.").steps
+    assert [[claim.op for claim in given(step)] for step in (first, second)] == [[Op.GE], [Op.LE]]

@@ -82,3 +82,19 @@ def test_a_case_is_an_inner_hypothesis(submit):
     (step,) = submit(r"If $x = y$, then $m = x$.")
     assert not step.assumed
     assert len(given(step, Origin.INNER)) == 1
+
+
+@pytest.mark.parametrize(
+    "openings",
+    [
+        ("Case 1:", "Case 2:"),
+        ("Case 1.", "Case 2."),
+        ("Case (a):", "Case (b):"),
+        ("First suppose", "Now suppose"),
+    ],
+)
+def test_each_case_holds_for_its_own_steps_only(submit, openings):
+    cases = (rf"{opening} $f(x) {sign} 0$." + GOAL for opening, sign in zip(openings, "<>", strict=True))
+    first, second = (given(step, Origin.INNER) for step in submit("\n\n".join(cases)))
+    assert len(first) == len(second) == 1
+    assert first != second

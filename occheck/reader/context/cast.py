@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from occheck.reader.context.facts import ROUND, is_function, is_sequence
 from occheck.reader.context.scope import Scope
-from occheck.reader.meaning.table import bare
+from occheck.reader.meaning.table import bare, is_starred
 from occheck.terms import Op, Sort, Symbol, Term, lam
 from occheck.terms.build import SPACE, total
 
@@ -38,9 +38,17 @@ class Cast:
             s for s in self._table.symbols.values() if is_function(s) and bare(s.name) in LOSS_LETTERS
         ]
         functions = [s for s in functions if len(s.params) < 3 and not self._table.info(s).hidden]
+        if not functions:  # then one of any name will do, if it is the only one
+            others = [s for s in self._table.symbols.values() if is_function(s) and self._is_objective(s)]
+            return others[0] if len(others) == 1 else None
         return self._latest(
             [s for s in functions if s in self.present], [*filter(is_sequence, functions)], functions
         )
+
+    def _is_objective(self, function: Symbol) -> bool:
+        """Its least value has a name of its own, such as h^*."""
+        starred = (s for s in self._table.symbols.values() if is_starred(s.name) and s.sort is Sort.SCALAR)
+        return function.params == (Sort.VECTOR,) and any(bare(s.name) == bare(function.name) for s in starred)
 
     @cached_property
     def iterate(self) -> Symbol | None:

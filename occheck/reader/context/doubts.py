@@ -17,7 +17,7 @@ from occheck.reader.context.facts import (
 )
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
-from occheck.reader.meaning.table import STEP_LETTERS, bare
+from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
 from occheck.terms.latex import latex
 
@@ -43,13 +43,17 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
             if symbol in claim.symbols and not _is_only_carried(scope, symbol, claim):
                 yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
         elif _is_iterate(scope, symbol, claim, facts):
-            yield Doubt(
-                f"nothing says how ${_written(symbol)}$ is chosen", span, "use NAME, or state the update"
-            )
+            yield Doubt(f"nothing says how ${_written(symbol)}$ is chosen", span)
+        elif is_starred(symbol.name) and not any(symbol in fact.subjects for fact in facts):
+            if not _is_only_carried(scope, symbol, claim):
+                yield Doubt(f"nothing says what ${_written(symbol)}$ is the optimum of", span)
         elif not scope.table.info(symbol).introduced and _is_bounded_by_constants(symbol, claim, facts):
             yield Doubt(f"nothing says how large ${_written(symbol)}$ is", span, _introduction(scope, symbol))
         elif has_vectors and _is_idle_constant(scope, symbol, claim, facts):
             yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, _introduction(scope, symbol))
+    for symbol in symbols:
+        if _is_displaced(scope, symbol):
+            yield Doubt(f"${_written(symbol)}$ has since been defined with another kind of argument", span)
     for symbol in rounds.states:
         if _lacks_start(symbol, claim, facts):
             start = latex(symbol(rounds.start(symbol)))
@@ -72,6 +76,13 @@ def _later_step_size(scope: Scope, update: Fact, used: Collection[Symbol]) -> Sy
     return next((step for step in chosen if scope.table.is_step_size(step) and step not in used), None)
 
 
+def _is_displaced(scope: Scope, symbol: Symbol) -> bool:
+    if not is_function(symbol):
+        return False
+    current = scope.table.symbols.get(Key(symbol.name, symbol.params.count(Sort.INDEX), True), symbol)
+    return current != symbol and len(current.params) == len(symbol.params) and bool(scope.definition(current))
+
+
 def _written(symbol: Symbol) -> str:
     return symbol.name + "_t" * is_sequence(symbol)
 
@@ -89,7 +100,7 @@ def _introduction(scope: Scope, symbol: Symbol) -> str:
         return f"Assume that the losses are ${name}$-Lipschitz."
     if symbol.name == "D":
         return f"Assume that ${domain}$ has diameter at most $D$."
-    return f"Let ${name} > 0$." if bare(name) in STEP_LETTERS else f"Let ${name} := \\dots$."
+    return f"Let ${name} > 0$." if bare(name) in STEP_LETTERS else ""
 
 
 def _is_only_carried(scope: Scope, symbol: Symbol, claim: Term) -> bool:

@@ -83,14 +83,20 @@ class Gathering:
 
     def _implied_dimension(self) -> list[Symbol]:
         table = self._scope.table
-        has_vectors = any(s.sort is Sort.VECTOR or table.info(s).by_coordinate for s in self._reached)
-        if not (table.dimensions and has_vectors):
+        if not (table.dimensions and self._has_vectors()):
             return []
         declared = (table.info(symbol).dimension for symbol in self._claim.symbols)
         latest = table.symbols.get(Key(next(filter(None, declared), table.dimensions[-1])))
         if latest and table.is_dimension(latest) and any(latest in fact.subjects for fact in self._triggers):
             return [latest]
         return []
+
+    def _has_vectors(self) -> bool:
+        table = self._scope.table
+        if any(symbol.sort is Sort.VECTOR or table.info(symbol).by_coordinate for symbol in self._reached):
+            return True
+        terms = (self._claim, *(fact.claim for fact in self._chosen))
+        return any(part.sort is Sort.VECTOR for term in terms for part in term.subterms())
 
     def _meanings(self) -> bool:
         usual = Conventions(self._scope, self._claim, list(self._chosen), self._span)

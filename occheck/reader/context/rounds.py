@@ -124,11 +124,21 @@ class Rounds:
         low = max([self.first, *(self.start(symbol) - shift for symbol, shift in uses)])
         found = [le(low, index)] * (not has_low)
         horizon = self._table.horizon
+        if uses and not has_high and (last := self._last_member(index)) is not None:
+            return [*found, le(index, last)]
         limited = any(ROUND.value in t.symbols or (horizon and horizon.value in t.symbols) for t in terms)
         if horizon is not None and limited and not has_high:
             beyond = max((shift for symbol, shift in uses if self._ends_at_horizon(symbol)), default=0)
             found.append(le(index, shifted(horizon, -max(beyond, 0))))
         return found
+
+    def _last_member(self, index: Term) -> Term | None:
+        """The n of a hypothesis on a_1, ..., a_n, if that is not the number of rounds."""
+        rules = (fact.claim.args[0].args[0] for fact in self._facts if fact.claim.op is Op.FORALL)
+        tests = (test for rule in rules if rule.op is Op.IMPLIES for test in rule.args[0].subterms())
+        ends = (test.args[1] for test in tests if test.op is Op.LE and test.args[0].loose)
+        named = (end for end in ends if end.op is Op.SYMBOL and end.sort is Sort.INDEX and not end.args)
+        return next((end for end in named if end not in (index, ROUND, self._table.horizon)), None)
 
     def _is_bounded(self, index: Term) -> tuple[bool, bool]:
         low = high = False

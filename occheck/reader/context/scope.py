@@ -162,6 +162,16 @@ class Scope:
         self.facts = [
             fact.lapsed(fact.subjects) if fact in stray and fact.subjects else fact for fact in self.facts
         ]
+        self._release_letters()
+
+    def _release_letters(self) -> None:
+        """Points and indices that no hypothesis speaks of leave their letters free for another use."""
+        used = {symbol for fact in self.facts for symbol in fact.claim.symbols}
+        for key, symbol in list(self.table.symbols.items()):
+            is_small_index = symbol.sort is Sort.INDEX and not symbol.params and symbol.name.islower()
+            if is_small_index and symbol not in used and not self.table.is_dimension(symbol):
+                del self.table.symbols[key]
+                self.table.infos.pop(symbol, None)
         for symbol in filter(is_dummy, list(self.table.infos)):
             if not self.table.info(symbol).arbitrary and not any(
                 symbol in fact.subjects for fact in self.live

@@ -23,13 +23,19 @@ def is_inner(state: State, sentence: Sentence, clause: Clause) -> bool:
     code = sentence.code
     if clause.mood is not Mood.ASSUME:
         return clause.mood is Mood.IF and state.in_proof
-    if state.in_proof and (signals.CONTRADICTION.search(code) or signals.STARTS_CASE.match(code)):
+    if state.in_proof and (signals.CONTRADICTION.search(code) or starts_case(state, sentence)):
         return True
     chain = clause.relation
     if chain is None or declared_items(state.table, chain):
         return False
     inducts = state.inducting and not name_defined(state.table, chain)
     return inducts or bool(signals.INDUCTION.search(code) or signals.CONTRADICTION.search(code))
+
+
+def starts_case(state: State, sentence: Sentence) -> bool:
+    """Whether it opens one of several cases."""
+    code = sentence.code
+    return bool(signals.STARTS_CASE.match(code) or (state.left_case and signals.FURTHER_CASE.match(code)))
 
 
 def assume_statement(state: State, clause: Clause, span: Span) -> None:
@@ -65,7 +71,9 @@ def _statement_at(state: State, index: Term) -> Term:
 
 def end_cases(state: State, sentence: Sentence) -> None:
     """Close those that this sentence is no longer in."""
+    state.left_case = False
     while state.in_case and _ends(state, state.frames[-1], sentence):
+        state.left_case |= state.frames[-1].is_case
         outer = state.frames[-1].outer.facts
         given = [fact for fact in state.scope.live if fact not in outer]
         state.close_case()

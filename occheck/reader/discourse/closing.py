@@ -42,17 +42,9 @@ def closed(e: Elaborator, scope: Scope, claim: Term, bound: Bound, *, literally:
                 conditions.append(between(1, value, DIMENSION))
             else:
                 rounds.append(value)
-        elif symbol.sort is Sort.VECTOR and (
-            is_bound or not (scope.is_known(symbol) or is_starred(symbol.name))
-        ):
-            calls = (
-                part
-                for part in claim.subterms()
-                if part.op in (Op.GRADIENT, Op.SYMBOL) and value in part.args
-            )
-            if (call := next(calls, None)) is not None:
-                variables.append(value)
-                conditions.append(lies_in(value, domain_of(e, call)))
+        elif (call := _call_at(value, claim)) is not None and (is_bound or _is_free_point(scope, symbol)):
+            variables.append(value)
+            conditions.append(lies_in(value, domain_of(e, call)))
     horizon = e.table.horizon
     conditions += [le(1, other) if horizon is None else between(1, other, horizon) for other in rounds[1:]]
     variables = [variable for variable in dict.fromkeys([*variables, *rounds]) if variable not in rounds[:1]]
@@ -79,17 +71,28 @@ def closed_definition(
     if not rounds:
         return claim, None
     bound = bind(Elaborator(e.table, e.where), relevant(quantifiers, [rounds[0].value.name]))
-    lows = [
-        smaller.value + (condition.op in (Op.LT, Op.GT))
-        for condition in bound.conditions
-        if (smaller := condition.args[condition.op in (Op.GE, Op.GT)]).op is Op.NUMBER
-        and smaller.sort is Sort.INDEX
-    ]
-    return substitute(claim, {rounds[0].value: ROUND}), lows[-1] if lows else None
+    return substitute(claim, {rounds[0].value: ROUND}), _first_round(bound)
+
+
+def _first_round(bound: Bound) -> int | None:
+    for condition in reversed(bound.conditions):
+        smaller = condition.args[condition.op in (Op.GE, Op.GT)]
+        if smaller.op is Op.NUMBER and smaller.sort is Sort.INDEX:
+            return int(smaller.value) + (condition.op in (Op.LT, Op.GT))
+    return None
+
+
+def _call_at(point: Term, claim: Term) -> Term | None:
+    calls = (part for part in claim.subterms() if part.op in (Op.GRADIENT, Op.SYMBOL))
+    return next((call for call in calls if point.sort is Sort.VECTOR and point in call.args), None)
+
+
+def _is_free_point(scope: Scope, symbol: Symbol) -> bool:
+    return not (scope.is_known(symbol) or is_starred(symbol.name))
 
 
 def _is_constant(symbol: Symbol, claim: Term) -> bool:
-    """ "For all x, y and L > 0" does not mean every L."""
+    """The words "for all x, y and L > 0" do not mean every L."""
     is_capital = symbol.sort is Sort.SCALAR and symbol.name.isupper()
     return is_capital and claim.op in ORDERS and not all(symbol in side.symbols for side in claim.args)
 

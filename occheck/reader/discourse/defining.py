@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from occheck.reader.context.facts import Fact, is_sequence
+from occheck.reader.context.facts import Fact, contains, is_sequence
 from occheck.reader.context.scope import shaped
 from occheck.reader.discourse import notions
 from occheck.reader.discourse.closing import closed_definition, is_coordinate
@@ -30,6 +30,8 @@ def define(giver: Giver, clause: Clause, chain: Chain, name: Written) -> None:
         ways = builders(state.table, name, chain.first, chain.sign, chain.sides[1].node)
         made, e = attempt(state.table, place(chain.span), *ways)
         made = _as_special_case(state, e, name, made)
+        if _is_partial_sum(made):
+            e.coordinates.pop(made.symbol, None)
         claim, low = closed_definition(e, made, chain, giver.quantifiers)
     except UnreadError as error:
         symbol = state.table.symbols.get(name.key)
@@ -81,6 +83,8 @@ def adopt(giver: Giver, clause: Clause, key: Key, symbol: Symbol, fact: Fact) ->
             giver.renew(symbol, state.run_epoch if is_sequence(symbol) else None)
         elif old is not None and not specialises:
             scope.forget(symbol, max(state.run_epoch, old.epoch + 1))
+        elif fact.is_recurrence:  # an earlier section may have used the letter for its data
+            scope.facts = [f for f in scope.facts if not _is_earlier_data(state, symbol, f)]
         if old is not None:
             table.note(symbol, domain=None)
     if symbol.sort is not Sort.INDEX and not symbol.params:
@@ -93,6 +97,17 @@ def adopt(giver: Giver, clause: Clause, key: Key, symbol: Symbol, fact: Fact) ->
             table.domain = None if fact.kept_in is SPACE else fact.kept_in
         elif fact.is_recurrence:
             table.domain = None
+
+
+def _is_earlier_data(state: State, sequence: Symbol, fact: Fact) -> bool:
+    is_loose = not fact.defines and fact.start is None and fact.conclusion.op is not Op.IN
+    return is_loose and fact.epoch < state.section_epoch and sequence in fact.subjects
+
+
+def _is_partial_sum(made: Definition) -> bool:
+    """S_i = a_1 + ... + a_i has a member for each term, and not for each coordinate."""
+    sums = (part for part in made.claim.subterms() if part.op in (Op.SUM, Op.PRODUCT))
+    return any(part.args[1] in made.indices[-1:] and not contains(part, Op.COORD) for part in sums)
 
 
 def _specialises(state: State, clause: Clause, symbol: Symbol, fact: Fact) -> bool:

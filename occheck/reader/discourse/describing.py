@@ -100,6 +100,7 @@ def _give(giver: Giver, clause: Clause, node: Node, kind: Sort, span: Span) -> N
     state = giver.state
     if clause.relation is None and clause.mood is not Mood.ASSERT:
         _introduce(giver, clause, node, kind)
+    _introduce_moduli(giver, clause)
     descriptions: list[Description] = []
 
     def build(e: Elaborator) -> Term:
@@ -145,6 +146,16 @@ def _introduce(giver: Giver, clause: Clause, node: Node, kind: Sort) -> None:
     in_passing = kind is Sort.VECTOR and not name.indices and clause.mood not in GIVING
     whole = not (name.is_member or in_passing or clause.has("minimiser"))
     giver.introduce(name.key, symbol, clause.mood if clause.chain else Mood.ASSUME, whole=whole)
+
+
+def _introduce_moduli(giver: Giver, clause: Clause) -> None:
+    """The m of "m-strongly convex" is no count, whatever it was before."""
+    table = giver.state.table
+    for node in (chain.first for trait in clause.traits if trait.name in _CHECKED for chain in trait.args):
+        old = table.symbols.get(Key(node.text)) if node.is_letter else None
+        if old is not None and old.sort is Sort.INDEX and node.text != "t" and clause.mood in FRESH:
+            table.dimensions = tuple(name for name in table.dimensions if name != old.name)
+            giver.introduce(Key(old.name), Symbol(old.name, Sort.SCALAR), Mood.SET)
 
 
 def _note(state: State, clause: Clause, symbol: Symbol, description: Description) -> None:

@@ -132,6 +132,7 @@ class Description:
             return
         domain, which = self.domain or domain_of(self._e, fn), self.norm or NORM()
         inside, is_abstract = lies_in(X, domain), self.norm is not None or self._e.table.info(NORM).introduced
+        feasible = self.domain or self._feasible(fn)
         for trait in self._clause.traits:
             match trait.name:
                 case "convex":
@@ -143,23 +144,20 @@ class Description:
                 case "Lipschitz" | "smooth":
                     op = Op.SMOOTH if is_gradient or trait.name == "smooth" else Op.LIPSCHITZ
                     if trait.args or self._clause.has("constant") or trait.text != "smooth":
-                        yield make(op, fn, domain, self._constant(trait), which)
+                        is_local = op is Op.LIPSCHITZ and self._clause.has("strongly convex")
+                        yield make(op, fn, feasible if is_local else domain, self._constant(trait), which)
                 case "bounded by":
-                    yield forall(
-                        [X],
-                        inside,
-                        le(
-                            norm(gradient(fn, X), dual(which) if is_abstract else which),
-                            self._constant(trait),
-                        ),
-                    )
+                    size = norm(gradient(fn, X), dual(which) if is_abstract else which)
+                    yield forall([X], lies_in(X, feasible), le(size, self._constant(trait)))
                 case "continuous":
                     yield make(Op.CONTINUOUS, fn, domain)
                 case "differentiable" | "twice differentiable":
                     op = Op.DIFFERENTIABLE if trait.name == "differentiable" else Op.TWICE_DIFFERENTIABLE
                     yield forall([X], inside, make(op, fn, X))
                 case "nonnegative" | "positive":
-                    yield forall([X], inside, (lt if trait.name == "positive" else le)(0, fn(X)))
+                    yield forall([X], inside, _signed(trait, fn(X)))
+                case "at least":
+                    yield forall([X], inside, le(self._constant(trait), fn(X)))
                 case "values in":
                     yield from (forall([X], inside, part) for part in self._within(fn(X), trait))
                 case "linear" if not any(map(self._scope.definition, fn.symbols)):
@@ -180,10 +178,10 @@ class Description:
                 order = make(Op.GE if trait.name == "nonincreasing" else Op.LE, fn(a), fn(b))
                 yield forall([a, b], both(has_a, has_b, le(a, b)), order)
             elif trait.name in ("nonnegative", "positive"):
-                yield forall([a], has_a, (lt if trait.name == "positive" else le)(0, fn(a)))
+                yield forall([a], has_a, _signed(trait, fn(a)))
             elif trait.name == "values in":
                 yield from (forall([a], has_a, part) for part in self._within(fn(a), trait))
-            elif trait.name in ("strongly convex", "smooth", "Lipschitz", "bounded", "linear"):
+            elif trait.name in ("strongly convex", "smooth", "Lipschitz", "bounded", "linear", "at least"):
                 raise UnreadError(f'"{trait.text}" is not read of a function of one number')
 
     def _within(self, value: Term, trait: Trait) -> list[Term]:
@@ -218,10 +216,7 @@ class Description:
     def _of_vector(self, point: Term) -> Iterator[Term]:
         e = self._e
         self._read_modifiers()
-        has_value = self._clause.chain is not None and any(
-            link.sign in ("=", ":=") for link in self._clause.chain.links
-        )
-        has_value = has_value or point.op is not Op.SYMBOL
+        has_value = self._has_value() or point.op is not Op.SYMBOL
         for trait in self._clause.traits:
             nodes = [chain.first for chain in trait.args]
             match trait.name:
@@ -246,11 +241,7 @@ class Description:
                 case "unit vector" | "unit ball":
                     yield (eq if trait.name == "unit vector" else le)(norm(point), 1)
                 case "positive" | "nonnegative":
-                    yield forall(
-                        [_I],
-                        between(1, _I, DIMENSION),
-                        (lt if trait.name == "positive" else le)(0, coord(point, _I)),
-                    )
+                    yield forall([_I], between(1, _I, DIMENSION), _signed(trait, coord(point, _I)))
                 case "output" if not has_value and not point.args:
                     if e.table.output is None:
                         raise UnreadError("it is not said what the method outputs")
@@ -265,44 +256,48 @@ class Description:
                     yield from self._within(point, trait)
                 case "bounded by" | "at most":
                     yield le(norm(point, NORM()), self._constant(trait))
-                case "bounded":
-                    raise UnreadError('"bounded" comes with no constant')
+                case "bounded" | "at least":
+                    raise UnreadError(f'"{trait.text}" is not read of a vector')
+
+    def _has_value(self) -> bool:
+        chain = self._clause.chain
+        return chain is not None and any(link.sign in ("=", ":=") for link in chain.links)
 
     def _is_argmin(self) -> bool:
         chain = self._clause.chain
         return chain is not None and any(part.text.startswith("\\arg") for part in chain.node.walk())
 
     def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
-        e, scope = self._e, self._scope
-        old = scope.definition(point.value)
+        e = self._e
+        old = self._scope.definition(point.value)
         is_known = old is not None and old.claim.op is Op.MINIMISES and self.domain is None
         if old and is_known and (not nodes or old.claim.args[1] is function(e, nodes[0])):
             yield old.claim
             return
-        cast = Cast(scope)
-        if not nodes and cast.loss is None:
-            raise UnreadError("it is not said what is minimised")
-        fn = objective(cast.loss, cast.horizon) if cast.loss and not nodes else function(e, nodes[0])
+        fn = function(e, nodes[0]) if nodes else self._usual_objective()
         chain = self._clause.chain
         stated = e.term(chain.sides[1].node, Sort.SET) if chain and chain.links else None
-        usual = (
-            e.table.domain
-            if e.table.domain is not None and all(map(scope.is_known, e.table.domain.symbols))
-            else None
-        )
-        own = domain_of(e, fn)
-        yield make(
-            Op.MINIMISES,
-            point,
-            fn,
-            self.domain or stated or (own if own is not SPACE else usual) or SPACE,
-        )
+        yield make(Op.MINIMISES, point, fn, self.domain or stated or self._feasible(fn))
+
+    def _feasible(self, fn: Term) -> Term:
+        """Where the function is defined, or else the set of the decisions."""
+        usual, own = self._e.table.domain, domain_of(self._e, fn)
+        if own is SPACE and usual is not None and all(map(self._scope.is_known, usual.symbols)):
+            return usual
+        return own
+
+    def _usual_objective(self) -> Term:
+        """The loss, or else the function that was last said to be convex."""
+        cast = Cast(self._scope)
+        if cast.loss is not None:
+            return objective(cast.loss, cast.horizon)
+        convex = [fact.claim.args[0] for fact in self._scope.live if fact.claim.op is Op.CONVEX]
+        if not convex or ROUND.value in convex[-1].symbols:
+            raise UnreadError("it is not said what is minimised")
+        return convex[-1]
 
     def _of_number(self, value: Term) -> Iterator[Term]:
-        e = self._e
-        has_value = self._clause.chain is not None and any(
-            link.sign in ("=", ":=") for link in self._clause.chain.links
-        )
+        e, has_value = self._e, self._has_value()
         for trait in self._clause.traits:
             match trait.name:
                 case "positive":
@@ -311,6 +306,8 @@ class Description:
                     yield le(0, value)
                 case "at most":
                     yield le(value, self._constant(trait))
+                case "at least":
+                    yield le(self._constant(trait), value)
                 case "equals":
                     yield eq(value, self._constant(trait))
                 case "values in":
@@ -329,6 +326,10 @@ class Description:
                 ):
                     now, then = value.value(ROUND), value.value(ROUND + 1)
                     yield le(then, now) if trait.name == "nonincreasing" else le(now, then)
+
+
+def _signed(trait: Trait, value: Term) -> Term:
+    return lt(0, value) if trait.name == "positive" else le(0, value)
 
 
 def _may_be_set(e: Elaborator, node: Node) -> bool:

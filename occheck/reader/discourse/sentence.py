@@ -108,9 +108,7 @@ class _Segment:
         self._giver = Giver(state, quantifiers, sentence.words)
         self._claims: dict[Clause, _Claim] = {}
         self._properties: dict[Clause, list[Property]] = {}
-        self._refused: dict[
-            Clause, list[Term]
-        ] = {}  # what a submission says in words of the assignment's symbols
+        self._refused: dict[Clause, list[Term]] = {}  # what a submission may not say in words
         self._has_case = False
 
     def read(self) -> None:
@@ -161,6 +159,8 @@ class _Segment:
             self._relation(clause, clause.relation)
         if clause in self._claims and not self._claims[clause].start:
             return
+        if clause.mood in (Mood.IF, Mood.ASSUME) and clause.chain and not clause.relation:
+            self._note_unread(clause, clause.chain)
         if clause.mood is Mood.IF and (clause.unknown or clause.described):
             self._open_case(clause)
         try:
@@ -168,10 +168,17 @@ class _Segment:
         except NotAllowedError as refusal:
             self._refused[clause] = list(refusal.claims)
 
+    def _note_unread(self, clause: Clause, chain: Chain) -> None:
+        """A condition with a sign that is not known, such as that for orthogonality."""
+        if chain.first.form == "unread":
+            if clause.mood is Mood.IF:
+                self._open_case(clause)
+            self._giver.not_understood(chain, chain.first.text, lasting=clause.mood is Mood.ASSUME)
+
     def _open_case(self, clause: Clause) -> None:
         if not self._has_case:
             is_case = clause.mood in GIVING and bool(clause.chain and (clause.relation or clause.traits))
-            is_alternative = bool(signals.STARTS_CASE.match(self._sentence.code))
+            is_alternative = cases.starts_case(self._state, self._sentence)
             self._state.open_case(
                 is_case=is_case, lasting=clause.mood is Mood.ASSUME, is_alternative=is_alternative
             )
@@ -255,17 +262,13 @@ class _Segment:
         """What the sentence's own words say against refuting its steps."""
         code = self._sentence.code
         first = min((c.chain.span for c in self._claims if c.chain), default=None)
-        at = next(
-            (
-                at
-                for at, item in enumerate(self._sentence.items)
-                if isinstance(item, Chain) and item.span == first
-            ),
-            "",
-        )
+        items = enumerate(self._sentence.items)
+        at = next((at for at, item in items if isinstance(item, Chain) and item.span == first), "")
         lead, _, rest = code.partition(f"¶{at}")
         if hedge := signals.HEDGED.search(signals.CONCLUDES.split(lead)[-1] + rest):
             yield f'the words "{hedge[0]}" may mean that it is not claimed as it stands'
+        if code.endswith("? "):
+            yield "it is asked, and not claimed"
         if "⟺" in code or ("⟹" in rest and "⟹" not in lead and self._starts_with_condition()):
             yield "it is one side of an implication"
         if self._state.block is Block.DEFINITION:

@@ -41,6 +41,7 @@ class State:
     run_epoch: int = 0  # the first since the last step, heading or block
     section_epoch: int = 0
     horizon_epoch: int = 0
+    left_case: bool = False  # the sentence that is being read has ended a case
     statement: Reading | None = None  # of the theorem that is being proved
     inducting: bool = False
     last_side: Side | None = None  # the end of the latest chain, which a display may take up again

@@ -126,5 +126,9 @@ def _by_noun(names: Names, clause: Clause, name: Written, sign: str) -> Sort | N
 
 def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
     values = [trait.args[0].first for trait in clause.traits if trait.name == "equals"]
+    is_bounded = clause.has("positive", "nonnegative", "values in", "at least", "at most")
+    name = names.written(node)
+    if is_bounded and name and not clause.relation and names.lookup(name.key._replace(called=True)):
+        return Sort.FUNCTION
     is_said = values or clause.has("positive", "nonnegative", "values in")
     return likely_sorts(names, node, *values)[0] if is_said else None

@@ -228,6 +228,8 @@ def entry(e: Elaborator, node: Node, want: Sort) -> Term:
         return make(Op.LARGER, e.scalar(whole), 0)
     if len(script.args) != 1:
         raise UnreadError("general matrices are not checked")
+    if guess(e, script.args[0]) is Sort.SET:
+        return make(Op.PROJECTION, e.term(script.args[0], Sort.SET), e.vector(whole))
     return coord(e.vector(whole), e.index(script.args[0]))
 
 

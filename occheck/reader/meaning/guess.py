@@ -47,6 +47,8 @@ def guess(names: Names, node: Node) -> Sort | None:
                 return guess(names, args[2])
         case "big" if node.text.startswith("\\arg"):
             return None
+        case "entry" if any(guess(names, script) is Sort.SET for script in args[1].args):
+            return Sort.VECTOR
         case "set":
             return Sort.SET
         case "dots" | "slot" | "unread" | "list":

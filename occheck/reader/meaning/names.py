@@ -138,12 +138,18 @@ class Names:
                 part.is_letter and self.is_index(part) for part in script.args
             ):
                 indices += script.args
-            elif self.is_index(script) or self.is_coordinate(script):
+            elif self.is_index(script) or self.is_coordinate(script) or self._picks_entry(node, script):
                 indices.append(script)
             else:
                 marks.append(script)
         name = f"{node.text}_{{{','.join(map(spelled, marks))}}}" if marks else node.text
         return self._emboldened(Written(name, tuple(indices), marks=tuple(marks)))
+
+    def _picks_entry(self, name: Node, script: Node) -> bool:
+        """A new letter after the round of a known vector, as the b of r_{t,b}."""
+        is_new = script.is_letter and len(script.text) == 1 and script.text.islower()
+        is_new = is_new and not self.lookup(Key(script.text))
+        return is_new and name.args[1:] == (script,) and self.sort(Key(name.text, 1)) is Sort.VECTOR
 
     def _emboldened(self, name: Written) -> Written:
         """The coordinates of a bold vector are often set in plain type."""

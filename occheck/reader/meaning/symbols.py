@@ -198,6 +198,8 @@ def _called(e: Elaborator, name: Written, want: Sort) -> Term:
 
 def _argument_sort(e: Elaborator, argument: Node) -> Sort:
     """A new symbol that looks like a point is one, even with a subscript that looks like a coordinate."""
+    if argument.form == "slot":
+        return Sort.VECTOR
     name = e.written(argument)
     is_new = name is not None and not e.lookup(name.key) and not (name.indices and e.lookup(name.whole.key))
     return Sort.VECTOR if name and is_new and looks_like_vector(name.name) else likely_sorts(e, argument)[0]
@@ -225,8 +227,10 @@ def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
         return projection(e, name, e.vector(first))
     if name.name.endswith("'") and len(name.arguments) == 1:
         original = name._replace(name=name.name[:-1])
-        if (symbol := e.lookup(original.key)) is not None:
+        if (symbol := e.lookup(name.key._replace(name=name.name.rstrip("'")))) is not None:
             takes = symbol.params[-1]
+            if takes is Sort.VECTOR and original.name.endswith("'"):
+                raise UnreadError("a second derivative of a function of a vector is read only as a Hessian")
             with e.binding("#", takes) as variable:
                 fn = lam(variable, _called(e, original._replace(arguments=(Node("name", "#"),)), Sort.SCALAR))
             return make(Op.GRADIENT if takes is Sort.VECTOR else Op.DERIVATIVE, fn, e.term(first, takes))

@@ -25,6 +25,7 @@ from occheck.reader.syntax.pieces import Chain
 
 _GRADED = ("strongly convex", "smooth", "Lipschitz")
 _DEFINITE = {"the", "each", "every", "all", "our"}
+_NAMES_FORMULA = {"inequality", "condition", "property"}
 _CLAIMING = (Mood.ASSERT, Mood.PLAIN)
 
 
@@ -267,6 +268,9 @@ class _Walk:
             for chain in trait.args:
                 self._formula(chain)
             return
+        if trait.name == "unknown" and trait.text.endswith(" to"):  # "summing to one"
+            self._note_constraint(trait.text)
+            return
         if trait.name == "induction hypothesis":
             self._found.append(Clause(self._mood, None, [trait]))
             self._moods.taken += 1
@@ -284,6 +288,12 @@ class _Walk:
             self._stray.append(trait)
         is_adjective = trait.name not in NOUNS and (not trait.args or trait.text.startswith("§"))
         self._in_head = self._in_head and is_adjective
+
+    def _note_constraint(self, words: str) -> None:
+        for subject in self._subjects:
+            subject.unknown.append(words)
+        if not self._subjects:
+            self._moods.wordy_conditions.append([words])
 
     def _whole_clause(self, trait: Trait) -> None:
         """A phrase with its own subject, which is its first formula of two, or else the domain."""
@@ -317,6 +327,9 @@ class _Walk:
 
     def _formula(self, chain: Chain) -> None:
         if self._binds(chain):
+            words = [word for word in self._gap[-2:] if CONSTRAINING.fullmatch(word) and word != "small"]
+            if words := words + [trait.text for trait in self._pending if trait.name == "unknown"]:
+                self._moods.wordy_conditions.append(words)
             self._found.append(Clause(Mood.EACH, chain))
             self._binding, self._moods.gap = _Binding.BOUND, []
             self._pending = self._pending if self._describing else []
@@ -350,9 +363,14 @@ class _Walk:
         after_for = self._binding is _Binding.AWAITED and self._gap[-1:] == ["each"] and not chain.display
         if after_for and chain.sign in ("=", "\\in") and self._mood not in (*GIVING, *NAMING):
             self._cue(Mood.WITH if chain.sign == "=" else Mood.IF)
+        elif after_for and chain.compares and self._found and self._found[-1].may_claim:
+            self._cue(Mood.IF)
         self._binding = _Binding.NONE
         if self._sentence.is_foreign and self._describing and not any(t.name in NOUNS for t in self._pending):
             self._settle()
+        if chain.links and _NAMES_FORMULA.intersection(self._gap[-2:]):  # the words were only its name
+            for subject in self._subjects:
+                subject.unknown = []
         before = self._subjects[-1].chain if self._subjects else None
         self._moods.before_formula(
             new_display=chain.display and not (before and before.display),

@@ -61,10 +61,10 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
     (Mood.ASSERT, "can (?:then |also |now )?(?:re ?)?write"),
     (Mood.ASSERT, "(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)"),
-    (Mood.DEFINE, "define|defining|denote|denoting|notation|introduce|abbreviate"),
+    (Mood.DEFINE, r"define|defining|(?<!\d )denote|denoting|notation|introduce|abbreviate"),
     (Mood.WHERE, "where|wherein"),
     (Mood.IF, "if we (?:can|could) (?:show|prove) that|if|when|whenever|provided|(?:as|so) long as"),
-    (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|^case(?: \w+)?"),
+    (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|^case(?: \( \w+ \)| \w+| #)?(?: :)?"),
     (
         Mood.SET,
         "set|setting|choose|choosing|take|taking|pick|picking|put|putting|letting|write|writing|select",
@@ -100,6 +100,7 @@ COPULA = (
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
 _AT_MOST = "(?:at most|(?:upper )?bounded(?: above)? by|no (?:more|larger|greater) than|less than)"
+_IN_SIZE = "(?:(?:there|have|has|of|euclidean|norms?|is|are|all|uniformly) )*"
 _LIPSCHITZ = "lipschitz(?: continuous)?"
 _IN = "(?:with respect to|wrt(?: to)?|in|under)"
 _ASSUMED = "(?:(?<=assume )|(?<=suppose )|(?<=that ))"
@@ -124,7 +125,7 @@ TRAITS = [
     ("smooth", f"(?:# - )?{_LIPSCHITZ} gradients?|(?:# - )?(?:strongly )?smooth"),
     ("strongly convex", "(?:# - )?strongly(?: convex)?"),
     ("Lipschitz", f"(?:# - )?{_LIPSCHITZ}"),
-    ("bounded by", f"(?:sub)?gradients? (?:norms? )?(?:is |are )?{_AT_MOST} @|# - bounded"),
+    ("bounded by", f"(?:sub)?gradients? {_IN_SIZE}{_AT_MOST} @|# - bounded"),
     ("constant", "(?:with |and )?(?:an? |the )?(?:smoothness )?(?:constant|parameter|modulus|coefficient) @"),
     ("convex", "(?:strictly )?convex"),
     ("concave", "concave"),
@@ -138,16 +139,17 @@ TRAITS = [
     ("it stands for", "(?:write|writing|use) # (?:for|to denote) #"),
     ("bounds diameter", f"(?:{_A_BOUND}|bounds?) the (?:euclidean )?diameter(?: of #)?"),
     ("has diameter", "(?:of |with |has )?(?:euclidean )?diameter @"),
-    ("diameter", "(?:the|its) (?:euclidean )?diameter(?: of (?:the set )?#)?"),
+    ("diameter", "(?:for )?(?:the|its) (?:euclidean )?diameter(?: of (?:the set )?#)?"),
     ("bounds", rf"{_A_BOUND} (?:the )?(?:\w+ )?#"),
     ("at most", f"{_AT_MOST} #"),
+    ("at least", "(?:at least|lower bounded by|bounded (?:from )?below by|no (?:less|smaller) than) #"),
     ("compact", "compact"),
     ("closed", "closed(?! form)"),
     ("bounded", "bounded"),
     ("nonempty", "non ?empty"),
     ("projection of", f"{_PROJECTION} of # on ?to (?:the set )?#"),
     ("projection", f"{_PROJECTION}(?: operator| map)?(?: on ?(?:to)? (?:the set )?#)?"),
-    ("minimiser", f"{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),
+    ("minimiser", f"(?:for (?:the|an?) )?{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),
     ("minimiser", "best (?:fixed )?(?:point|decision|action|strategy|comparator)(?: in hindsight)?"),
     ("subgradient of", "subgradient of # at #"),
     ("gradient of", "gradient of # at #"),
@@ -176,6 +178,8 @@ TRAITS = [
     ("nonincreasing", "non ?increasing|decreasing"),
     ("nondecreasing", "non ?decreasing|increasing"),
     ("unknown", r"some (?:\w+ )?constant|(?:universal|absolute|suitable|normali[sz]\w+) (?:constant|factor)"),
+    ("unknown", "(?:summing|adding up|(?:that|which) (?:sum|add up)) to|conjugate exponents?"),
+    ("unknown", "(?:average|mean)d? (?:of (?:all )?the )?iterates?"),
     ("horizon", "(?:max(?:imum)? |total )?number of (?:rounds|iterations|steps)|(?:time )?horizon"),
     ("dimension", "number of (?:experts|actions|arms)|dimension"),
     ("step size", "step ?sizes?|(?<=with )step(?= ¶)|learning (?:rates?|parameter)"),
@@ -200,137 +204,23 @@ NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector
 MODIFIERS = ("relative to", "constant", "in the Euclidean norm", "in a norm", "over the simplex")
 COUNTED = {"rounds|iterations|steps|time ?steps": "horizon", "(?:` )?(?:experts|actions|arms)": "dimension"}
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # Words that say nothing about the value of a symbol.
-HARMLESS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "any",
-        "some",
-        "its",
-        "our",
-        "their",
-        "this",
-        "these",
-        "those",
-        "two",
-        "three",
-        "arbitrary",
-        "arbitrarily",
-        "fixed",
-        "given",
-        "general",
-        "generic",
-        "another",
-        "other",
-        "further",
-        "such",
-        "same",
-        "both",
-        "also",
-        "now",
-        "again",
-        "always",
-        "just",
-        "only",
-        "simply",
-        "then",
-        "still",
-        "usual",
-        "so",
-        "called",
-        "parameter",
-        "parameters",
-        "constant",
-        "constants",
-        "number",
-        "numbers",
-        "value",
-        "values",
-        "sequence",
-        "sequences",
-        "family",
-        "collection",
-        "comparator",
-        "competitor",
-        "benchmark",
-        "reference",
-        "decision",
-        "decisions",
-        "action",
-        "actions",
-        "prediction",
-        "predictions",
-        "weight",
-        "weights",
-        "element",
-        "elements",
-        "member",
-        "hint",
-        "hints",
-        "guess",
-        "direction",
-        "label",
-        "labels",
-        "example",
-        "examples",
-        "data",
-        "round",
-        "rounds",
-        "index",
-        "time",
-        "expert",
-        "experts",
-        "coordinate",
-        "coordinates",
-        "entry",
-        "entries",
-        "initial",
-        "starting",
-        "first",
-        "start",
-        "tuning",
-        "regularisation",
-        "regularization",
-        "deterministic",
-        "known",
-        "unknown",
-        "chosen",
-        "revealed",
-        "played",
-        "defined",
-        "valued",
-        "proper",
-        "natural",
-        "logarithm",
-        "hessian",
-        "bregman",
-        "divergence",
-        "regret",
-        "margin",
-        "radius",
-        "modulus",
-        "tolerance",
-        "accuracy",
-        "finite",
-        "dimensional",
-        "possibly",
-        "adaptive",
-        "adversarial",
-        "adversarially",
-        "ties",
-        "broken",
-        "as",
-        "follows",
-        "following",
-        "above",
-        "below",
-        "before",
-        "at",
-        "most",
-        "least",
-    ]
+HARMLESS = _words(
+    "a an the any some its our their this these those two three arbitrary arbitrarily fixed given general "
+    "generic another other further such same both also now again always just only simply then still usual "
+    "so called parameter parameters constant constants number numbers value values sequence sequences "
+    "family collection comparator competitor benchmark reference decision decisions action actions "
+    "prediction predictions weight weights element elements member hint hints guess direction label "
+    "labels example examples data round rounds index time expert experts coordinate coordinates entry "
+    "entries initial starting first start tuning regularisation regularization deterministic known "
+    "unknown chosen revealed played defined valued proper natural logarithm hessian bregman divergence "
+    "regret margin radius modulus tolerance accuracy finite dimensional possibly adaptive adversarial "
+    "adversarially ties broken as follows following above below before at most least"
 )
 # Words that do, in a way that no phrase above has caught.
 CONSTRAINING = re.compile(
@@ -340,35 +230,13 @@ CONSTRAINING = re.compile(
     r"maximi[sz]\w+|minimi[sz]\w+|optimal|best|closest|nearest|leader|exp|coercive|homogeneous|centred|centered|"
     r"legendre|barrier|contains?|origin|cone|subspace|ball|polytope|interval|generated|produced|tuned|satisf\w+"
 )
-PREPOSITIONS = frozenset(
-    [
-        "of",
-        "in",
-        "on",
-        "onto",
-        "into",
-        "at",
-        "for",
-        "from",
-        "to",
-        "by",
-        "with",
-        "over",
-        "under",
-        "before",
-        "after",
-        "that",
-        "which",
-        "about",
-        "against",
-    ]
+PREPOSITIONS = _words(
+    "of in on onto into at for from to by with over under before after that which about against"
 )
 
 
 class Phrase(NamedTuple):
-    kind: (
-        str  # "cue", "trait", "counted", "holds", "quantifier", "restriction", "copula", "formula" or "word"
-    )
+    kind: str  # cue, trait, counted, holds, quantifier, restriction, copula, formula or word
     meaning: Mood | str | None
     text: str
     places: tuple[int, ...]  # where in the sentence the formulas that it takes stand

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from occheck.reader.prose.languages import OTHER_SCRIPT, in_english
 from occheck.reader.source.events import (
@@ -103,7 +104,9 @@ def passages(events: Sequence[Event]) -> list[Passage]:
 
 
 def _explains(sentence: Sentence, before: Sentence) -> bool:
-    """ "Here ..." after a display says what its symbols are, as "where ..." would."""
+    """A "Here ..." after a display is as good as a "where ...", and "Case 1." is only a label."""
+    if len(before.items) == 3 and before.code.startswith("case ") and not before.chains:
+        return bool(sentence.items) and isinstance(sentence.items[0], Chain)
     first = sentence.items[0] if sentence.items else None
     return (
         isinstance(first, Word)
@@ -174,15 +177,23 @@ def _flattened(events: Sequence[Event]) -> Iterator[Event | Chain | _Display]:
 
 
 def _starts_anew(sentence: Sentence, item: Word | Chain) -> bool:
-    """A display often lacks its full stop."""
+    """A display often lacks its full stop, and a condition does not reach across ", whereas"."""
     if len(sentence.items) >= _LONGEST_SENTENCE:
         return True
     last = sentence.items[-1] if sentence.items else None
     if isinstance(last, Word) and last.text == "," and len(sentence.items) > 1:
         last = sentence.items[-2]
+        if isinstance(item, Word) and item.text in ("while", "whereas") and _has_condition(sentence):
+            return True
     if not (isinstance(item, Word) and isinstance(last, Chain) and last.display):
         return False
     return item.text[0].isupper() and item.text not in ("Where", "With")
+
+
+def _has_condition(sentence: Sentence) -> bool:
+    """One that comes after a formula."""
+    after = [item for last, item in pairwise(sentence.items) if isinstance(last, Chain)]
+    return any(isinstance(item, Word) and item.text in ("if", "when", "whenever", "for") for item in after)
 
 
 def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[Event | Chain | _Display]) -> bool:

@@ -29,10 +29,12 @@ METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the
 INDUCTION = re.compile(r"\binducti(?:on|ve|vely)\b")
 CONTRADICTION = re.compile(r"\bcontradiction\b|\bto the contrary\b|\botherwise that\b")
 STARTS_CASE = re.compile(r"case |first (?:suppose|assume)|(?:suppose|assume) (?:first|instead)")
+FURTHER_CASE = re.compile(r"(?:now|next|finally) (?:, )?(?:suppose|assume)|(?:suppose|assume) (?:now|next)")
 NEXT_CASE = re.compile(r"if |case |otherwise|else|conversely")
 OTHERWISE = re.compile(r"otherwise|else")
 ENDS_CASE = re.compile(
-    rf"^(?:{NEXT_CASE.pattern}|by induction|now (?:suppose|assume|let|consider)|(?:suppose|assume) instead)"
+    rf"^(?:{NEXT_CASE.pattern}|{FURTHER_CASE.pattern}|by induction|now (?:let|consider))"
+    r"|^(?:suppose|assume) instead"
     r"|\b(?:either|both|all|each) cases?\b|\bin general\b|\bcontradict"
     r"|\bcompletes the induction|\binducti(?:ve|on) step"
 )
