@@ -15,12 +15,14 @@ from occheck.adversary.placing import direction, within
 from occheck.numeric import solvers
 from occheck.numeric.arithmetic import constant
 from occheck.numeric.arrays import absolute, larger, ratio, smaller, where
+from occheck.numeric.domains import points_of
 from occheck.numeric.evaluator import Cell, Evaluator, Scope
 from occheck.numeric.functions import Function, Kink
 from occheck.numeric.instance import function_dimension
 from occheck.numeric.obstacles import Cyclic, Unknown
 from occheck.numeric.sets import Box
 from occheck.numeric.tape import Array
+from occheck.terms import Sort
 
 if TYPE_CHECKING:
     from occheck.adversary.builder import Builder
@@ -66,7 +68,9 @@ def _in_range(
     ends = {}
     for limit, scope, bound in builder.bounds(evaluator, cell, Kind.FLOOR, Kind.CEILING):
         sign = 1 if limit.kind is Kind.FLOOR else -1
-        point = solvers.minimiser(loss * sign, evaluator.value(limit.domain, scope), evaluator.numbers)
+        point = solvers.minimiser(
+            loss * sign, points_of(evaluator, limit.domain, Sort.VECTOR, scope), evaluator.numbers
+        )
         ends[sign] = bound, loss(point)
     factor = np.ones(1)
     if len(ends) == 2 and scalable:
@@ -98,7 +102,7 @@ def _curvature(builder: Builder, evaluator: Evaluator, cell: Cell, kind: Kind) -
 
 
 def _is_global(evaluator: Evaluator, limit: Limit, scope: Scope) -> bool:
-    return limit.place is None and evaluator.value(limit.domain, scope).bounded.min() <= 0
+    return limit.place is None and points_of(evaluator, limit.domain, Sort.VECTOR, scope).bounded.min() <= 0
 
 
 def _kinked(
@@ -134,7 +138,7 @@ def _flattened(
         with suppress(Cyclic):  # the point may depend on the function
             slope = slope + loss.linear - loss.slopes(evaluator.value(limit.place, scope))
         return replace(loss, linear=slope)
-    domain = Box() if limit.place is not None else evaluator.value(limit.domain, scope)
+    domain = Box() if limit.place is not None else points_of(evaluator, limit.domain, Sort.VECTOR, scope)
     steepest = solvers.lipschitz(loss, domain, norm.dual)
     factor = bound / larger(steepest, 1) if stretch else where(steepest > bound, ratio(bound, steepest), 1)
     scaled: Function = loss * builder.rounding.down(factor)
