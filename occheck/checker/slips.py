@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MOST_EDITS = 150
 MOST_SEARCHES = 12
 MOST_PROOFS = 4
+MOST_CELLS = 200  # of a counterexample: every edit is evaluated on it exactly
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class FindRepair:
     def work(self) -> Any:
         from occheck.prover import Effort, prove
 
+        if len(self.counterexample.cells) > MOST_CELLS:
+            return None
         for position, reading in islice(self._survivors(), MOST_PROOFS):
             for premises in dict.fromkeys([(), self.premises]):
                 if found := prove(reading, as_premises(premises), effort=Effort.QUICK):
