@@ -62,7 +62,7 @@ def solve(arrays: Arrays, cliques: Cliques, margin: float) -> Answer | None:
 
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads, settings.chordal_decomposition_enable = False, 1, False
-    settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-10
+    settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-9
     cones = [
         clarabel.NonnegativeConeT(height - 1),
         *(clarabel.PSDTriangleConeT(len(block)) for block in blocks),

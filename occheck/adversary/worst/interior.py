@@ -20,7 +20,7 @@ from occheck.adversary.worst.program import Answer, Arrays, Floats, Integers
 from occheck.adversary.worst.saddle import Saddle
 
 MAX_ITERATIONS = 60
-_GAP = 1e-5  # relative, at which to stop
+_GAP, _COSTLY_GAP = 1e-5, 1e-4  # relative, at which to stop; the second where a step is costly
 _ACCEPTABLE_GAP = 1e-3  # if rounding errors stop it sooner
 _RESIDUAL_PENALTY = 20
 _MANY_FACTS, _ROUGH_GAP = 500, 3e-4
@@ -61,9 +61,9 @@ def _converged(solver: _Solver, point: _Point) -> _Point | None:
             error = solver.error(point)
             if error < least_error:
                 best, least_error = point, error
-            stalls += _gap(point) < _GAP * point.multipliers[0]
+            stalls += _gap(point) < solver.enough * point.multipliers[0]
             if (
-                error < _GAP
+                error < solver.enough
                 or stalls > _STALLS
                 or not max(np.abs(part).max(initial=0) for part in point) < _DIVERGED
             ):
@@ -75,6 +75,7 @@ def _converged(solver: _Solver, point: _Point) -> _Point | None:
 class _Solver:
     def __init__(self, arrays: Arrays) -> None:
         self.size, self.count = arrays.size, arrays.shape[0] - 1
+        self.enough = _GAP if self.count <= _MANY_FACTS else _COSTLY_GAP
         is_entry = arrays.columns < len(arrays.firsts)
         self.rows, self.values = arrays.rows[is_entry], arrays.values[is_entry]
         self.firsts, self.seconds = (
@@ -163,7 +164,7 @@ class _Solver:
         move, *lengths = step(np.zeros_like(gram), np.zeros_like(slacks))
         progress = _gap(_moved(point, move, *lengths)) / _gap(point)
         # Aiming no lower than is needed lets the last step be a whole one, which removes the residuals.
-        aim = max(max(progress**3, 0.02) * _gap(point), _GAP / 3 * multipliers[0])
+        aim = max(max(progress**3, 0.02) * _gap(point), self.enough / 3 * multipliers[0])
         centre = aim / (len(slacks) + self.size)
         for attempt in range(_CORRECTORS):  # each costs far less than the factorisation that they share
             corrected, *further = step(

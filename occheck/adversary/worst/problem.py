@@ -37,7 +37,7 @@ _ROUNDED_UP = 1 + 1e-12
 _SMALL_GRAM = 130  # atoms
 _DENSE_LIMIT = 3200  # rows or columns
 _CHORDAL_LIMIT = 4e9  # the sum of the sixth powers of the cliques' sizes
-_MARGINS = (3e-8, 1e-7, 1e-6, 1e-5)
+_MARGINS = (1e-7, 1e-6, 1e-5)
 _AFFORDABLE = 2e-4  # the share of a bound that its margin may cost, where the dense solver needs none
 
 
