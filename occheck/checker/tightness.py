@@ -24,7 +24,7 @@ def tightness(reading: Reading, premises: Sequence[Premise] = ()) -> str:
     case = small_case(reading, HORIZON)
     if case is None or case.upper is None or case.ratio is None:
         return ""
-    values = ", ".join(f"{symbol.name} = {value}" for symbol, value in case.values.items())
+    values = ", ".join(f"${symbol.name} = {value}$" for symbol, value in case.values.items())
     where = f" at {values}" if values else ""
     if case.ratio >= _TIGHT:
         return f"The bound is attained{where}."
@@ -32,7 +32,7 @@ def tightness(reading: Reading, premises: Sequence[Premise] = ()) -> str:
     sentence = f"The worst case{where} is {share} of the bound."
     for summand, lowered, claim in _lowered(case):
         if prove(replace(case.reading, claim=claim), premises, effort=Effort.QUICK):
-            return f"{sentence} It still holds with {latex(lowered)} for {latex(summand)} (proved)."
+            return f"{sentence} It still holds with ${latex(lowered)}$ for ${latex(summand)}$ (proved)."
     return sentence
 
 

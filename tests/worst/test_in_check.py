@@ -37,7 +37,7 @@ def test_a_tight_bound_is_said_to_be_attained():
 
 
 def test_a_coefficient_is_lowered_when_that_can_be_proved():
-    assert r"still holds with \frac{\eta}{2} \sum" in tightness(reading("unconstrained"))
+    assert r"still holds with $\frac{\eta}{2} \sum" in tightness(reading("unconstrained"))
 
 
 def test_a_coefficient_is_not_lowered_on_the_evidence_of_one_horizon():
