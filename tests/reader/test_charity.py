@@ -87,6 +87,8 @@ def test_the_reciprocal_of_the_step_size_before_the_first_is_zero():
         (POINTS + r"If the learner errs, then $\langle x, y \rangle \le 0$.", "errs"),
         (POINTS + r"Let $c := \int_0^1 x$. Then $c \le \|x\|$.", "integrals"),
         (POINTS + r"Then $\|x\| \le B$.", "never introduced"),
+        (r"Let $a \in \mathbb{R}$. Determine whether $a^2 \ge a$.", "whether"),
+        (r"Let $a \in \mathbb{R}$. Assume that $a \ge 1$ or $a \le 0$. Then $a^2 \ge a$.", "alternatives"),
         (POINTS + r"Does $\|x\|_1 \le \|x\|_2$ hold?", "asked"),
         (POINTS + r"If $x \perp y$, then $\langle x, y \rangle = 0$.", r"\perp"),
         (r"For conjugate exponents $p, q > 1$ we have $p + q = p q$.", "conjugate"),
@@ -130,3 +132,9 @@ def test_the_remedies_of_a_steps_doubts_settle_them(text):
     assert doubts
     document = read(text % "\n".join(f"% occheck: {doubt.remedy}" for doubt in doubts))
     assert not causes(document.steps[-1])
+
+
+@pytest.mark.parametrize("aside", [r"Either $a \ge 0$ or $a < 0$.", "The bound is tight for $a = b$."])
+def test_an_aside_is_no_hypothesis(aside):
+    (step,) = read(rf"Let $a, b \in \mathbb{{R}}$. {aside} Then $2ab \ge a^2 + b^2$.").steps
+    assert (step.readings[0].hypotheses, step.doubts) == ((), ())

@@ -162,3 +162,10 @@ def test_a_standard_definition_adds_nothing_and_a_mistyped_one_is_an_error(templ
 def test_a_trailing_condition_belongs_to_its_own_claim():
     first, second = read(r"We have $e^a \ge 1$ whenever $a \ge 0$, while $a^2 \le 1$ for $|a| \le 1$.").steps
     assert [[claim.op for claim in given(step)] for step in (first, second)] == [[Op.GE], [Op.LE]]
+
+
+def test_an_order_between_functions_holds_at_every_point():
+    step = last_step(
+        rf"{TYPES} Let $h : \mathbb{{R}}^d \to \mathbb{{R}}$. If $f \le h$, then $f(x) \le h(y)$."
+    )
+    assert [claim.op for claim in given(step)] == [Op.FORALL]

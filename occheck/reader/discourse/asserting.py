@@ -179,8 +179,5 @@ def _builders(names: Names, head: Node, left: Node, sign: str, right: Node) -> l
 
 
 def _equation(left: Node, sign: str, right: Node, sort: Sort, e: Elaborator) -> Term:
-    name = e.written(left)
-    e.pointwise = (
-        name is not None and not e.lookup(name.key) and bool(e.lookup(name.key._replace(called=True)))
-    )
+    e.pointwise = e.is_bare_function(left)
     return relation(e, left, sign, right, sort)

@@ -67,6 +67,9 @@ def _claim(clause: Clause, chain: Chain, items: tuple[Node, ...], e: Elaborator)
         and not chain.first.text.islower()
     ):
         return declared(e, chain.node._replace(text="\\subseteq"))
+    if chain.compares and all(e.is_bare_function(side.node) for side in chain.sides):
+        e.pointwise = True
+        return forall([e.point], TRUE, declared(e, chain.node))
     claim = declared(e, chain.node)
     name = e.written(items[0], Sort.VECTOR) if len(items) == 1 and claim is TRUE else None
     if name and name.is_member and e.sort(name.key) is Sort.VECTOR:

@@ -12,6 +12,7 @@ from occheck.reader.discourse.descriptions import Description
 from occheck.reader.discourse.giving import Giver, NotAllowedError
 from occheck.reader.discourse.state import State, place
 from occheck.reader.discourse.subjects import kind_of, name_of, subjects, symbol_of
+from occheck.reader.meaning.definitions import is_argmin
 from occheck.reader.meaning.elaborate import Elaborator, attempt
 from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import NORM, STEP_LETTERS, Key, bare
@@ -41,6 +42,8 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
     if clause.mood in (Mood.GOAL, Mood.RESTATE):
         return
     for node in subjects(state.scope, clause):
+        if is_argmin(node) and clause.has("nonempty"):  # a minimiser is taken to exist wherever one is used
+            continue
         chain = clause.chain or Chain([Side(node, node.text)], [], span, display=False)
         kind = kind_of(Names(state.table), clause, node)
         if clause.has("output") and not head_of(node):

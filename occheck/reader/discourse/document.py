@@ -19,7 +19,7 @@ from occheck.reader.discourse.state import State, place
 from occheck.reader.discourse.theorems import Theorems
 from occheck.reader.meaning.table import Table, index_letters
 from occheck.reader.prose import signals
-from occheck.reader.prose.clauses import final_mood
+from occheck.reader.prose.grammar import final_mood
 from occheck.reader.prose.languages import is_foreign
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.prose.sentences import Passage, Sentence, passages

@@ -20,7 +20,8 @@ from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.table import Key
 from occheck.reader.prose import signals
-from occheck.reader.prose.clauses import Clause, clauses
+from occheck.reader.prose.clauses import Clause
+from occheck.reader.prose.grammar import clauses
 from occheck.reader.prose.phrases import GIVING, NAMING, Mood
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
@@ -97,6 +98,14 @@ def _segments(found: list[Clause]) -> Iterator[list[Clause]]:
     yield part
 
 
+def _obstacle(clause: Clause, chain: Chain) -> str:
+    """Why it can be neither given nor claimed, if that is so."""
+    if clause.alternative:
+        return "it is only one of the alternatives"
+    is_condition = clause.mood in (Mood.IF, Mood.ASSUME) and not chain.links
+    return chain.first.text if is_condition and chain.first.form == "unread" else ""
+
+
 class _Segment:
     def __init__(
         self, state: State, sentence: Sentence, found: list[Clause], quantifiers: list[Chain]
@@ -155,12 +164,13 @@ class _Segment:
         if clause.mood is Mood.ASSUME and clause.has("induction hypothesis"):
             cases.assume_statement(self._state, clause, self._sentence.span)
             return
+        if clause.chain and (why := _obstacle(clause, clause.chain)):
+            self._leave_out(clause, clause.chain, why)
+            return
         if clause.relation is not None:
             self._relation(clause, clause.relation)
         if clause in self._claims and not self._claims[clause].start:
             return
-        if clause.mood in (Mood.IF, Mood.ASSUME) and clause.chain and not clause.relation:
-            self._note_unread(clause, clause.chain)
         if clause.mood is Mood.IF and (clause.unknown or clause.described):
             self._open_case(clause)
         try:
@@ -168,12 +178,11 @@ class _Segment:
         except NotAllowedError as refusal:
             self._refused[clause] = list(refusal.claims)
 
-    def _note_unread(self, clause: Clause, chain: Chain) -> None:
-        """A condition with a sign that is not known, such as that for orthogonality."""
-        if chain.first.form == "unread":
-            if clause.mood is Mood.IF:
-                self._open_case(clause)
-            self._giver.not_understood(chain, chain.first.text, lasting=clause.mood is Mood.ASSUME)
+    def _leave_out(self, clause: Clause, chain: Chain, why: str) -> None:
+        if clause.mood is Mood.IF:
+            self._open_case(clause)
+        if clause.mood in GIVING:
+            self._giver.not_understood(chain, why, lasting=clause.mood is not Mood.IF)
 
     def _open_case(self, clause: Clause) -> None:
         if not self._has_case:
@@ -229,8 +238,17 @@ class _Segment:
         if len(chain.links) > 1 and clause.mood in (Mood.ASSUME, Mood.IF) and chain.links[1].sign != "=":
             rest = replace(chain, sides=[chain.sides[0], *chain.sides[2:]], links=chain.links[1:])
             assume(self._giver, clause, rest)
+        elif len(chain.links) == 2 and self._bounds_value(clause, chain):
+            assume(self._giver, clause, replace(chain, sides=chain.sides[1:], links=chain.links[1:]))
         elif len(chain.links) > 1:
             self._claims[clause] = _Claim(start=1)
+
+    def _bounds_value(self, clause: Clause, chain: Chain) -> bool:
+        """As in "start with W_0 = c > 0", where c is free."""
+        value, bound = (side.node for side in chain.sides[1:])
+        symbol = self._state.table.symbols.get(Key(value.text)) if value.is_letter else None
+        is_free = symbol is not None and not self._state.scope.definition(symbol)
+        return is_free and bound.form == "number" and clause.mood in (*GIVING, *NAMING)
 
     def _keep(self, chain: Chain) -> None:
         """A theorem's quantifier holds for its proof. Elsewhere, a point that is new stays for a section."""

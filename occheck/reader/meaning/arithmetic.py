@@ -198,7 +198,7 @@ def _check_size(term: Term, where: str) -> None:
 
 
 def _degree(term: Term, where: str) -> int:
-    own = ceil(abs(constant(term.args[1], where) or 1)) if term.op is Op.POW else 1
+    own = ceil(abs(constant(term.args[1], where) or Fraction(1))) if term.op is Op.POW else 1
     inside = term.args[:1] if term.op is Op.POW else term.args if term.op in (Op.ADD, Op.MUL) else ()
     return own * max((_degree(arg, where) for arg in inside), default=1)
 

@@ -157,6 +157,15 @@ class Names:
         is_entry = name.indices and not self.lookup(name.key) and self.sort(bold.whole.key) is Sort.VECTOR
         return bold if is_entry and not ROUND_LETTERS.intersection(letters(name.indices[-1])) else name
 
+    def is_bare_function(self, node: Node) -> bool:
+        """The name of a function with no argument, which is no other symbol's name."""
+        name = self.written(node)
+        return (
+            name is not None
+            and not self.lookup(name.key)
+            and bool(self.lookup(name.key._replace(called=True)))
+        )
+
     def indexes_coordinates(self, node: Node, letter: str) -> bool:
         """Whether the expression uses the letter for a coordinate of a known vector."""
         for name in (self.written(part) for part in node.walk() if part.form in ("name", "call")):

@@ -39,6 +39,7 @@ _CLAUSE_START = r"(?:^|(?<=, )|(?<=\( ))"
 
 # Where several rows match at one place, the first wins. None is for a phrase that only looks like a cue.
 CUES: list[tuple[Mood | None, str]] = [
+    (Mood.GOAL, "(?:tight|sharp|(?:with )?equality(?: holds)?) (?:only |exactly )?(?:for|when|iff?|at)"),
     (
         None,
         "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)"
@@ -57,14 +58,14 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.SET, "by (?:letting|setting|choosing|taking|picking)"),
     (Mood.LET, "let|fix"),
     (Mood.ASSUME, "assum(?:e|es|ing)|suppos(?:e|ing)|(?:is |are )?assumed to|we require"),
-    (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that"),
+    (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that|without loss of generality|wlog"),
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
     (Mood.ASSERT, "can (?:then |also |now )?(?:re ?)?write"),
     (Mood.ASSERT, "(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)"),
     (Mood.DEFINE, r"define|defining|(?<!\d )denote|denoting|notation|introduce|abbreviate"),
     (Mood.WHERE, "where|wherein"),
     (Mood.IF, "if we (?:can|could) (?:show|prove) that|if|when|whenever|provided|(?:as|so) long as"),
-    (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|^case(?: \( \w+ \)| \w+| #)?(?: :)?"),
+    (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|once(?= ¶)|^case(?: \( \w+ \)| \w+| #)?(?: :)?"),
     (
         Mood.SET,
         "set|setting|choose|choosing|take|taking|pick|picking|put|putting|letting|write|writing|select",
@@ -146,7 +147,7 @@ TRAITS = [
     ("compact", "compact"),
     ("closed", "closed(?! form)"),
     ("bounded", "bounded"),
-    ("nonempty", "non ?empty"),
+    ("nonempty", "no[nt] ?empty"),
     ("projection of", f"{_PROJECTION} of # on ?to (?:the set )?#"),
     ("projection", f"{_PROJECTION}(?: operator| map)?(?: on ?(?:to)? (?:the set )?#)?"),
     ("minimiser", f"(?:for (?:the|an?) )?{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),

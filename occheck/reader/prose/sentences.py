@@ -153,11 +153,14 @@ class _Display:
     """Marks where a display starts, since it may start with a word."""
 
 
-def _parts(event: Event) -> Sequence[Event | Chain | _Display]:
+_Item = Word | Chain | _Display | Reference | Comment | Unread | Break | Begin | End | Heading
+
+
+def _parts(event: Event) -> Sequence[_Item]:
     return [*[_Display()] * event.display, *pieces(event)] if isinstance(event, Formula) else [event]
 
 
-def _flattened(events: Sequence[Event]) -> Iterator[Event | Chain | _Display]:
+def _flattened(events: Sequence[Event]) -> Iterator[_Item]:
     items = [part for event in events for part in _parts(event)]
     at = 0
     while at < len(items):
@@ -196,7 +199,7 @@ def _has_condition(sentence: Sentence) -> bool:
     return any(isinstance(item, Word) and item.text in ("if", "when", "whenever", "for") for item in after)
 
 
-def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[Event | Chain | _Display]) -> bool:
+def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[_Item]) -> bool:
     """Whether the sentence goes on after the end of a paragraph or the start of a list item."""
     upcoming = next((item for item in ahead if not isinstance(item, Break | Comment)), None)
     if not sentence.items or not isinstance(upcoming, Word | Chain | _Display):

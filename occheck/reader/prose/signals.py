@@ -7,7 +7,7 @@ NOTION = re.compile(
     r"(?:\b(?:is|are) (?:called|said to be)|\bwe (?:say|call))\b.{0,300} (?:if|iff|when|whenever|provided) "
     r"|\b(?:is|are) (?:§\d+ - )?(?:\w+ )?(?:convex|concave|smooth|lipschitz|subgradient)\b"
     r"(?:(?! then )[^,¶]){0,200} (?:if|iff) "
-    r"|\b(?:sufficient|necessary) condition|\bequivalent definition|\bif and only if\b|\biff\b"
+    r"|\b(?:sufficient|necessary) condition|\bequivalent definition|(?<!equality )\b(?:if and only if|iff)\b"
 )
 # Its relations may not be claimed as they stand.
 HEDGED = re.compile(
@@ -15,7 +15,9 @@ HEDGED = re.compile(
     r"|fails?|false|wrong|incorrect|counterexample|tempting|might|would|cannot|can't|hope|ideally"
     r"|roughly|approximately|informally|heuristically|up to (?:constants?|log\w*)|ignoring"
     r"|equivalent to|unless|for (?:sufficiently \w+|large)|enough|condition is"
-    r"|with (?:high )?probability|in expectation|without loss of generality|wlog)\b"
+    r"|with (?:high )?probability|in expectation"
+    r"|disprove|whether|find all|an example of|until|stops?|terminates?|subject to"
+    r"|solving the (?:quadratic|equation))\b"
 )
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
