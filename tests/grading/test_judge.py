@@ -284,7 +284,7 @@ def test_cases_count_only_when_they_leave_nothing_out(judge):
     assignment = setting + theorem(r"\[ \max(\|x\|, \|y\|) \le 2 \]", first + second)
     assert outcome(judge(first + second, assignment)) == ("complete", 10)
     headed = (first + second).replace("If", "\n\nCase 1:").replace(", then", ". Then")
-    assert judge(headed, assignment).status.value in ("complete", "review")
+    assert outcome(judge(headed, assignment)) == ("complete", 10)
     for partial in (first, first + second.replace(r"< \|y\|", r"< \|y\| - 1")):
         assert judge(partial, assignment).status.value in ("incomplete", "review")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -24,7 +23,6 @@ from occheck.grading.results import Standing
 from occheck.terms import ORDERS, Document, Hypothesis, Sort, Step, Term
 from occheck.terms.build import FALSE
 
-_CASE_HEADING = re.compile(r"\W*case\W*\w{0,3}\W*", re.IGNORECASE)
 MOST_FAILURES = 3  # of the full search, which takes seconds, in one argument
 
 
@@ -41,8 +39,7 @@ class Argument:
         self.written: list[Line] = []
         for step in document.steps:
             readings = (self.setting.statement(notation.spelled_out(reading)) for reading in step.readings)
-            assumed = step.assumed or bool(_CASE_HEADING.fullmatch(step.reason))  # it asserts nothing
-            self.written.append(Line(replace(step, skipped=None, assumed=assumed), tuple(readings)))
+            self.written.append(Line(replace(step, skipped=None), tuple(readings)))
         for index in checking_order(document):
             previous = self.written[index - 1] if index and document.steps[index].continues else None
             self._add(

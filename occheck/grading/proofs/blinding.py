@@ -36,6 +36,13 @@ def _without_update(given: Hypothesis) -> Hypothesis | None:
     )
 
 
+def halfway_points(hypotheses: tuple[Hypothesis, ...]) -> frozenset[Symbol]:
+    """The symbols that hold part of an update, as y_{t+1} does the step before it is projected."""
+    hidden = (given for given in hypotheses if _without_update(given) is None)
+    sides = ((given.defines, equation_of(given)) for given in hidden)
+    return frozenset(s for s, equation in sides if s and equation and s not in equation[2].symbols)
+
+
 @lru_cache(maxsize=64)
 def explicit_functions(hypotheses: tuple[Hypothesis, ...]) -> frozenset[Symbol]:
     """Those that the setting gives by a formula, which the prover would differentiate."""

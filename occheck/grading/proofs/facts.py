@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 INDUCTION = "induction"
 MINIMISER = "minimiser"
+PROJECTION = "projection"
 SERIES = "a bound on a numerical series"  # one fact, whatever its proof takes
 # The prover takes these for algebra.
 DERIVATIVES = "the rules of differentiation"
@@ -23,7 +24,7 @@ _INEQUALITY = (
 WORDS = {
     "convexity": _CONVEXITY,
     "strong convexity": _CONVEXITY + r"|polyak|\bPL\b",
-    "projection": r"project|expansive|pythagor|contract|obtuse",
+    PROJECTION: r"project|expansive|pythagor|contract|obtuse",
     "smoothness": r"smooth|descent lemma|lipschitz|quadratic (upper )?bound",
     "Lipschitz bound": r"lipschitz",
     MINIMISER: r"minim|maxim|optim|leader|arg\W*m",

@@ -12,11 +12,17 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from occheck.grading.proofs.blinding import explicit_functions, without_derivatives, without_updates
+from occheck.grading.proofs.blinding import (
+    explicit_functions,
+    halfway_points,
+    without_derivatives,
+    without_updates,
+)
 from occheck.grading.proofs.facts import (
     DERIVATIVES,
     INDUCTION,
     MINIMISER,
+    PROJECTION,
     SERIES,
     UNROLLING,
     classical,
@@ -78,9 +84,11 @@ class Setting:
         """Whether it is an equation that tells the prover nothing."""
         return claim.op is Op.EQ and len(self.sides(claim)) == 1
 
-    def by_algebra(self, goal: Statement, premises: Sequence[Statement], *facts: str) -> Inference | None:
+    def by_algebra(
+        self, goal: Statement, premises: Sequence[Statement], *facts: str, depth: Depth = Depth.BRIEF
+    ) -> Inference | None:
         """With no facts but those named, and neither the update rule nor any derivative."""
-        return _Question(self, goal, tuple(premises), Depth.BRIEF).answer(facts)
+        return _Question(self, goal, tuple(premises), depth).answer(facts)
 
     def infer(
         self, goal: Statement, premises: Sequence[Statement], depth: Depth, fits: Fits
@@ -143,9 +151,18 @@ class _Question:
         used = tuple({form: line for line, form in forms.items() if form in found.premises}.values())
         needed = [p for k, p in enumerate(self.goal.provisos) if k in found.provisos or self.goal.is_range(p)]
         needed += [Hypothesis(condition, NOWHERE, Origin.UNSTATED) for condition in found.conditions]
+        charged = [fact for fact in self.charged if fact != UNROLLING or not self._shows_round(found, used)]
         unrolls = [UNROLLING] * self._hides_induction(found, used)
-        facts = tuple(dict.fromkeys([*found.facts, *self.charged, *unrolls]))
+        facts = tuple(dict.fromkeys([*found.facts, *charged, *unrolls]))
         return Inference(Statement(self.goal.claim, tuple(needed)), facts, used, found.sums)
+
+    def _shows_round(self, found: _Finding, used: Sequence[Statement]) -> bool:
+        """Whether it adds up a line that has one round's update written out."""
+        shapes, halfway = self.setting.shapes, halfway_points(self.setting.hypotheses)
+        has_round = any(
+            shapes.links_rounds(line.claim) and halfway.isdisjoint(line.claim.symbols) for line in used
+        )
+        return has_round and found.sums and PROJECTION not in found.facts
 
     def _hides_induction(self, found: _Finding, used: Sequence[Statement]) -> bool:
         """Whether a classical fact is applied round after round, with no line for the single round."""

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from occheck.grading.proofs.argument import Argument
 from occheck.grading.proofs.facts import SUMMING, TELESCOPING, is_hypothesis
+from occheck.grading.proofs.inference import Depth
 from occheck.grading.proofs.lines import Line, premises_for, summation
 from occheck.grading.proofs.rubric import Milestone, Route
 from occheck.grading.proofs.statements import Statement
@@ -64,6 +65,10 @@ class Progress:
         nearest = max(premises, key=likeness.__getitem__)
         by_algebra = self._setting.by_algebra
         found = by_algebra(goal, [nearest]) or by_algebra(goal, list(premises))
+        if (
+            found is None and likeness[nearest] > ALIKE
+        ):  # as written, it shows the squares that may be dropped
+            found = by_algebra(goal, [nearest], depth=Depth.WIDE)
         if found is None or not found.premises or not {*found.statement.provisos} <= {*goal.provisos}:
             return False
         ideas = summation(self._setting, found)
