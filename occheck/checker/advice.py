@@ -96,21 +96,17 @@ class Adviser:
                 self._note(index, f"it is true, but {slip} of its proof is false")
 
     def _note_weak_bounds(self) -> None:
+        standing = self._with(Verdict.PROVED) | self._with(Verdict.TESTED)
         uses: dict[int, gaps.Substitution] = {}
-        for index, reading in self._with(Verdict.PROVED).items():
-            earlier = {
-                other: result.reading
-                for other in self.candidates[index]
-                if (result := self.results[other]).reading
-                and result.verdict in (Verdict.PROVED, Verdict.TESTED)
-            }
+        for index, reading in standing.items():
+            earlier = {other: standing[other] for other in self.candidates[index] if other in standing}
             recent = [r.claim for other, r in earlier.items() if 0 < index - other <= gaps.RECENT]
             if use := gaps.substitution(reading, [r.claim for r in earlier.values()], recent):
                 uses[index] = use
         jobs = {index: Search(use.obligation) for index, use in uses.items()}
         for index, search in self._run("looking for gaps", jobs).items():
             if search.counterexample:
-                self._note(index, f"it is true, but {uses[index].shortfall}")
+                self._note(index, uses[index].shortfall)
 
     def _note_leaps(self) -> None:
         """Only where all of a proof was proved: a line that was not may be the one that bridges the leap."""

@@ -22,7 +22,10 @@ RULES = {
     "refuted": ("False step", "A counterexample meets every hypothesis. Mend the step, or its hypotheses."),
     "tested": ("Step not proved", "No proof or counterexample was found. Split the step into smaller ones."),
     "unchecked": ("Step not checked", "It was not understood, or lacks context. Add the suggested comment."),
-    "gap": ("Gap in the argument", "The step is true but does not follow from the lines that it stands on."),
+    "gap": (
+        "Gap in the argument",
+        "The step is not refuted, but does not follow from the lines that it stands on.",
+    ),
     "error": ("Error in the setting", "The file, a definition or a set of hypotheses cannot be used."),
 }
 _LEVELS = ("error", "warning", "note")
