@@ -63,7 +63,11 @@ def limits_of(setting: Setting, pinned: frozenset[str] = frozenset()) -> dict[Sy
 class _Reader:
     def __init__(self, setting: Setting, pinned: frozenset[str]) -> None:
         self.setting, self.pinned = setting, pinned
-        self.parts = [part for hypothesis in setting.conditions for part in restated(hypothesis.claim)]
+        self.parts = [
+            part
+            for hypothesis in setting.conditions
+            for part in restated(hypothesis.claim, setting.free_functions)
+        ]
         self.order = list(setting.symbols)
         orders = [ordered(part.conclusion) for part in self.parts if part.conclusion.op in ORDERS]
         self.signed = [large for small, large in orders if constant(small) is not None]

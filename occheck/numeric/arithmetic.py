@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, reduce
-from operator import add, mul, sub
+from operator import add, mul
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from occheck.numeric import arrays
 from occheck.numeric.clauses import CACHE_SIZE, mentions, open_lambda
+from occheck.numeric.definitions import index_count
 from occheck.numeric.functions import Affine, Function
 from occheck.numeric.norms import Norm
 from occheck.numeric.obstacles import OUTSIDE, Unknown
@@ -51,16 +52,14 @@ def whole(value: Array) -> int:
     return int(nearest)
 
 
-def call(evaluator: Evaluator, function: Function, symbol: Symbol, arguments: list[Value]) -> Value:
-    """A free function: that of its first argument minus the others. A map to vectors is its gradient."""
-    point = arguments[0]
-    if len(arguments) > 1 or symbol.params[-1] is not Sort.VECTOR:
-        points = [
-            part.as_vector() if isinstance(part, Function) else evaluator.lift(part) for part in arguments
-        ]
-        if any(isinstance(part, Affine) and len(part) != len(function.linear) for part in points):
+def call(function: Function, symbol: Symbol, point: Value) -> Value:
+    """A free function at its first argument: it ignores any others. A map to vectors is its gradient."""
+    if isinstance(point, Function):
+        if symbol.sort is Sort.VECTOR:
             raise Unknown(OUTSIDE)
-        point = reduce(sub, points) + function.linear * 0
+        return function.of_coordinate(point)
+    if symbol.params[index_count(symbol)] is not Sort.VECTOR:
+        point = point + function.linear * 0
     return function.gradient(point) if symbol.sort is Sort.VECTOR else function(point)
 
 

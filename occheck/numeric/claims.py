@@ -69,7 +69,8 @@ def _implies(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
 
 def _forall(evaluator: Evaluator, term: Term, scope: Scope) -> Truth:
     result = TRUE
-    for indices, conditions, conclusion, exact in restated(term):
+    free = frozenset() if evaluator.source.ends else evaluator.setting.free_functions
+    for indices, conditions, conclusion, exact in restated(term, free):
         if parts := _in_two_parts(evaluator, indices, conditions, conclusion):
             early, late = (evaluator.truth(part, scope) for part in parts)
             result = all_of(result, early if exact else _never_false(early), _never_false(late))

@@ -88,8 +88,7 @@ def described(value: Value, symbol: Symbol) -> str:
         case np.ndarray():
             return _array(value)
         case Function():
-            others = "yzuvw"[: len(symbol.params) - index_count(symbol) - 1]
-            formula = _formula(value, f"({' - '.join(['x', *others])})" if others else "x")
+            formula = _formula(value)
             return f"the gradient of {formula}" if symbol.sort is Sort.VECTOR else formula
         case Norm(kind=kind, scale=scale):
             name = "the maximum norm" if kind == "linf" else f"the {kind} norm"
@@ -120,9 +119,9 @@ def _array(array: Array) -> str:
     return f"({', '.join(_few(list(map(_array, array))))})"
 
 
-def _formula(function: Function, x: str) -> str:
+def _formula(function: Function) -> str:
     count = len(function.linear)
-    names = [x if count == 1 else f"{x}({row + 1})" for row in range(count)]
+    names = ["x" if count == 1 else f"x({row + 1})" for row in range(count)]
     parts: list[tuple[Real, str]] = []
     for row, name in enumerate(names):
         parts.append((function.diagonal[row, 0] / 2, f"{name}^2"))

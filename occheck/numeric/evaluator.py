@@ -287,7 +287,7 @@ def _symbol(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     ]
     if not isinstance(value, Function):
         return value(evaluator, *arguments)
-    return arithmetic.call(evaluator, value, symbol, arguments)
+    return arithmetic.call(value, symbol, arguments[0])
 
 
 _RULES: dict[Op, Rule] = {

@@ -294,11 +294,23 @@ class Function(_Linear):
         slope = require(self.constant == 0, self._slope(), OUTSIDE)
         return Function(log(slope), self.linear * 0, logarithm=self.linear / slope, axis=self.axis)
 
-    def as_vector(self) -> Affine:
-        """An affine function of one coordinate, as a vector of one coordinate."""
-        if not self.is_affine or len(self.linear) > 1:
+    def of_coordinate(self, inside: Function) -> Function:
+        """This function of one number, applied to an affine function of one coordinate."""
+        offset = self.linear * 0 + inside.constant
+        result = self._after(Affine(offset * 0 + inside._slope(), offset))
+        if len(inside.linear) == 1:
+            return result
+        if result.pieces or result.entropy is not None:
             raise Unknown(OUTSIDE)
-        return Affine(self.linear, self.linear * 0 + self.constant)
+        row = one_hot(inside.axis, inside.linear.shape)
+        kinks = tuple(replace(kink, weight=kink.weight * row) for kink in result.kinks)
+        return Function(
+            result.constant,
+            result.linear * row,
+            _scaled(result.quadratic, row),
+            kinks=kinks,
+            axis=inside.axis,
+        )
 
     def _slope(self) -> Array:
         """The slope of an affine function of one coordinate."""

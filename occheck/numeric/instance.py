@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from occheck.numeric import interpolants  # noqa: F401  (`load` finds families among the subclasses)
-from occheck.numeric.definitions import is_function
+from occheck.numeric.definitions import index_count, is_function
 from occheck.numeric.evaluator import Cell, Evaluator, Source, Value
 from occheck.numeric.families import mapped
 from occheck.numeric.functions import Function, Kink, Piece
@@ -52,7 +52,7 @@ def exact(values: object) -> Any:
 
 def function_dimension(symbol: Symbol, dimension: int) -> int:
     """The number of coordinates of the `Function` behind a free function symbol."""
-    return dimension if Sort.VECTOR in (symbol.sort, *symbol.params) else 1
+    return dimension if Sort.VECTOR in (symbol.sort, symbol.params[index_count(symbol)]) else 1
 
 
 class Stored(Source):

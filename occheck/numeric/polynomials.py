@@ -35,7 +35,9 @@ def expand(term: Term) -> Polynomial:
         case Op.NORM | Op.ABS:
             signs = (rebuild(expand(sign), sign.sort) for sign in (term.args[-1], -term.args[-1]))
             return {(term.with_args((*term.args[:-1], min(signs, key=_order))),): Fraction(1)}
-    args = [rebuild(expand(arg), arg.sort) if arg.sort is Sort.VECTOR else arg for arg in term.args]
+    args = [
+        rebuild(expand(arg), arg.sort) if arg.sort in (Sort.VECTOR, Sort.SCALAR) else arg for arg in term.args
+    ]
     return {(term.with_args(args),): Fraction(1)}
 
 

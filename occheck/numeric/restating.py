@@ -21,9 +21,10 @@ from occheck.numeric.clauses import (
     ordered,
     region,
 )
+from occheck.numeric.definitions import index_count
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.polynomials import divergence, expand, multiple
-from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, substitute
+from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh, lam, make, number, substitute
 from occheck.terms.build import dual, gradient, inner, norm
 
 
@@ -37,8 +38,23 @@ class Restated(NamedTuple):
 
 
 @lru_cache(CACHE_SIZE)
-def restated(claim: Term) -> tuple[Restated, ...]:
-    return tuple(part for clause in clauses(claim) for part in _restate(clause))
+def restated(claim: Term, free: frozenset[Symbol] = frozenset()) -> tuple[Restated, ...]:
+    """The claim's parts. The `free` functions are members of the family, which ignore later arguments."""
+    parts = (
+        clause._replace(conclusion=_pinned(clause.conclusion, clause, free)) for clause in clauses(claim)
+    )
+    return tuple(part for clause in parts for part in _restate(clause))
+
+
+def _pinned(term: Term, clause: Clause, free: frozenset[Symbol]) -> Term:
+    """The term with zero for each variable that is an ignored argument."""
+    if free.isdisjoint(term.symbols):
+        return term
+    args = [_pinned(arg, clause, free) for arg in term.args]
+    for place in range(index_count(term.value) + 1, len(args)) if term.value in free else ():
+        if args[place] in clause.points:
+            args[place] = build.ZERO if args[place].sort is Sort.VECTOR else number(0)
+    return term.with_args(args)
 
 
 def _restate(clause: Clause) -> Iterator[Restated]:
@@ -142,6 +158,8 @@ def _as_property(slack: Term, points: tuple[Term, ...], regions: dict[Term, Term
     """Convexity, smoothness or a Lipschitz bound that makes the slack nonnegative."""
     vectors = [point for point in points if point.sort is Sort.VECTOR]
     weights = [point for point in points if point.sort is not Sort.VECTOR]
+    if len(weights) == len(points) == 3:
+        return _as_convex_in_a_number(slack, points, regions)
     if len(vectors) != 2 or len(weights) > 1:
         return None
     parts = [part for part in slack.subterms() if not part.loose]
@@ -153,6 +171,24 @@ def _as_property(slack: Term, points: tuple[Term, ...], regions: dict[Term, Term
                     if expand(unit) and (factor := multiple(slack - base, unit, *points)) is not None:
                         return [substitute(part, {_FACTOR.value: factor}) for part in conclude]
     return None
+
+
+def _as_convex_in_a_number(
+    slack: Term, points: tuple[Term, ...], regions: dict[Term, Term]
+) -> list[Term] | None:
+    parts = [part for part in slack.subterms() if not part.loose]
+    for a, b, w in permutations(points):
+        for f in _functions(parts, a, points):
+            if f.value is Sort.SCALAR and expand(slack) == expand(_chord(f, a, b, w)):
+                x = fresh(Sort.VECTOR, f)
+                convex = make(Op.CONVEX, lam(x, f(build.coord(x, 1))), build.SPACE, 0, build.L2)
+                return [convex, *_is_share(w, regions[w])]
+    return None
+
+
+def _chord(f: Term, a: Term, b: Term, w: Term) -> Term:
+    """How far the chord lies above the function."""
+    return w * f(a) + (1 - w) * f(b) - f(w * a + (1 - w) * b)
 
 
 def _functions(parts: list[Term], a: Term, points: tuple[Term, ...]) -> dict[Term, None]:
@@ -178,8 +214,11 @@ def _templates(
 
     if weights:
         w = weights[0]
-        chord = w * f(a) + (1 - w) * f(b) - f(w * a + (1 - w) * b)
-        yield chord, -w * (1 - w) * distance**2, [named(Op.CONVEX, 2 * _FACTOR), *_is_share(w, regions[w])]
+        yield (
+            _chord(f, a, b, w),
+            -w * (1 - w) * distance**2,
+            [named(Op.CONVEX, 2 * _FACTOR), *_is_share(w, regions[w])],
+        )
         return
     # These need the segment between the two points, and a gradient at its ends.
     regular = [make(Op.CONVEX_SET, domain), _everywhere(Op.DIFFERENTIABLE, f, domain)]

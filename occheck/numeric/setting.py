@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 from occheck.numeric.clauses import spelled_out
-from occheck.numeric.definitions import Definition, definition
+from occheck.numeric.definitions import Definition, definition, is_function
 from occheck.terms import Hypothesis, Op, Sort, Symbol, Term, lams, substitute
 from occheck.terms.build import DIMENSION, eq
 
@@ -34,6 +34,9 @@ class Setting:
             else:
                 self.conditions.append(hypothesis)
         self.symbols = {symbol: None for hypothesis in hypotheses for symbol in hypothesis.claim.symbols}
+        self.free_functions = frozenset(
+            s for s in self.symbols if is_function(s) and s not in self.definitions
+        )
         self.recursive = {symbol for symbol in self.definitions if symbol in self.needs(self._inputs(symbol))}
 
     @cached_property

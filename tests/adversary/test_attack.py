@@ -5,7 +5,7 @@ import pytest
 
 from occheck.adversary import attack, hardest, replay, sequences, trials
 from occheck.numeric.counterexample import confirm
-from occheck.terms import Op, Sort, lam, make
+from occheck.terms import Op, Sort, Symbol, lam, make
 from occheck.terms.build import (
     DIMENSION,
     L1,
@@ -69,6 +69,7 @@ N = variable("N", Sort.NORM)
 entropy = lam(x, total(i, 1, DIMENSION, coord(x, i) * log(coord(x, i))))
 POSITIVE = (member(y, SIMPLEX), forall([i], between(1, i, DIMENSION), lt(0, coord(y, i))))
 curvature = inner(make(Op.MATVEC, make(Op.HESSIAN, entropy, y), u), u)
+cost = Symbol("L", Sort.SCALAR, (Sort.SCALAR, Sort.VECTOR))
 regulariser = lam(x, R(x))
 free_curvature = inner(make(Op.MATVEC, make(Op.HESSIAN, regulariser, x), y), y)
 EXPERTS = (
@@ -166,6 +167,18 @@ SLIPS = {
             eq(gradient(regulariser, y), gradient(regulariser, x) - u * Fraction(7, 3)),
         )
         for factor in (2, Fraction(7, 3))
+    ),
+    "a convex loss of a prediction and an outcome": tuple(
+        reading(
+            relation(cost((a + b) / 2, u), (cost(a, u) + cost(b, u)) / 2),
+            forall(
+                [a, b, sigma, x],
+                between(0, sigma, 1),
+                le(cost(sigma * a + (1 - sigma) * b, x), sigma * cost(a, x) + (1 - sigma) * cost(b, x)),
+            ),
+            forall([a, x], between(0, a, 1), between(0, cost(a, x), 1)),
+        )
+        for relation in (eq, le)
     ),
     "a hint that is the next gradient": tuple(
         reading(
