@@ -118,12 +118,12 @@ class Context:
         self.used[source] = None
         return True
 
-    def bounds_on(self, atom: Term) -> list[Bound]:
-        found = list(self._bounds.get(atom, ()))
+    def bounds_on(self, atom: Term) -> Iterator[Bound]:
+        """The plain ones come first, since the conditions of the others may need them."""
+        yield from self._bounds.get(atom, ())
         for trigger, rule in self._triggers.get(head(atom), ()):
             if instance := self._instance(rule, trigger, atom):
-                found += bounds_of(self, instance, rule.source)
-        return found
+                yield from bounds_of(self, instance, rule.source)
 
     def evident(self, claim: Term) -> bool:
         """Whether the claim holds by the normal form, the sign checker, or as an instance of a known one."""

@@ -160,7 +160,7 @@ class Signs:
             if atom not in self._bounds:
                 self._bounds[atom] = found = []
                 settled = len(self._answers)
-                found += self._context.bounds_on(atom)
+                found += self._context.bounds_on(atom)  # each is in place before the next is worked out
                 for relation in self._inherent(atom):
                     found += bounds_of(self._context, relation)
                 for question in list(

@@ -24,18 +24,18 @@ from occheck.kernel.polynomial import (
 )
 from occheck.kernel.scalars import content, multiply
 from occheck.prover import classical, variants
-from occheck.prover.fact import Fact
+from occheck.prover.fact import Fact, evident
 from occheck.prover.pool import Pool, is_parameter
 from occheck.prover.rules import Values
 from occheck.prover.scope import Scope
-from occheck.prover.squares import completions
+from occheck.prover.squares import completions, is_square
 from occheck.prover.work import FACT, Budget, Meter
 from occheck.terms import ORDERS, Op, Sort, Term, fresh, lam, make, number
 from occheck.terms.build import DIMENSION, between, le, slack
 from occheck.terms.term import remembered
 
 MOST_FACTORS = 8
-GATHERING, MATCHING = 0.2, 0.1  # a level's shares of the work in one round, so that it starves no other
+GATHERING, MATCHING = 0.25, 0.1  # a level's shares of the work in one round, so that it starves no other
 LAST_ADMISSION = 4  # the round from which rules are instantiated at any index
 OFFERS_PER_COLUMN = 5
 
@@ -248,7 +248,7 @@ class Level:
         if self._round > LAST_ADMISSION and self._gathered == len(self.pool):
             return
         self._gathered = len(self.pool)
-        for rule in scope.rules:
+        for rule in sorted(scope.rules, key=lambda rule: bool(rule.variables)):
             is_general = rule.variables or rule.conclusion.op is Op.EQ or is_parameter(rule.conclusion)
             if (
                 rule.conclusion.op in (*ORDERS, Op.EQ)
@@ -289,6 +289,10 @@ class Level:
                 self._vector_equations.setdefault(direction, []).append(fact)
         for variant in variants.of(self.scope, self.pool, fact, poly):
             self.add(variant)
+            if (
+                self.parent and self.range[2] is not DIMENSION and is_square(variant)
+            ):  # what telescoping leaves
+                self.parent.add(evident(lam(self.range[0], variant.claim)(self.range[2])))
 
     def weigh_by(self, goal: Poly) -> None:
         """Note the goal's coefficients of the form 1 - alpha, by which facts may then be multiplied."""
@@ -343,7 +347,9 @@ class Level:
     def _principal_atoms(self, monomial: Monomial) -> list[Term]:
         for atom, _ in monomial:
             if atom not in self._principal:
-                self._principal[atom] = not is_parameter(atom)
+                is_total = atom.op in (Op.SUM, Op.ADD) and DIMENSION not in atom.subterms()
+                is_scale = is_total and self.scope.context.signs.positive(atom)  # as in an adaptive step size
+                self._principal[atom] = not (is_scale or is_parameter(atom))
         return [atom for atom, _ in monomial if self._principal[atom]]
 
     def _spellings(self, monomial: Monomial) -> Iterator[Monomial]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 LARGEST_BLOCK = 12
-MOST_ROOTS = 60
+MOST_ROOTS = 30
 _DENOMINATORS = (12, 1000)
 _NOISE = 1e-5
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from occheck.kernel.context import Context
 from occheck.kernel.polynomial import Monomial, Poly, add, inverse, merge, monomial_term, ratio
 from occheck.prover.fact import Fact, evident
-from occheck.terms import Op, Sort, Term, make
+from occheck.terms import Op, Sort, Term, make, number
 from occheck.terms.build import L2, le, norm
 
 if TYPE_CHECKING:
@@ -36,6 +36,11 @@ class Root(NamedTuple):
 
 def nonnegative_square(inside: Term) -> Fact:
     return evident(le(0, (norm(inside) if inside.sort is Sort.VECTOR else inside) ** 2))
+
+
+def is_square(fact: Fact) -> bool:
+    zero, value = fact.claim.args
+    return zero is number(0) and value.op is Op.POW and value.args[1] is number(2)
 
 
 def roots(context: Context, monomial: Monomial) -> Iterator[Root]:

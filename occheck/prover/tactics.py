@@ -214,11 +214,22 @@ def induct(scope: Scope, first: int, statement: Term, relation: Tactic) -> Fact 
 def by_induction(relation: Tactic) -> Tactic:
     """Induct on an index of the goal, up to its own value so that hypotheses on the rounds still apply."""
 
+    def by_difference(scope: Scope, claim: Term) -> Fact | None:
+        """Take the induction hypothesis away first: the sums then cancel, and the search is far smaller."""
+        rules = [
+            rule
+            for rule in scope.rules
+            if rule.conclusion.op is claim.op and rule.conditions and not rule.variables
+        ]
+        before = rules[-1].at(scope, {}) if rules and claim.op in (Op.LE, Op.GE) else None
+        gain = before and relation(scope, le(0, scope.context.canonical(slack(claim) - slack(before.claim))))
+        return combine(claim, [(1, [before]), (1, [gain])]) if before and gain else relation(scope, claim)
+
     def on(scope: Scope, claim: Term) -> Fact | None:
         for n, first in _indices(scope, claim):
             k = scope.variable(Sort.INDEX, claim)
             statement = lam(k, make(Op.IMPLIES, le(k, n), lam(n, claim)(k)))
-            if fact := induct(scope, first, statement, relation):
+            if fact := induct(scope, first, statement, by_difference):
                 at_n = scope.apply(specialise(fact, n))
                 if at_n and (proved := scope.apply(at_n)):
                     return proved.named("induction")
@@ -227,7 +238,10 @@ def by_induction(relation: Tactic) -> Tactic:
     def tactic(scope: Scope, claim: Term) -> Fact | None:
         if not scope.allows("induction"):
             return None
-        return (None if claim.op is Op.EQ else _by_squares(scope, claim, on)) or on(scope, claim)
+        is_length = any(atom.op is Op.NORM for m in scope.context.poly(slack(claim)) for atom, _ in m)
+        return (_by_squares(scope, claim, on) if is_length and claim.op in ORDERS else None) or on(
+            scope, claim
+        )
 
     return tactic
 
