@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from occheck.reader.context.facts import conclusion
+from occheck.reader.context.cast import LOSS_LETTERS, Cast
+from occheck.reader.context.facts import conclusion, is_sequence
 from occheck.reader.discourse.defining import adopt
 from occheck.reader.discourse.descriptions import Description
 from occheck.reader.discourse.giving import Giver, NotAllowedError
@@ -41,6 +42,8 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
     state = giver.state
     if clause.mood in (Mood.GOAL, Mood.RESTATE):
         return
+    if clause.chain is None and clause.has("loss") and clause.has("values in", "at most"):
+        _note_unnamed_losses(state, span)
     for node in subjects(state.scope, clause):
         if is_argmin(node) and clause.has("nonempty"):  # a minimiser is taken to exist wherever one is used
             continue
@@ -61,6 +64,14 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
                     names = [head.text] if (head := head_of(node)) else []
                     giver.not_understood(chain, error, names, lasting=clause.mood in GIVING)
     _note_unknown(state, clause, clause.chain.span if clause.chain else span)
+
+
+def _note_unnamed_losses(state: State, span: Span) -> None:
+    """They may turn out to be numbers or vectors, and not the usual functions."""
+    loss = Cast(state.scope).loss
+    if loss is None or not is_sequence(loss):
+        doubt = Doubt(f"line {span.line} bounds the losses before they have a name", span)
+        state.scope.doubt(doubt, LOSS_LETTERS[1:], state.epoch)
 
 
 def _is_asserted(state: State, clause: Clause, node: Node, kind: Sort) -> bool:

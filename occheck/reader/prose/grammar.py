@@ -233,6 +233,8 @@ class _Walk:
     def _trait(self, trait: Trait) -> None:
         if not self._describing and not self._pending:
             self._moods.before_word()
+        elif not self._describing and trait.text.startswith(("lie", "belong", "take")):  # these are verbs
+            self._copula("is")
         if self._has_nothing_to_modify(trait):
             for chain in trait.args:
                 self._formula(chain)

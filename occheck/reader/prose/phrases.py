@@ -40,6 +40,7 @@ _CLAUSE_START = r"(?:^|(?<=, )|(?<=\( ))"
 # Where several rows match at one place, the first wins. None is for a phrase that only looks like a cue.
 CUES: list[tuple[Mood | None, str]] = [
     (Mood.GOAL, "(?:tight|sharp|(?:with )?equality(?: holds)?) (?:only |exactly )?(?:for|when|iff?|at)"),
+    (Mood.GOAL, "except (?:for|when|if|at)"),
     (
         None,
         "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)"
@@ -181,6 +182,7 @@ TRAITS = [
     ("unknown", r"some (?:\w+ )?constant|(?:universal|absolute|suitable|normali[sz]\w+) (?:constant|factor)"),
     ("unknown", "(?:summing|adding up|(?:that|which) (?:sum|add up)) to|conjugate exponents?"),
     ("unknown", "(?:average|mean)d? (?:of (?:all )?the )?iterates?"),
+    ("unknown", "(?:(?<=be a )|(?<=is a ))(?:coordinate|(?:standard )?basis) vector"),
     ("horizon", "(?:max(?:imum)? |total )?number of (?:rounds|iterations|steps)|(?:time )?horizon"),
     ("dimension", "number of (?:experts|actions|arms)|dimension"),
     ("step size", "step ?sizes?|(?<=with )step(?= ¶)|learning (?:rates?|parameter)"),

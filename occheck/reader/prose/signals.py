@@ -17,7 +17,9 @@ HEDGED = re.compile(
     r"|equivalent to|unless|for (?:sufficiently \w+|large)|enough|condition is"
     r"|with (?:high )?probability|in expectation"
     r"|disprove|whether|find all|an example of|until|stops?|terminates?|subject to"
-    r"|solving the (?:quadratic|equation))\b"
+    r"|solving the (?:quadratic|equation)|never have|not follow|(?:two|three|following) cases"
+    r"|except (?:for|when|if|at)(?= ¶)"
+    r"|in the (?:first|second|third|former|latter|other)(?= case| ,))\b"
 )
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
