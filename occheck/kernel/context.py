@@ -118,9 +118,11 @@ class Context:
         self.used[source] = None
         return True
 
-    def bounds_on(self, atom: Term) -> Iterator[Bound]:
-        """The plain ones come first, since the conditions of the others may need them."""
-        yield from self._bounds.get(atom, ())
+    def bounds_on(self, atom: Term) -> Sequence[Bound]:
+        return self._bounds.get(atom, ())
+
+    def instances_on(self, atom: Term) -> Iterator[Bound]:
+        """The instances of quantified inequalities that mention the atom."""
         for trigger, rule in self._triggers.get(head(atom), ()):
             if instance := self._instance(rule, trigger, atom):
                 yield from bounds_of(self, instance, rule.source)

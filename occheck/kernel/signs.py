@@ -157,10 +157,11 @@ class Signs:
 
     def _about(self, monomial: Monomial) -> Iterator[Bound]:
         for atom, _ in monomial:
+            yield from self._context.bounds_on(atom)  # first, since working out the rest may need them
             if atom not in self._bounds:
                 self._bounds[atom] = found = []
                 settled = len(self._answers)
-                found += self._context.bounds_on(atom)  # each is in place before the next is worked out
+                found += self._context.instances_on(atom)
                 for relation in self._inherent(atom):
                     found += bounds_of(self._context, relation)
                 for question in list(

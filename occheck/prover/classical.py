@@ -42,7 +42,7 @@ _PRECISION = 10**4
 
 
 def facts(scope: Scope, pool: Pool, *, lean: bool) -> Iterator[Fact]:
-    further = (_hoelder, _squared_products, _triangle, _sums, _roots, _exponentials)
+    further = (_inner_products, _hoelder, _squared_products, _triangle, _sums, _roots, _exponentials)
     for kind in (_written, _coordinates, _chords, _series, *(() if lean else further)):
         for fact in kind(scope, pool):
             if fact:
@@ -146,6 +146,10 @@ def _coordinates(scope: Scope, pool: Pool) -> Found:
             whole = membership(x, SIMPLEX).args[1].args[0]
             share = _one_term(scope, whole, i)
             yield share and combine(le(entry, 1), [(1, [share]), (1, [evident(le(whole, 1))])])
+
+
+def _inner_products(scope: Scope, pool: Pool) -> Found:
+    norms = pool.of(Op.NORM)
     if scope.has_coordinates or any(atom.args[0] in (L1, LINF) for atom in norms) or pool.of(Op.COORD):
         pairs = [atom.args for atom in pool.of(Op.INNER)] + [
             (a.args[1],) * 2 for a in norms if a.args[0] is L2
