@@ -301,3 +301,11 @@ def test_the_theorem_under_another_letter_is_still_the_theorem(judge):
 
     assert outcome(judge(renamed(CONVEXITY, ROUND, THEOREM))) == ("complete", 15)
     assert outcome(judge(f"{renamed(THEOREM)} {hence(THEOREM)}"))[1] in (0, None)
+
+
+def test_a_sound_route_that_the_prover_cannot_follow_is_never_a_zero(judge):
+    submission = r"""Let $F_t(w) := \sum_{s=1}^t f_s(w)$. For $t \ge 2$, by minimality,
+    $f_t(w_{t+1}) \le F_t(w_{t+1}) - F_{t-1}(w_t)$.
+    Telescoping, $\sum_{t=1}^T f_t(w_{t+1}) \le F_T(w_{T+1}) \le F_T(u)$."""
+    grade = judge(submission, LEADER + theorem(rf"\[ {AHEAD} \]", f"{BASE}\n{STEP}"))
+    assert grade.status.value in ("complete", "review")

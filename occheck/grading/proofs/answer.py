@@ -85,16 +85,16 @@ class Answer:
         return any(one.origin is not Origin.RANGE and not one.defines for one in provisos)
 
     def _only_asserts(self) -> bool:
-        """Whether it claims the theorem, by a leap from nothing that got anywhere."""
+        """Whether it claims the theorem, by a leap from nothing, and with no work on a single round."""
         whole = (line.chain or line for line in self.lines if not self._is_heading(line))
         claims = [
             line for line in whole if line.debts and self._argument.gauge.states_theorem(line.statement)
         ]
         leaps = (debt.inference for line in claims for debt in line.debts if debt.inference)
         starts = {premise for leap in leaps for premise in leap.premises}
-        return bool(claims) and not any(
-            line.has_substance for line in self._argument.lines if line.readings and line.statement in starts
-        )
+        links_rounds = self._argument.setting.shapes.links_rounds
+        work = (line.statement for line in self._argument.lines if not line.debts and line.has_substance)
+        return bool(claims) and not any(done in starts or links_rounds(done.claim) for done in work)
 
 
 def _may_be_reduction(error: Line) -> bool:
