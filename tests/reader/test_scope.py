@@ -3,6 +3,7 @@ import pytest
 from occheck.errors import InputError
 from occheck.terms import Op, Origin, Sort, Symbol
 from occheck.terms.build import between, clauses, le, variable
+from occheck.terms.latex import latex
 from tests.reader.helpers import causes, claims, given, last_step, read
 
 a, b = (variable(name, Sort.SCALAR) for name in "ab")
@@ -198,3 +199,12 @@ def test_a_free_index_stays_within_the_members_that_a_hypothesis_lists():
         r" Then $S_{i-1} \le S_i$. \end{lemma}"
     )
     assert le(*(variable(name, Sort.INDEX) for name in "in")) in given(step, Origin.RANGE)
+
+
+def test_the_rounds_that_the_text_states_for_a_definition_are_kept():
+    step = last_step(
+        r"Let $K \subseteq \mathbb{R}^d$ and $x_0 \in K$. For $t \ge 0$ let $s_t := \Pi_K(2 x_t)$,"
+        r" and define $x_{t+1} := (x_t + s_t) / 2$. Then $\|x_T\| \le 1$."
+    )
+    assert all("for all } t \\ge 0" in latex(defined(step)[name].claim) for name in "sx")
+    assert not any(claim.op is Op.IN for claim in given(step, Origin.UNSTATED))

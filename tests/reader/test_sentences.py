@@ -169,3 +169,12 @@ def test_an_order_between_functions_holds_at_every_point():
         rf"{TYPES} Let $h : \mathbb{{R}}^d \to \mathbb{{R}}$. If $f \le h$, then $f(x) \le h(y)$."
     )
     assert [claim.op for claim in given(step)] == [Op.FORALL]
+
+
+def test_a_sequence_in_brackets_is_described_from_its_first_member():
+    step = last_step(
+        r"Let $(r_k)_{k \ge 0}$ be a nonnegative sequence satisfying $r_{k+1} \le a r_k$"
+        r" for constants $a \in (0, 1)$. Then $r_1 \le r_0$."
+    )
+    assert sorted(claim.op.name for claim in given(step)) == ["FORALL", "FORALL", "LT", "LT"]
+    assert not step.doubts

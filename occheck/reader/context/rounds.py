@@ -37,7 +37,8 @@ class Rounds:
             for state in self._at_round_zero(term):
                 if term is not claim or state not in self._given:
                     self._given[state] = 0
-        self.first = 0 if any(map(self._steps_from_zero, self._definitions)) else 1
+        from_zero = any(map(self._steps_from_zero, self._definitions)) or self._unrolls_to_zero()
+        self.first = 0 if from_zero else 1
         self._lows: dict[Fact, int] = {}
 
     def _at_round_zero(self, term: Term) -> Iterator[Symbol]:
@@ -52,6 +53,14 @@ class Rounds:
     def _steps_from_zero(self, symbol: Symbol) -> bool:
         fact = self._definitions[symbol]
         return fact.shift > 0 and (self._given.get(symbol) == 0 or (fact.low == 0 and symbol in self.states))
+
+    def _unrolls_to_zero(self) -> bool:
+        """The claim uses r_0, and all that is known of r is how r_{t+1} compares with r_t."""
+        zeroth = {s for s, base, shift in indexed(self._claim) if base is None and not shift}
+        zeroth -= {*self._definitions, *self._given, *filter(is_function, zeroth)}
+        rules = (fact for fact in self._facts if not fact.defines and fact.origin is Origin.STATED)
+        uses = ({(s, shift) for s, base, shift in indexed(f.claim) if base is not None} for f in rules)
+        return bool(zeroth) and any({(s, 0), (s, 1)} <= used for used in uses for s in zeroth)
 
     def _reaches(self, symbol: Symbol, target: Symbol) -> bool:
         seen, stack = {symbol}, [symbol]
@@ -74,6 +83,8 @@ class Rounds:
             return self._low(fact) + fact.shift
         if fact.low is None:
             return self.first
+        if not fact.shift and all(shift >= 0 for _, shift in fact.uses):  # it needs no earlier member
+            return fact.low
         before = fact.low + fact.shift - 1
         return min(self.first, before) if fact.low < 2 else before
 

@@ -11,7 +11,7 @@ from occheck.reader.meaning.table import COORDINATE_LETTERS, LISTED, ROUND_LETTE
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.syntax.pieces import Chain, Link, Side
-from occheck.reader.syntax.tree import Node, letters, renamed
+from occheck.reader.syntax.tree import Node, letters, renamed, ungrouped
 from occheck.terms import Sort, Symbol
 
 _EACH = Node("name", LISTED)
@@ -52,6 +52,9 @@ def note_end(state: State, quantifier: Chain) -> None:
 def unlist(state: State, clause: Clause) -> list[Chain]:
     """Write f_1, ..., f_T as one f with an index, and return the quantifier for that index."""
     chain = clause.chain
+    if chain is not None and (sequence := _bracketed_sequence(chain)):
+        clause.chain = replace(chain, sides=[chain.sides[0]._replace(node=sequence[0]), *chain.sides[1:]])
+        return sequence[1]
     if chain is None or chain.first.form != "list" or not chain.first.has_dots or not chain.first.items:
         return []
     items = chain.first.items
@@ -72,6 +75,18 @@ def unlist(state: State, clause: Clause) -> list[Chain]:
         elif end.text == "t":  # meant for the horizon, which has another name
             return []
     return [_range(chain, low, _EACH, high, sign="\\le")]
+
+
+def _bracketed_sequence(chain: Chain) -> tuple[Node, list[Chain]] | None:
+    """The r_k of `(r_k)_{k \\ge 0}`, and the range of its index if that starts at 0."""
+    node = chain.first.args[0] if chain.first.form == "power" else chain.first
+    if node.form != "entry" or node.args[0].form != "group" or chain.links:
+        return None
+    member, (script, *_) = ungrouped(node.args[0]), node.args[1].args
+    if member.form != "name" or len(member.args) != 1 or script.args[:1] != member.args:
+        return None
+    starts_at_zero = script.text in ("=", "\\ge") and script.args[1] == Node("number", "0")
+    return member, [_range(chain, *script.args, sign="\\ge")] if starts_at_zero else []
 
 
 def _range(listed: Chain, *nodes: Node, sign: str) -> Chain:

@@ -64,7 +64,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.ASSERT, "can (?:then |also |now )?(?:re ?)?write"),
     (Mood.ASSERT, "(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)"),
     (Mood.DEFINE, r"define|defining|(?<!\d )denote|denoting|notation|introduce|abbreviate"),
-    (Mood.WHERE, "where|wherein"),
+    (Mood.WHERE, "where|wherein|for (?:the )?(?:constants|parameters)(?= ¶)"),
     (Mood.IF, "if we (?:can|could) (?:show|prove) that|if|when|whenever|provided|(?:as|so) long as"),
     (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|once(?= ¶)|^case(?: \( \w+ \)| \w+| #)?(?: :)?"),
     (
@@ -187,7 +187,7 @@ TRAITS = [
     ("dimension", "number of (?:experts|actions|arms)|dimension"),
     ("step size", "step ?sizes?|(?<=with )step(?= ¶)|learning (?:rates?|parameter)"),
     ("loss", "(?:loss|cost|objective) functions?|loss(?:es)?(?! vector)|costs?|objective"),
-    ("function", "regulari[sz](?:er|ation function)|mirror map|functions?"),
+    ("function", "regulari[sz](?:er|ation function)|mirror map|(?:distance generating )?functions?"),
     ("set", f"(?:{_AFTER_ADJECTIVE})(?:sub)?sets?(?: of #)?"),
     ("set", "(?:decision|feasible|constraint|action) (?:set|space|region)|domain|body"),
     (
