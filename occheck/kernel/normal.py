@@ -93,7 +93,7 @@ def polynomial(context: Context, term: Term) -> Poly:
 
 
 def _weighted_log(context: Context, logarithm: Term, factors: tuple[Term, ...]) -> Term:
-    """In p log(p/q) the logarithm may be split as if p were positive, since it counts for nothing at p = 0."""
+    """In p log(p/q) the logarithm may be split as if p were positive: at p = 0 it counts for nothing."""
     for weight in factors:
         inside = weight is not logarithm.args[0] and weight in logarithm.args[0].subterms()
         if inside and context.signs.nonnegative(weight) and not context.signs.positive(weight):

@@ -159,7 +159,7 @@ class Signs:
         for atom, _ in monomial:
             yield from self._context.bounds_on(atom)  # first, since working out the rest may need them
             if atom not in self._bounds:
-                self._bounds[atom] = found = []
+                found = self._bounds.setdefault(atom, [])
                 settled = len(self._answers)
                 found += self._context.instances_on(atom)
                 for relation in self._inherent(atom):

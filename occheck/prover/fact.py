@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from occheck.kernel import Certificate
@@ -12,6 +12,7 @@ from occheck.terms import Op, Rational, Term, as_term, lam, make, substitute
 from occheck.terms.build import between
 
 Names = tuple[str, ...]
+PREMISE = "step "  # how the name of an earlier step begins
 
 
 class Fact(NamedTuple):
@@ -21,6 +22,17 @@ class Fact(NamedTuple):
 
     def named(self, *names: str) -> Fact:
         return self._replace(names=tuple(dict.fromkeys((*self.names, *names))))
+
+    def citing_only(self) -> Fact:
+        """The fact, known by no names but those of the earlier steps that its certificate cites."""
+        return self._replace(names=tuple(name for name in self.names if name.startswith(PREMISE)))
+
+
+Facts = Iterator[Fact | None]  # None stands for an instance whose conditions could not be met
+
+
+def named(fact: Fact | None, name: str) -> Fact | None:
+    return fact and fact.named(name)
 
 
 def _names(facts: Iterable[Fact]) -> Names:

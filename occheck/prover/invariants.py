@@ -199,7 +199,7 @@ def _growth(setting: Setting) -> None:
     ]
     for rule in scope.rules if curved else ():
         if rule.conclusion.op is Op.MINIMISES and rule.conclusion.args[0].sort is Sort.VECTOR:
-            x, f, K = rule.conclusion.args
+            x, f, _ = rule.conclusion.args
             inside = scope.context.assuming(rule.conditions)
             if inside.evident(make(Op.DIFFERENTIABLE, f, x)):
                 continue
@@ -217,7 +217,7 @@ def _growth(setting: Setting) -> None:
 
 
 def _add_growth(setting: Setting, scope: Scope, minimiser: Rule, sigma: Term, N: Term) -> None:
-    x, f, K = minimiser.conclusion.args
+    K = minimiser.conclusion.args[2]
     y = minimiser.variable(ZERO, "y")
 
     def step(inside: Scope, values: Values, minimises: Fact) -> Fact | None:

@@ -1,4 +1,4 @@
-"""Points that are weighted averages of others: they stay in convex sets, and below convex functions' chords."""
+"""Points that are weighted averages of others, and so stay in convex sets."""
 
 from __future__ import annotations
 

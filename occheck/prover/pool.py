@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from occheck.prover.scope import Scope
 
 MOST_POINTS = 7
+MOST_OF_A_KIND = 6  # of the terms that a classical inequality is tried on
 MOST_INSTANCES = 48  # of one rule in one round
 _TRIGGERS = (Op.SYMBOL, Op.GRADIENT, Op.COORD, Op.SUM, Op.PROJECTION, Op.POW, Op.LOG, Op.EXP, *EXTREMA)
 _POINTS = (Op.SYMBOL, Op.PROJECTION, Op.ARGMIN, Op.BASIS)
@@ -46,7 +47,7 @@ def is_parameter(term: Term) -> bool:
 
 
 class Pool:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, texts: Sequence[Term]) -> None:
         self._context = context
         self._by_head: dict[object, list[Term]] = {}
         self._members: set[Term] = set()
@@ -60,6 +61,8 @@ class Pool:
         self.squared: dict[Term, None] = {}  # sums and inner products to a higher power than the first
         self.radicals: dict[Term, None] = {}
         self.denominators: dict[Term, None] = {}
+        for text in texts:
+            self._add_text(text)
 
     @property
     def _kinds(self) -> tuple[dict[Term, None], ...]:
@@ -87,7 +90,7 @@ class Pool:
         for atom in outer.of(Op.LOG):
             self.add(atom)
 
-    def add_text(self, term: Term) -> None:
+    def _add_text(self, term: Term) -> None:
         for part in written(self._context, term):
             self.texts[part] = None
             if part.op is Op.SYMBOL and part.sort is Sort.VECTOR:

@@ -10,7 +10,7 @@ from occheck.kernel import Proof
 from occheck.kernel.certificate import Cite
 from occheck.kernel.context import Context
 from occheck.kernel.matching import match
-from occheck.prover.fact import Fact, given
+from occheck.prover.fact import PREMISE, Fact, given
 from occheck.prover.rules import Rule, Values
 from occheck.prover.scope import Scope
 from occheck.prover.setting import definition_in
@@ -20,7 +20,7 @@ from occheck.terms.build import both, forall
 
 @dataclass(frozen=True, eq=False)
 class Premise:
-    """An earlier step. Without a proof it is taken on trust, and shows among the hypotheses of what uses it."""
+    """An earlier step. Without a proof it is taken on trust, as a hypothesis of whatever uses it."""
 
     name: str
     reading: Reading
@@ -28,7 +28,7 @@ class Premise:
 
     @property
     def tag(self) -> str:
-        return f"step {self.name}"
+        return PREMISE + self.name
 
     @cached_property
     def trusted(self) -> Term:
@@ -55,7 +55,7 @@ class Premise:
             own = {symbol: values[symbol] for symbol in variables}
             own |= {symbol: substitute(formula, own) for symbol, formula in formulas.items()}
             fact = scope.apply(Fact(substitute(statement, own), Cite(name, tuple(own.items()))))
-            return fact and fact._replace(names=tuple(n for n in fact.names if n.startswith("step ")))
+            return fact and fact.citing_only()
 
         return Rule(variables, conditions, claim, build, (self.tag,))
 
@@ -85,7 +85,7 @@ class Premise:
         return formulas
 
     def _generalised(self, claim: Term, needs: Sequence[Term]) -> tuple[tuple[Symbol, ...], tuple[Term, ...]]:
-        """The indices and vectors that only plain conditions such as u in K speak of, and those conditions."""
+        """The indices and vectors that only conditions such as u in K speak of, and those conditions."""
         defining = {h.claim for h in self.reading.hypotheses if h.defines}
         fixing = [need for need in needs if need in defining or need.op is Op.FORALL]
         variables = tuple(

@@ -92,7 +92,7 @@ def joint_consequences(rules: tuple[Rule, ...], context: Context) -> Iterator[Ru
         if rule.conclusion.op is Op.SUBGRADIENT:
             yield from _subgradient_bounds(rule, functions)
         elif rule.conclusion.op in (Op.LIPSCHITZ, Op.SMOOTH):
-            f, K, c, N = rule.conclusion.args
+            f, K, _, N = rule.conclusion.args
             for _, domain, sigma, which in _properties_of(f, rule, functions, Op.CONVEX):
                 if context.canonical(K) is SPACE is context.canonical(domain):
                     convex = make(Op.CONVEX, f, domain, sigma, which)

@@ -82,9 +82,9 @@ def _stays_in_its_set(setting: Setting, sequence: _Sequence, mode: Mode) -> None
     start = sequence.at(sequence.term, sequence.first)
     claims = [claim for fact in setting.known for _, _, claim in clauses(fact.claim)]
     for domain in {claim.args[1]: None for claim in claims if claim.op is Op.IN}:
-        if setting.scope(Mode.FOLDED).context.evident(member(start, domain)):
-            if stays := sequence.prove(setting, mode, member(sequence.term, domain)):
-                setting.learn(stays)
+        starts_inside = setting.scope(Mode.FOLDED).context.evident(member(start, domain))
+        if starts_inside and (stays := sequence.prove(setting, mode, member(sequence.term, domain))):
+            setting.learn(stays)
 
 
 def _minimises_from_the_start(setting: Setting, sequence: _Sequence, rule: Fact) -> None:

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from fractions import Fraction
 
-from occheck.kernel.polynomial import Monomial, Poly, accumulate, term_of
+from occheck.kernel.polynomial import (
+    Monomial,
+    Poly,
+    accumulate,
+    inverse,
+    merge,
+    monomial_term,
+    scale,
+    term_of,
+)
+from occheck.kernel.scalars import content
 from occheck.prover import linear, semidefinite, squares
 from occheck.prover.fact import Fact, combine, summed
-from occheck.prover.level import LAST_ADMISSION, Candidate, Level
+from occheck.prover.ledger import Entry, Offer
+from occheck.prover.level import LAST_ADMISSION, Level
 from occheck.prover.scope import Scope
 from occheck.prover.work import Budget
 from occheck.terms import Op, Rational, Term, number
@@ -17,11 +28,7 @@ from occheck.terms.build import le, slack
 _MARGIN: Monomial = ((number(-1), 0),)  # a row that only strict facts fill; no real monomial looks like it
 _LEAST_MARGIN = Fraction(1, 1024)
 
-
-@dataclass(frozen=True)
-class _Chosen:
-    candidate: Candidate
-    column: linear.Column
+Parts = list[tuple[Term, list[Fact]]]
 
 
 def inequality(scope: Scope, claim: Term, budget: Budget) -> Fact | None:
@@ -29,91 +36,93 @@ def inequality(scope: Scope, claim: Term, budget: Budget) -> Fact | None:
     if scope.meter.left <= 0:
         return None
     search = _Search(scope, claim, budget)
-    try:
-        return search.run()
-    finally:
-        scope.meter.left -= search.spent
+    found = search.run()
+    scope.meter.left -= budget.work - search.root.meter.left
+    return found
 
 
 class _Search:
     def __init__(self, scope: Scope, claim: Term, budget: Budget) -> None:
-        self._claim, self._budget = claim, budget
+        self._claim, self._budget, self._signs = claim, budget, scope.context.signs
         self._strict = claim.op in (Op.LT, Op.GT)
         self._goal = scope.context.poly(slack(claim))
-        self._root = Level(scope, budget, [claim, *scope.hints], relation=claim.op)
-        self._root.demand(self._goal)
-        self._root.weigh_by(self._goal)
+        self._taken: list[tuple[Level, Offer]] = []
+        self._columns: list[linear.Column] = []
+        self.root = Level(scope, budget, [claim, *scope.hints], claim.op)
+        self.root.demand(self._goal)
+        self.root.weights += _weights(self.root, self._goal)
         for square in squares.completed(scope.context, self._goal) if claim.op is not Op.EQ else ():
-            self._root.add(square)
-        self._chosen: list[_Chosen] = []
-
-    @property
-    def spent(self) -> float:
-        return self._budget.work - self._root.meter.left
+            self.root.add(square)
 
     def run(self) -> Fact | None:
+        meter = self.root.meter
         for round_ in range(self._budget.rounds):
-            best = [
-                sorted(level.offers(), key=lambda offer: offer[0])
-                for level in reversed(list(self._root.family()))
-            ]
-            if not any(best):
-                if round_ < LAST_ADMISSION:
-                    continue
-                break
-            for offers in best:
-                for _, candidate in offers[: self._budget.width]:
-                    if self._root.meter.left > -self._budget.work / 2:
-                        self._choose(candidate)
-            if fact := self._solve():
+            offers = [(level, offer) for level in reversed(self.root.family()) for offer in level.offers()]
+            for level, offer in offers:
+                if meter.left > -self._budget.work / 2:
+                    self._take(level, offer)
+            if offers and (fact := self._solve()):
                 return fact
-            if self._root.meter.left <= 0:
+            if meter.left <= 0 or (not offers and round_ >= LAST_ADMISSION):
                 break
         if self._budget.thorough and self._claim.op in (Op.LE, Op.GE):
-            columns = [chosen.column for chosen in self._chosen]
-            for candidate in semidefinite.squares(self._root, self._goal, columns):
-                self._choose(candidate)
+            for level, offer in list(semidefinite.squares(self.root, self._goal, self._columns)):
+                self._take(level, offer)
             return self._solve()
         return None
 
-    def _choose(self, candidate: Candidate) -> None:
-        poly = candidate.level.take(candidate)
-        if self._strict and candidate.is_strict():
+    def _take(self, level: Level, offer: Offer) -> None:
+        poly, entry = level.take(offer), offer.entry
+        if (
+            self._strict
+            and level is self.root
+            and entry.is_strict
+            and self._signs.monomial(offer.factor, strict=True)
+        ):
             poly = {**poly, _MARGIN: -1}
-        self._chosen.append(
-            _Chosen(candidate, linear.Column(poly, candidate.entry.is_equation, candidate.cost))
-        )
+        self._taken.append((level, offer))
+        self._columns.append(linear.Column(poly, entry.is_equation, entry.cost))
 
     def _solve(self) -> Fact | None:
-        goal, columns = self._goal, [chosen.column for chosen in self._chosen]
+        goal, columns, ledger = self._goal, list(self._columns), self.root.ledger
         if self._strict:
-            signs = self._root.scope.context.signs
             goal = {**goal, _MARGIN: -_LEAST_MARGIN}
-            positive = [m for m in self._root.seen if signs.monomial(m, strict=True)]
-            columns += [linear.Column({m: 1, _MARGIN: -1}, False, 1.0) for m in positive]
-        weights = linear.solve(goal, columns, lambda m: m is _MARGIN or self._root.absorbs(m))
+            positive = [monomial for monomial in ledger.seen if self._signs.monomial(monomial, strict=True)]
+            columns += [linear.Column({monomial: 1, _MARGIN: -1}, False, 1) for monomial in positive]
+        weights = linear.solve(
+            goal, columns, lambda monomial: monomial is _MARGIN or ledger.absorbs(monomial)
+        )
         if weights is None:
             return None
-        used = [(self._chosen[k].candidate, weight) for k, weight in weights.items() if k < len(self._chosen)]
-        return combine(self._claim, _parts(self._root, used)[0])
+        used = [(*self._taken[k], weight) for k, weight in weights.items() if k < len(self._taken)]
+        return combine(self._claim, _parts(self.root, used)[0])
 
 
-def _parts(
-    level: Level, used: list[tuple[Candidate, Rational]]
-) -> tuple[list[tuple[Term, list[Fact]]], Poly]:
+def _weights(root: Level, goal: Poly) -> Iterator[Entry]:
+    """The goal's coefficients of the form 1 - alpha, by which facts may have to be multiplied."""
+    coefficients: dict[Monomial, Poly] = {}
+    for monomial, coefficient in goal.items():
+        if principal := tuple(factor for factor in monomial if factor[0] in root.ledger.principal(monomial)):
+            coefficients.setdefault(principal, {})[merge(monomial, inverse(principal))] = coefficient
+    weights = [content(root.scope.context, poly)[1] for poly in coefficients.values() if len(poly) == 2]
+    for term, poly in {term_of(p): p for weight in weights for p in (weight, scale(weight, -1))}.items():
+        if fact := root.scope.establish(le(0, term)):
+            yield Entry((fact,), poly)
+
+
+def _parts(level: Level, used: list[tuple[Level, Offer, Rational]]) -> tuple[Parts, Poly]:
     """The parts of a combination at this level, and their total."""
-    parts = []
+    parts: Parts = []
     total: Poly = {}
-    for candidate, weight in used:
-        if candidate.level is level:
-            parts.append((weight * candidate.multiplier(), list(candidate.entry.facts)))
-            accumulate(total, candidate.poly, weight)
+    for place, offer, weight in used:
+        if place is level:
+            parts.append((weight * monomial_term(offer.factor), list(offer.entry.facts)))
+            accumulate(total, offer.poly, weight)
     for child in level.children.values():
         inner_parts, inner_total = _parts(child, used)
         if inner_total:
-            t, low, high = child.range
             parts.append(
-                (number(1), [summed(t, low, high, combine(le(0, term_of(inner_total)), inner_parts))])
+                (number(1), [summed(*child.range, combine(le(0, term_of(inner_total)), inner_parts))])
             )
             accumulate(total, child.lifted(inner_total))
     return parts, total

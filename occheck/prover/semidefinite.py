@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from occheck.kernel.polynomial import Monomial, Poly
-from occheck.prover.level import Candidate, Entry, Level
+from occheck.prover.ledger import Entry, Offer
+from occheck.prover.level import Level
 from occheck.prover.linear import Column
 from occheck.prover.squares import Root, nonnegative_square, roots
 from occheck.terms import Op, Term, make
@@ -28,7 +29,7 @@ class _Block(NamedTuple):
     basis: list[Root]
 
 
-def squares(root: Level, goal: Poly, columns: Sequence[Column]) -> Iterator[Candidate]:
+def squares(root: Level, goal: Poly, columns: Sequence[Column]) -> Iterator[tuple[Level, Offer]]:
     blocks = [block for level in root.family() for block in _blocks(level)]
     matrices = _solve(root, goal, columns, blocks) if blocks else None
     for (level, basis), matrix in zip(blocks, matrices or (), strict=False):
@@ -37,7 +38,7 @@ def squares(root: Level, goal: Poly, columns: Sequence[Column]) -> Iterator[Cand
                 make(Op.ADD, *[w * r.term() for w, r in zip(weights, basis, strict=True) if w])
             )
             poly = level.scope.context.poly(slack(fact.claim))
-            yield Candidate(level, Entry((fact,), poly, False, False), (), poly)
+            yield level, Offer(Entry((fact,), poly), (), poly)
 
 
 def _product(level: Level, a: Root, b: Root) -> Poly:
@@ -48,7 +49,7 @@ def _product(level: Level, a: Root, b: Root) -> Poly:
 def _blocks(level: Level) -> Iterator[_Block]:
     """The roots of spare monomials, grouped by the cross terms that the search has met."""
     context = level.scope.context
-    found = [root for monomial in level.spare for root in roots(context, monomial)]
+    found = [root for monomial in level.ledger.spare for root in roots(context, monomial)]
     for kind in ([r for r in found if r.direction is not None], [r for r in found if r.direction is None]):
         left = kind[:MOST_ROOTS]
         while left:
@@ -56,7 +57,7 @@ def _blocks(level: Level) -> Iterator[_Block]:
             for member in basis:
                 for other in list(left):
                     if len(basis) < LARGEST_BLOCK and all(
-                        m in level.seen for m in _product(level, member, other)
+                        m in level.ledger.seen for m in _product(level, member, other)
                     ):
                         left.remove(other)
                         basis.append(other)
@@ -84,7 +85,7 @@ def _solve(
                 polys.append((poly, 1.0 if a is b else 2**0.5))
                 costs.append(float(a is b))
     monomials: dict[Monomial, None] = {m: None for poly in (goal, *(p for p, _ in polys)) for m in poly}
-    rows = {m: row for row, m in enumerate(sorted(monomials, key=root.absorbs))}
+    rows = {m: row for row, m in enumerate(sorted(monomials, key=root.ledger.absorbs))}
     entries = [
         (float(c) * weight, rows[m], k) for k, (poly, weight) in enumerate(polys) for m, c in poly.items()
     ]
@@ -94,7 +95,7 @@ def _solve(
         (values, (at_rows, at_columns)), shape=(len(rows) + len(polys) - free, len(polys))
     )
     right = np.array([float(goal.get(m, 0)) for m in rows] + [0.0] * (len(polys) - free))
-    exact = sum(not root.absorbs(m) for m in rows)
+    exact = sum(not root.ledger.absorbs(m) for m in rows)
     cones = [clarabel.ZeroConeT(exact), clarabel.NonnegativeConeT(len(rows) - exact + len(signed) - free)]
     cones += [clarabel.PSDTriangleConeT(len(block.basis)) for block in blocks]
     settings = clarabel.DefaultSettings()

@@ -100,7 +100,7 @@ def completions(level: Level, cross: Monomial, positive: bool) -> Iterator[Fact]
     """Squares of two terms that have this cross term, and at least one end that the goal has to spare."""
     context = level.scope.context
     compound = any(atom.op is Op.NORM and atom.args[1].op is Op.ADD for atom, _ in cross)
-    for spare in list(level.spare)[
+    for spare in list(level.ledger.spare)[
         : MOST_SPARE if any(atom.op is Op.INNER for atom, _ in cross) else MOST_SPARE // 3
     ]:
         if spare == cross or not level.pool.first_time("square", cross, positive, spare):
@@ -109,7 +109,7 @@ def completions(level: Level, cross: Monomial, positive: bool) -> Iterator[Fact]
             if other := _partner(context, cross, root):
                 length = ((norm(other.direction), 2),) if other.direction else ()
                 end = merge(merge(other.scale, other.scale), length)
-                if end in level.seen or compound or (other.direction and level.budget.thorough):
+                if end in level.ledger.seen or compound or (other.direction and level.budget.thorough):
                     for weight in _WEIGHTS:
                         yield nonnegative_square(
                             root.term() + (weight if positive else -weight) * other.term()

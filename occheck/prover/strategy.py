@@ -11,7 +11,7 @@ from functools import lru_cache
 from occheck.kernel import Proof, Rejected, check
 from occheck.kernel.definedness import definedness
 from occheck.prover import invariants, tactics
-from occheck.prover.fact import Fact, given
+from occheck.prover.fact import PREMISE, Fact, given
 from occheck.prover.pool import written
 from occheck.prover.premises import Premise
 from occheck.prover.rules import Rule
@@ -72,7 +72,7 @@ def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tac
     modes, quick = problem.modes, tactics.directly(LEAN, QUICK)
 
     def from_premises(scope: Scope, claim: Term) -> Fact | None:
-        bounds = [name for rule in scope.rules for name in rule.names if name.startswith(("step ", "line "))]
+        bounds = [name for rule in scope.rules for name in rule.names if name.startswith((PREMISE, "line "))]
         return tactics.combination(replace(scope, only=list(filter(scope.allows, bounds))), claim, LEAN)
 
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search

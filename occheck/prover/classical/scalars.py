@@ -1,0 +1,63 @@
+"""Inequalities between numbers: squares, absolute values, roots, exponentials and logarithms."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import combinations, permutations
+from math import ceil, floor
+
+from occheck.kernel.constants import enclosure
+from occheck.prover.fact import Facts, evident, law, named
+from occheck.prover.pool import MOST_OF_A_KIND, Pool
+from occheck.prover.scope import Scope
+from occheck.prover.squares import nonnegative_square
+from occheck.terms import Op, Sort, number
+from occheck.terms.build import le, sqrt
+
+_PRECISION = 10**4
+
+
+def written_squares(scope: Scope, pool: Pool) -> Facts:
+    """What is nonnegative as the text has it, before it is multiplied out."""
+    for text in [text for text in pool.texts if pool.first_time("written", text)]:
+        is_sum = text.op is Op.SUM and text.sort is Sort.SCALAR and scope.context.signs.nonnegative(text)
+        if is_sum or (text.op is Op.POW and text.args[1] is number(2)):
+            yield evident(le(0, text))
+        elif text.op is Op.NORM:
+            yield nonnegative_square(text)
+    for atom in pool.of(Op.ABS):
+        if pool.first_time("sign", atom):
+            yield from (evident(le(side, atom)) for side in (atom.args[0], -atom.args[0]))
+
+
+def roots(scope: Scope, pool: Pool) -> Facts:
+    radicals = list(pool.radicals)[:MOST_OF_A_KIND]
+    for a, b in permutations([number(1), *radicals], 2):
+        if pool.first_time("roots", a, b) and scope.context.evident(le(a, b)):
+            yield scope.apply(law("comparing squares", a=sqrt(a), b=sqrt(b)))
+    for a, b in combinations(radicals, 2):
+        if pool.first_time("means", a, b):
+            yield nonnegative_square(sqrt(a) - sqrt(b))
+    for atom in list(pool.denominators):
+        if pool.first_time("reciprocal", atom):
+            yield scope.apply(law("reciprocal", a=atom))
+    for constant in (*map(sqrt, radicals), *pool.of(Op.LOG), *pool.of(Op.EXP)):
+        if not pool.points and pool.first_time("constant", constant) and (ends := enclosure(constant)):
+            yield evident(le(Fraction(floor(ends[0] * _PRECISION), _PRECISION), constant))
+            yield evident(le(constant, Fraction(ceil(ends[1] * _PRECISION), _PRECISION)))
+
+
+def exponentials(scope: Scope, pool: Pool) -> Facts:
+    """1 + a <= exp(a) gives every tangent of exp and of log, for the right choice of a."""
+    powers = list(pool.exponents)[:MOST_OF_A_KIND]
+    found = dict.fromkeys([*pool.of(Op.LOG), *[text for text in pool.texts if text.op is Op.LOG]])
+    logs = [each for each in found if scope.context.signs.positive(each.args[0])][:MOST_OF_A_KIND]
+    arguments = [*powers, *logs, *[a - b for a, b in combinations([*powers, *logs], 2)]]
+    arguments += [a + b for a, b in combinations(logs, 2)]
+    for a in (side for argument in arguments for side in (argument, -argument)):
+        if pool.first_time("exp", a):
+            yield law("tangent of exp", a=a).named("tangent of exp")
+    for a in powers:
+        if pool.first_time("second order", a):
+            for name in ("exp below zero", "exp below one"):
+                yield named(scope.apply(law(name, a=a)), "second-order bound on exp")
