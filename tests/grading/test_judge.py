@@ -206,9 +206,9 @@ def test_the_feedback_on_a_leap_names_no_missing_fact(judge):
 
 
 def test_an_assignment_sets_its_step_size(judge):
-    submission = "By convexity, " + hence(ROUND, THEOREM)
-    assert outcome(judge(submission)) == ("complete", 15)
-    assert outcome(judge(submission, "% occheck: allow 1 fact\n" + DESCENT)) == ("incomplete", 2)
+    submission = hence(CONVEXITY, THEOREM)
+    assert outcome(judge(submission)) == ("incomplete", 1)
+    assert outcome(judge(submission, "% occheck: allow 3 facts\n" + DESCENT)) == ("complete", 15)
 
 
 def test_a_lemma_with_no_proof_may_be_quoted(judge):

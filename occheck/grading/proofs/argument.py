@@ -106,6 +106,9 @@ class Argument:
             line.is_doubted = not line.is_false and not evidence.standing
         if is_carried and (not line.is_false or _owes(line, Standing.FALSE, Standing.ASSUMED)):
             return
+        if line.inference and not line.result and self.gauge.may_add_up(line.inference, sound):
+            cause = "it is true, but no way was found to get it from the lines before it"
+            line.result = Result(step, Verdict.UNCHECKED, cause=cause)
         if not line.is_false:
             is_leap = line.result is None or self.gauge.comes_from_nowhere(line.statement, self.lines)
             line.fail(Standing.LEAP if is_leap else Standing.UNDECIDED)

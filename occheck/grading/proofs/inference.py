@@ -84,6 +84,10 @@ class Setting:
         """Whether it is an equation that tells the prover nothing."""
         return claim.op is Op.EQ and len(self.sides(claim)) == 1
 
+    def is_one_round(self, claim: Term) -> bool:
+        """Whether it compares one round with the next, with the update written out."""
+        return self.shapes.links_rounds(claim) and halfway_points(self.hypotheses).isdisjoint(claim.symbols)
+
     def by_algebra(
         self, goal: Statement, premises: Sequence[Statement], *facts: str, depth: Depth = Depth.BRIEF
     ) -> Inference | None:
@@ -158,10 +162,7 @@ class _Question:
 
     def _shows_round(self, found: _Finding, used: Sequence[Statement]) -> bool:
         """Whether it adds up a line that has one round's update written out."""
-        shapes, halfway = self.setting.shapes, halfway_points(self.setting.hypotheses)
-        has_round = any(
-            shapes.links_rounds(line.claim) and halfway.isdisjoint(line.claim.symbols) for line in used
-        )
+        has_round = any(self.setting.is_one_round(line.claim) for line in used)
         return has_round and found.sums and PROJECTION not in found.facts
 
     def _hides_induction(self, found: _Finding, used: Sequence[Statement]) -> bool:

@@ -52,6 +52,13 @@ class Gauge:
         had = self._ideas(sound)
         return not had.isdisjoint(found.facts) and self.fits(sorted({*found.facts} - had))
 
+    def may_add_up(self, found: Inference, sound: Sequence[Line]) -> bool:
+        """Whether all that it lacks is a single round that is there, but that the prover made no use of."""
+        has_round = any(self.setting.is_one_round(line.statement.claim) for line in sound)
+        return (
+            has_round and UNROLLING in found.facts and self.fits([f for f in found.facts if f != UNROLLING])
+        )
+
     def skips_work(self, statement: Statement, sound: Sequence[Line]) -> bool:
         """Whether it is a line of the reference proof, and too many of the facts behind that are missing."""
         if self._is_goal(statement) and not premises_for(self.setting, statement, sound):
