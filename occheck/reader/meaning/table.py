@@ -19,7 +19,6 @@ LISTED = "#k"  # the index that a list such as f_1, ..., f_T is given
 # What letters usually stand for. These decide only where nothing else does.
 ROUND_LETTERS = {"t", "s", "\\tau", "T"}
 COORDINATE_LETTERS = {"i", "j", "a"}
-DIMENSION_LETTERS = {"d", "n", "N", "K", "m", "p"}
 STEP_LETTERS = commands("eta alpha gamma lambda beta mu sigma epsilon varepsilon rho kappa")
 FUNCTION_LETTERS = {*"fghFRr", *commands("ell phi varphi psi Phi Psi")}
 _VECTOR_LETTERS = {*"xyzuvwgpq", *commands("theta omega nabla xi")}
