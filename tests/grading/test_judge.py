@@ -206,9 +206,12 @@ def test_the_feedback_on_a_leap_names_no_missing_fact(judge):
 
 
 def test_an_assignment_sets_its_step_size(judge):
-    submission = hence(CONVEXITY, THEOREM)
-    assert outcome(judge(submission)) == ("incomplete", 1)
-    assert outcome(judge(submission, "% occheck: allow 3 facts\n" + DESCENT)) == ("complete", 15)
+    """The line takes convexity and the bound on the gradient at once."""
+    both = r"\[ f_t(x_t) - f_t(u) + \|g_t\|^2 \le \langle g_t, x_t - u \rangle + G^2 \]"
+    submission = "By convexity, " + hence(both)
+    one_fact = "% occheck: allow 1 fact\n" + DESCENT
+    assert judge(submission).remarks[0].standing is Standing.JUSTIFIED
+    assert judge(submission, one_fact).remarks[0].standing is Standing.LEAP
 
 
 def test_a_lemma_with_no_proof_may_be_quoted(judge):
