@@ -80,10 +80,11 @@ class Level:
         for level in self.lineage():
             if entry.is_equation:
                 level.demand(poly)
-            overshoots = entry.is_equation or self.budget.thorough
-            level.demand(
-                {m: c for m, c in poly.items() if overshoots or (m, c > 0) not in level.ledger.demands}, -1
-            )
+            ledger, is_exact = level.ledger, not (entry.is_equation or self.budget.thorough)
+            served = [
+                m for m, c in poly.items() if (m, c > 0) in ledger.demands and ledger.must_cancel(m, c > 0)
+            ]
+            level.demand({m: c for m, c in poly.items() if not (is_exact and m in served)}, -1)
             poly = level.lifted(poly)
         return poly
 
@@ -152,7 +153,7 @@ class Level:
                 self.add(fact)
 
     def _admits(self, values: Values) -> bool:
-        """Rounds that the goal names come first, their neighbours next, and any others last."""
+        """Rounds that the goal names come first, their neighbours next, and others only in a thorough search."""
         if not self._has_work():
             return False
         if self.parent and not any(self.range.variable.value in value.symbols for value in values.values()):
@@ -160,7 +161,8 @@ class Level:
         canonical = self.scope.context.canonical
         others = [value for value in values.values() if value.sort is Sort.INDEX and value not in self._named]
         near = all(canonical(k + 1) in self._named or canonical(k - 1) in self._named for k in others)
-        return not others or self.ledger.round > (1 if near else 2) + bool(self.children)
+        is_due = self.ledger.round > (1 if near else 2) + bool(self.children)
+        return not others or (is_due and (near or self.budget.thorough))
 
     def _supply(self, wanted: Monomial, positive: bool) -> None:
         """Add the facts that are made to measure for this monomial."""

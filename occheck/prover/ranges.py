@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from occheck.kernel.context import Context
-from occheck.kernel.polynomial import Monomial, Poly, leading, merge, monomial_term
+from occheck.kernel.polynomial import Monomial, Poly, accumulate, leading, merge, monomial_term
 from occheck.terms import Op, Sort, Term, fresh, lam, number
 from occheck.terms.build import DIMENSION
 from occheck.terms.term import remembered
@@ -48,6 +48,16 @@ def summands(context: Context, monomial: Monomial, over: Range) -> Iterator[Poly
             )
     if len(horizon) == 1 and dict(monomial).get(horizon[0], 0) >= 1:
         yield {merge(monomial, ((horizon[0], -1),)): 1}
+
+
+def opened(context: Context, poly: Poly, over: Range) -> Poly:
+    """The summand of the polynomial's sums over about this range."""
+    total: Poly = {}
+    for monomial, coefficient in poly.items():
+        for whole, summand in sums_in(monomial):
+            if _horizon(context, whole.args[1]) == _horizon(context, over.high):
+                accumulate(total, context.poly(summand(over.variable)), coefficient)
+    return total
 
 
 def _horizon(context: Context, high: Term) -> list[Term]:

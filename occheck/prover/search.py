@@ -16,8 +16,8 @@ from occheck.kernel.polynomial import (
     term_of,
 )
 from occheck.kernel.scalars import content
-from occheck.prover import linear, semidefinite, squares
-from occheck.prover.fact import Fact, combine, summed
+from occheck.prover import linear, ranges, semidefinite, squares
+from occheck.prover.fact import Fact, combine, law, summed
 from occheck.prover.ledger import Entry, Offer
 from occheck.prover.level import LAST_ADMISSION, Level
 from occheck.prover.scope import Scope
@@ -51,6 +51,8 @@ class _Search:
         self.root = Level(scope, budget, [claim, *scope.hints], claim.op)
         self.root.demand(self._goal)
         self.root.weights += _weights(self.root, self._goal)
+        for child in self.root.children.values():
+            child.weights += _weights(child, ranges.opened(child.scope.context, self._goal, child.range))
         for square in squares.completed(scope.context, self._goal) if claim.op is not Op.EQ else ():
             self.root.add(square)
 
@@ -98,15 +100,17 @@ class _Search:
         return combine(self._claim, _parts(self.root, used)[0])
 
 
-def _weights(root: Level, goal: Poly) -> Iterator[Entry]:
-    """The goal's coefficients of the form 1 - alpha, by which facts may have to be multiplied."""
+def _weights(level: Level, goal: Poly) -> Iterator[Entry]:
+    """The goal's coefficients such as 1 - alpha or sqrt(t) - sqrt(t - 1), by which facts may have to be multiplied."""
     coefficients: dict[Monomial, Poly] = {}
     for monomial, coefficient in goal.items():
-        if principal := tuple(factor for factor in monomial if factor[0] in root.ledger.principal(monomial)):
+        if principal := tuple(factor for factor in monomial if factor[0] in level.ledger.principal(monomial)):
             coefficients.setdefault(principal, {})[merge(monomial, inverse(principal))] = coefficient
-    weights = [content(root.scope.context, poly)[1] for poly in coefficients.values() if len(poly) == 2]
+    weights = [content(level.scope.context, poly)[1] for poly in coefficients.values() if len(poly) == 2]
     for term, poly in {term_of(p): p for weight in weights for p in (weight, scale(weight, -1))}.items():
-        if fact := root.scope.establish(le(0, term)):
+        a, b = (term_of({m: sign * c for m, c in poly.items() if sign * c > 0}) for sign in (-1, 1))
+        by_squares = law("comparing squares", a=a, b=b)
+        if fact := level.scope.establish(le(0, term)) or level.scope.apply(by_squares):
             yield Entry((fact,), poly)
 
 
