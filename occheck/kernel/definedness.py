@@ -34,6 +34,7 @@ class _Place(NamedTuple):
     guards: tuple[Term, ...] = ()
     unfolding: tuple[Symbol, ...] = ()
     is_evaluated: bool = True  # false under a quantifier that may range over more than is ever used
+    is_differentiated: bool = False
 
     def where(self, *guards: Term) -> _Place:
         return self._replace(guards=(*self.guards, *guards))
@@ -100,7 +101,7 @@ class Definedness:
                 continue
             x, body = opened(arg, self._symbols, whole, *place.bound)
             if term.op in (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE):
-                yield from self._visit(arg(term.args[1]), place, whole)
+                yield from self._visit(arg(term.args[1]), place._replace(is_differentiated=True), whole)
                 if term.op is Op.HESSIAN or not self._said_smooth.issuperset(
                     s for s in arg.symbols if s.params
                 ):
@@ -165,7 +166,7 @@ def _parts(term: Term, place: _Place) -> Iterator[tuple[Term, _Place]]:
     for position, arg in enumerate(term.args[0].args if term.op is Op.EXISTS else term.args):
         if term.op in (Op.AND, Op.IMPLIES):
             yield arg, place.where(*term.args[:position])
-        elif term.op is Op.MUL and arg.op is Op.LOG:  # 0 log 0 = 0
+        elif term.op is Op.MUL and arg.op is Op.LOG and not place.is_differentiated:  # 0 log 0 = 0
             inside = list(arg.subterms())
             yield arg, place.where(*[make(Op.NE, p, 0) for p in term.args if p in inside[1:] and p.symbols])
         elif term.op is not Op.EXISTS or arg.op is not Op.LAMBDA:

@@ -117,8 +117,8 @@ class Level:
         for variant in variants.of(self.scope, self.pool, fact, poly):
             self.add(variant)
             if self.parent and self.range.high is not DIMENSION and squares.is_square(variant):
-                last = lam(self.range.variable, variant.claim)(self.range.high)  # what telescoping leaves
-                self.parent.add(evident(last))
+                for end in (self.range.high, self.range.high + 1):  # what telescoping leaves
+                    self.parent.add(evident(lam(self.range.variable, variant.claim)(end)))
 
     def _allow(self, share: float) -> None:
         self._floor = max(0, self.meter.left - self.budget.work * share)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -81,7 +81,13 @@ class Setting:
         self.facts.append(fact)
         if is_side_condition(fact.claim):
             self.known.append(fact._replace(names=()))
-            self.known.sort(key=lambda known: _complexity(known.claim, self.defined))
+            self.known.sort(key=lambda known: self.complexity(known.claim))
+
+    def complexity(self, claim: Term) -> tuple[bool, bool, int]:
+        """Plain signs come first, since the normal forms of the other claims depend on them."""
+        has_formula = any(symbol in self.defined and symbol.sort is Sort.SCALAR for symbol in claim.symbols)
+        is_sign = claim.op in RELATIONS and any(arg.op is Op.NUMBER for arg in claim.args)
+        return has_formula, not is_sign, sum(1 for _ in claim.subterms())
 
     def rewrites(self, mode: Mode) -> list[Fact]:
         unfolded = [d.fact for d in self.recurrences if mode is Mode.UNFOLDED and d.conditions]
@@ -167,16 +173,6 @@ def _is_plain(term: Term) -> bool:
 def _is_bound(claim: Term) -> bool:
     """Whether using the hypothesis counts as using a fact; properties count by what is derived from them."""
     return any(conclusion.op in RELATIONS for _, _, conclusion in clauses(claim))
-
-
-def _complexity(claim: Term, defined: Collection[Symbol]) -> tuple[bool, bool, int]:
-    """Plain signs come first, since the normal forms of the other claims depend on them."""
-    is_sign = claim.op in RELATIONS and any(arg.op is Op.NUMBER for arg in claim.args)
-    return (
-        any(symbol in defined and symbol.sort is Sort.SCALAR for symbol in claim.symbols),
-        not is_sign,
-        sum(1 for _ in claim.subterms()),
-    )
 
 
 def definition_in(hypothesis: Hypothesis) -> Definition | None:

@@ -138,7 +138,11 @@ class _Problem:
         setting = self._setting
         scope = setting.scope(mode)
         needed = definedness(setting.hypotheses).of(self._claim).assumable
-        conditions = [given(c) for c in needed if c not in scope.facts and not scope.context.evident(c)]
+        conditions = [
+            given(c)
+            for c in sorted(needed, key=setting.complexity)
+            if c not in scope.facts and not scope.context.evident(c)
+        ]
         signs = [
             fact for fact in conditions if not any(part.op in _EXTREMAL for part in fact.claim.subterms())
         ]

@@ -29,6 +29,8 @@ def of(scope: Scope, pool: Pool, fact: Fact, poly: Poly) -> Iterator[Fact]:
             yield nonnegative_square(part.args[1])
         elif part.op is Op.GRADIENT and len(context.poly(part)) > 1 and pool.first_time("written", part):
             yield nonnegative_square(part)
+        elif part.op is Op.INNER and part.args[0].op is Op.GRADIENT and pool.first_time("written", part):
+            yield nonnegative_square(part.args[1])  # the distance that telescopes
     for monomial in poly:
         for atom, _ in monomial:
             if atom.op is Op.ABS and pool.first_time("sign", atom):

@@ -1,0 +1,81 @@
+"""Each kind of reasoning, on a true step that must be proved and a near miss that must not be."""
+
+import pytest
+
+from occheck.prover import Effort, Premise, contradiction, prove
+from occheck.reader import read_text
+
+VECTORS = r"Let $a, b \in \mathbb{R}^d$ and let $\lambda > 0$."
+NUMBERS = r"Let $T \ge 1$ be an integer, and let $c_1, \dots, c_{T+1}$ be real numbers."
+SET = r"Let $K \subseteq \mathbb{R}^d$ be a nonempty closed convex set, and let $u \in K$."
+LOSSES = r"Let $T \ge 1$. Let $f_1, \dots, f_T$ be convex and differentiable on $\mathbb{R}^d$."
+DESCENT = (
+    SET
+    + LOSSES
+    + r"Let $\eta > 0$ and $w_1 \in K$."
+    + r" Define $g_t := \nabla f_t(w_t)$ and $w_{t+1} := \Pi_K(w_t - \eta g_t)$."
+)
+LEADER = SET + LOSSES + r"Let $w_1 \in K$ and $w_{t+1} \in \arg\min_{w \in K} \sum_{s=1}^t f_s(w)$."
+SMOOTH = r"Let $L > 0$. Let $f$ be convex and $L$-smooth on $\mathbb{R}^d$, and let $x, y \in \mathbb{R}^d$."
+ENTROPY = (
+    r"Define $R(w) := \sum_{i=1}^d (w_i \log w_i)$. Let $x \in \mathbb{R}^d$."
+    r" Let $p$ be a point of the probability simplex with $p_i > 0$ for all $i$."
+)
+REGRET = r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \frac{\|w_1 - u\|^2}{2\eta} + @ \eta \sum_{t=1}^T \|g_t\|^2"
+
+
+def last_reading(setting, claim):
+    return read_text(rf"{setting} Then \[ {claim} \]").steps[-1].readings[0]
+
+
+@pytest.mark.parametrize(
+    ("setting", "claim", "true", "false"),
+    [
+        (VECTORS, r"\langle a, b \rangle \le \lambda \|a\|_2^2 + \frac{\|b\|_2^2}{@ \lambda}", "4", "5"),
+        (VECTORS, r"\langle a, b \rangle \le \|a\|_1 \|b\|_@", r"\infty", r"\infty / 2"),
+        (VECTORS, r"\|a + b\|_1 \le \|a\|_1 @ \|b\|_1", "+", "-"),
+        (NUMBERS, r"(\sum_{t=1}^T c_t)^2 \le @ \sum_{t=1}^T c_t^2", "T", "2"),
+        (NUMBERS, r"\sum_{t=1}^T \frac{1}{t} \le @ + \log T", "1", "0.9"),
+        (NUMBERS, r"\sum_{t=1}^T \frac{1}{t (t + 1)} \le 1 - \frac{@}{T + 1}", "1", "2"),
+        (DESCENT, r"\|w_{t+1} - w_t\|_2 \le @ \eta \|g_t\|_2", "", "0.9"),
+        (DESCENT, REGRET, "0.5", "0.49"),
+        (LEADER, r"\sum_{t=1}^T f_t(w_{@}) \le \sum_{t=1}^T f_t(u)", "t+1", "t"),
+        (SMOOTH, r"f(x - \frac{1}{L} \nabla f(x)) \le f(x) - \frac{@}{L} \|\nabla f(x)\|_2^2", "0.5", "0.6"),
+        (
+            SMOOTH,
+            r"\|\nabla f(x) - \nabla f(y)\|_2^2 \le @ L \langle \nabla f(x) - \nabla f(y), x - y \rangle",
+            "",
+            "0.9",
+        ),
+        (ENTROPY, r"\langle \nabla^2 R(p) x, x \rangle \ge @ \|x\|_1^2", "", "1.1"),
+    ],
+)
+def test_a_true_step_is_proved_and_its_near_miss_is_not(setting, claim, true, false):
+    assert prove(last_reading(setting, claim.replace("@", true)))
+    assert not prove(last_reading(setting, claim.replace("@", false)), effort=Effort.QUICK)
+
+
+def test_a_proof_names_its_facts_and_can_be_denied_them():
+    reading = last_reading(DESCENT, REGRET.replace("@", "0.5"))
+    assert set(prove(reading).facts) == {"convexity", "projection"}
+    assert not prove(reading, only=["convexity"], effort=Effort.QUICK)
+
+
+def test_an_earlier_step_is_used_at_other_rounds_and_summed():
+    each = last_reading(DESCENT, r"f_t(w_t) - f_t(u) \le \langle g_t, w_t - u \rangle")
+    whole = last_reading(
+        DESCENT, r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \sum_{t=1}^T \langle g_t, w_t - u \rangle"
+    )
+    found = prove(whole, [Premise("each", each, prove(each).proof)], only=[])
+    assert (found.premises, found.proof.lemmas) == (("each",), ("each",))
+
+
+def test_a_step_taken_on_trust_shows_among_the_hypotheses():
+    slip = Premise("slip", last_reading(VECTORS, r"\|a\|_2 \le 1"), None)
+    assert slip.trusted in prove(last_reading(VECTORS, r"\|a\|_2^2 \le 1"), [slip]).proof.hypotheses
+
+
+def test_contradictory_hypotheses_are_found():
+    clashing = last_reading(r"Let $\lambda > 2$. Assume that $\lambda^2 \le 1$.", r"\lambda \le 7")
+    assert len(contradiction(clashing.hypotheses)) == 2
+    assert not contradiction(last_reading(VECTORS, r"\lambda \le 7").hypotheses)
