@@ -182,7 +182,9 @@ def _needs(term: Term) -> list[Term]:
             return [] if exponent.sort is Sort.INDEX else [le(0, base)]
         if base.op is not Op.NUMBER or base.value <= 0:
             whole = exponent.sort is Sort.INDEX
-            return [le(0, base)] * (not whole) + [make(Op.NE, base, 0)] * (exponent.value < 0)
+            is_root = base.op is Op.POW and base.args[1].op is Op.NUMBER and base.args[1].value > 0
+            nonzero = make(Op.NE, base.args[0] if is_root else base, 0)
+            return [le(0, base)] * (not whole) + [nonzero] * (exponent.value < 0)
     if term.op in EXTREMA:
         return [make(Op.EXISTS, term)]
     if term.op is Op.ARGMIN:

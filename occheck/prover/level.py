@@ -222,6 +222,6 @@ class Level:
         texts = [text.args[2](t) for text in ranges.written_sums(self, high)]
         child = Level(self.scope.supposing(between(low, t, high)), self.budget, texts, Op.LE, self)
         child.range = Range(t, low, high)
-        child.pool.indices[t] = None
+        child.pool.indices[t], child.pool.own_index = None, t
         child.ledger.enter((), {(): 1})  # so that any nonnegative monomial can be summed
         return child

@@ -56,6 +56,7 @@ class Pool:
         self.points: dict[Term, None] = {}
         self.arguments: dict[Term, None] = {}  # the points at which some function is evaluated
         self.indices: dict[Term, None] = {}
+        self.own_index: Term | None = None  # inside a sum
         self.exponents: dict[Term, None] = {}  # each a such that exp(a) is a factor of some monomial
         self.unsquared: dict[Term, None] = {}  # norms to an odd power
         self.squared: dict[Term, None] = {}  # sums and inner products to a higher power than the first
@@ -138,6 +139,8 @@ class Pool:
             starts: list[Values] = [{}]
         else:
             starts, partial = self._matches(rule, [anchor]), []
+            if starts and self.own_index and rule.variables and rule.variables[0].sort is Sort.INDEX:
+                starts.append({rule.variables[0]: self.own_index})  # this round's point may not be named
         found = (values for start in starts for values in self._completed(rule, patterns, start, partial))
         new = (v for v in found if admits(v) and self.first_time(rule, *[v[x] for x in rule.variables]))
         yield from islice(new, MOST_INSTANCES)
