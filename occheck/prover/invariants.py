@@ -20,18 +20,20 @@ from occheck.prover.fact import (
     suppose,
     using,
 )
+from occheck.prover.pool import is_parameter
 from occheck.prover.rules import Rule, Values, split
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
 from occheck.prover.tactics import decompose, directly
 from occheck.prover.work import LEAN, QUICK
 from occheck.terms import EXTREMA, Op, Sort, Term, fresh, make, number, opened, substitute
-from occheck.terms.build import TRUE, ZERO, both, clauses, eq, le, member, slack
+from occheck.terms.build import TRUE, ZERO, both, clauses, eq, forall, le, lt, member, slack
 
 
 def add_to(setting: Setting) -> None:
     for derive in (
         _definedness,
+        _step_sizes,
         _two_values,
         _projections,
         _minimisers,
@@ -65,6 +67,15 @@ def _definedness(setting: Setting) -> None:
     for claim in needed:
         if context and not context.evident(claim):
             setting.learn(given(claim))
+
+
+def _step_sizes(setting: Setting) -> None:
+    for definition in setting.definitions:
+        if definition.left.sort is Sort.SCALAR and definition.right.args and is_parameter(definition.right):
+            positive = forall(definition.variables, both(*definition.conditions), lt(0, definition.left))
+            if fact := setting.settled(Mode.FOLDED, setting.scope(Mode.FOLDED).establish(positive)):
+                setting.step_sizes.append(definition)
+                setting.learn(fact)
 
 
 def _two_values(setting: Setting) -> None:

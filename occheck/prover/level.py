@@ -109,7 +109,7 @@ class Level:
         poly = self.scope.context.poly(slack(fact.claim)) if self.scope.allows(*fact.names) else {}
         if not self.ledger.enter((fact,), poly, is_equation=is_equation):
             return
-        if is_equation and len(poly) == 2 and () in poly:  # such as the total of a distribution
+        if is_equation and len(poly.keys() - {()}) == 1:  # a distribution's total, or a gradient that is 0
             self.pool.add_monomial(leading(poly))
         if sort is Sort.VECTOR and not self._equations_only:
             for direction in by_direction(poly):

@@ -34,6 +34,7 @@ class Mode(Enum):
     UNFOLDED = "rewritten one round back, which suits a step about one round"
     FOLDED = "kept as a fact, so that sums over the rounds telescope"
     SOLVED = "rewritten to its closed form"
+    GENERAL = "kept as a fact, and each step size is any positive number, whatever its formula"
 
 
 class Definition(NamedTuple):
@@ -54,6 +55,7 @@ class Setting:
     facts: list[Fact] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)  # always rewritten
     recurrences: list[Definition] = field(default_factory=list)
+    step_sizes: list[Definition] = field(default_factory=list)  # the definitions of positive parameters
     closed_forms: list[Fact] = field(default_factory=list)
     _scopes: dict[tuple[object, ...], Scope] = field(default_factory=dict)
 
@@ -92,7 +94,8 @@ class Setting:
     def rewrites(self, mode: Mode) -> list[Fact]:
         unfolded = [d.fact for d in self.recurrences if mode is Mode.UNFOLDED and d.conditions]
         solved = self.closed_forms if mode is Mode.SOLVED else []
-        return [*[d.fact for d in self.definitions], *unfolded, *solved]
+        definitions = [d for d in self.definitions if mode is not Mode.GENERAL or d not in self.step_sizes]
+        return [*[d.fact for d in definitions], *unfolded, *solved]
 
     def depends(self, term: Term, symbol: Symbol) -> bool:
         return symbol in _reachable(term, self.definitions)

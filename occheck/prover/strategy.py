@@ -78,6 +78,8 @@ def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tac
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
     if problem.premises:
         yield Mode.FOLDED, from_premises
+    if problem.has_step_sizes:
+        yield Mode.GENERAL, tactics.directly(LEAN)
     yield modes[0], quick
     if effort is Effort.FULL:
         yield from ((mode, quick) for mode in modes[1:])
@@ -104,6 +106,7 @@ class _Problem:
         self._only = None if only is None else {*only, *self.premises}
         self._scopes: dict[Mode, tuple[Scope, list[Fact]]] = {}
         context = self._setting.scope(Mode.FOLDED).context
+        self.has_step_sizes = bool(self._setting.step_sizes)
         self.modes = [Mode.FOLDED]
         if self._setting.recurrences:
             sums = [part for part in context.canonical(self._claim).subterms() if part.op is Op.SUM]
