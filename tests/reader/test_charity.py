@@ -91,6 +91,8 @@ def test_the_reciprocal_of_the_step_size_before_the_first_is_zero():
         (r"Let $a \in \mathbb{R}$. Assume that $a \ge 1$ or $a \le 0$. Then $a^2 \ge a$.", "alternatives"),
         (r"All losses lie in $[0, 1]$, so $\ell_t^2 \le \ell_t$.", "losses"),
         (r"Let $a, b \in \mathbb{R}$. In the latter case, $|a - b| = b - a$.", "latter"),
+        (LOSSES + UPDATE + r"Then $f_T(x_T) \le f_1(x_3)$.", "enough rounds"),
+        (LOSSES + UPDATE + r"Take $x \in \mathbb{R}^d$. Then $f_1(x) \le f_1(x_1)$.", "outputs"),
         (POINTS + r"Does $\|x\|_1 \le \|x\|_2$ hold?", "asked"),
         (POINTS + r"If $x \perp y$, then $\langle x, y \rangle = 0$.", r"\perp"),
         (r"For conjugate exponents $p, q > 1$ we have $p + q = p q$.", "conjugate"),

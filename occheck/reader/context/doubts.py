@@ -15,6 +15,7 @@ from occheck.reader.context.facts import (
     ordered,
     symbols_of,
 )
+from occheck.reader.context.mismatches import mismatches
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
@@ -64,6 +65,7 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
                 f"the update on line {fact.span.line} may not be the one that ${_written(later)}$ is for",
                 span,
             )
+    yield from (Doubt(cause, span) for cause in mismatches(scope, claim, facts))
     for symbol, index in dict.fromkeys(rounds.outside(claim)):
         yield Doubt(f"nothing is said of ${symbol.name}_{{{latex(index)}}}$", span)
 

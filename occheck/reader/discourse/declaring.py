@@ -51,6 +51,7 @@ def assume(giver: Giver, clause: Clause, chain: Chain) -> None:
     is_narrow = state.is_submission or chain.sign == "\\subseteq" or all(s.sort is Sort.INDEX for s in named)
     for claim in claims:
         about = tuple(symbol for symbol in named if is_narrow and symbol in claim.symbols)
+        about = (sequence,) if sequence else about
         doubt = "" if named else doubt_of(e, chain)
         giver.give(replace(giver.fact(claim, chain.links[0].span), about=about, doubt=doubt))
 

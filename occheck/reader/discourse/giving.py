@@ -143,7 +143,8 @@ class Giver:
         frame = next((frame for frame in reversed(self.state.frames) if frame.block), None)
         if frame is None or frame.block not in (Block.THEOREM, Block.EXAMPLE):
             return []
-        return [f for f in frame.outer.facts if f.head is not None or f.conclusion.op in FUNCTION_PROPERTIES]
+        kept = (Op.EQ, *FUNCTION_PROPERTIES)
+        return [fact for fact in frame.outer.facts if fact.head is not None or fact.conclusion.op in kept]
 
     def not_understood(
         self, chain: Chain, why: object, names: Sequence[str] = (), *, lasting: bool = True
