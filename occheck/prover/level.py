@@ -153,7 +153,7 @@ class Level:
                 self.add(fact)
 
     def _admits(self, values: Values) -> bool:
-        """Rounds that the goal names come first, their neighbours next, and others only in a thorough search."""
+        """The rounds that the goal names come first, their neighbours next, and others rarely."""
         if not self._has_work():
             return False
         if self.parent and not any(self.range.variable.value in value.symbols for value in values.values()):

@@ -101,7 +101,7 @@ class _Search:
 
 
 def _weights(level: Level, goal: Poly) -> Iterator[Entry]:
-    """The goal's coefficients such as 1 - alpha or sqrt(t) - sqrt(t - 1), by which facts may have to be multiplied."""
+    """The goal's coefficients such as 1 - alpha, by which facts may have to be multiplied."""
     coefficients: dict[Monomial, Poly] = {}
     for monomial, coefficient in goal.items():
         if principal := tuple(factor for factor in monomial if factor[0] in level.ledger.principal(monomial)):
