@@ -43,7 +43,7 @@ class AdaGradNorm:
 
     def update(self, gradient):
         self.squares += gradient @ gradient
-        self.w = self.project(self.w - self.diameter / np.sqrt(2 * self.squares) * gradient)
+        self.w = self.project(self.w - self.diameter / np.sqrt(self.squares) * gradient)
 
 
 class Hedge:
