@@ -142,3 +142,19 @@ def test_the_remedies_of_a_steps_doubts_settle_them(text):
 def test_an_aside_is_no_hypothesis(aside):
     (step,) = read(rf"Let $a, b \in \mathbb{{R}}$. {aside} Then $2ab \ge a^2 + b^2$.").steps
     assert (step.readings[0].hypotheses, step.doubts) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        r"Happily, we may treat this one as $\beta$-smooth.",
+        r"Nobody told us, so we guess a smoothness parameter $\beta$.",
+    ],
+)
+def test_a_constant_whose_property_was_not_read_withholds_refutation(said):
+    setting = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex. "
+    update = r" We update by $x_{t+1} = x_t - \frac{1}{\beta} \nabla f(x_t)$. Then $f(x_{t+1}) \le f(x_t)$."
+    assert any(
+        "not among the hypotheses" in doubt.cause for doubt in last_step(setting + said + update).doubts
+    )
+    assert not last_step(setting + r"Suppose $f$ is $\beta$-smooth." + update).doubts

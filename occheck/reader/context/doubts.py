@@ -53,6 +53,8 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         elif has_vectors and _is_idle_constant(scope, symbol, claim, facts):
             yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, _introduction(scope, symbol))
     for symbol in symbols:
+        if (said := scope.table.moduli.get(symbol.name)) and _has_lost_its_function(symbol, symbols, facts):
+            yield Doubt(f"what line {said.line} says of ${symbol.name}$ is not among the hypotheses", said)
         if _is_displaced(scope, symbol):
             yield Doubt(f"${_written(symbol)}$ has since been defined with another kind of argument", span)
     for symbol in rounds.states:
@@ -76,6 +78,14 @@ def _later_step_size(scope: Scope, update: Fact, used: Collection[Symbol]) -> Sy
         return None
     chosen = (fact.defines for fact in scope.live if fact.defines and fact.epoch > update.epoch)
     return next((step for step in chosen if scope.table.is_step_size(step) and step not in used), None)
+
+
+def _has_lost_its_function(modulus: Symbol, symbols: Collection[Symbol], facts: Sequence[Fact]) -> bool:
+    """The step is about some function, and no hypothesis relates the constant to a function or a gradient."""
+    if modulus.params or modulus.sort is not Sort.SCALAR or not any(map(is_function, symbols)):
+        return False
+    bounds = (fact.claim for fact in facts if not fact.defines and modulus in fact.claim.symbols)
+    return not any(symbol.params for claim in bounds for symbol in claim.symbols)
 
 
 def _is_displaced(scope: Scope, symbol: Symbol) -> bool:

@@ -55,6 +55,8 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
         found = [clause for clause in found[:1] if clause.mood is Mood.LET and state.block is Block.THEOREM]
     elif state.block is Block.DEFINITION:
         found = [clause for clause in found if _may_define(state, clause) or _is_remark(sentence, clause)]
+    else:
+        _note_moduli(state, sentence)
     for clause in found:
         clause.chain = clause.chain and normalised(state.scope, clause.chain)
         if ranges.is_quantifier(state, clause, found):
@@ -62,6 +64,14 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]
     for part in _segments([clause for clause in found if clause.mood is not Mood.EACH]):
         _Segment(state, sentence, part, quantifiers).read()
+
+
+def _note_moduli(state: State, sentence: Sentence) -> None:
+    """Whatever the grammar makes of the sentence, these constants are not free."""
+    for found in signals.MODULUS.finditer(sentence.code):
+        constant = sentence.items[int(found[1] or found[2])]
+        for name in letters(constant.node) if isinstance(constant, Chain) else ():
+            state.table.moduli[name] = constant.span
 
 
 def leave_unread(state: State, sentence: Sentence, why: str) -> None:

@@ -82,6 +82,7 @@ class Sentence:
             for at, item in enumerate(self.items)
         ]
         code = re.sub(r"(?<=[a-z]) [-–—]+ (?=[a-z])", " ", " ".join(" ".join(parts).split()))
+        code = re.sub(r"\b(it|that|which) ?' ?s\b", r"\1 is", re.sub(r"\bthey ?' ?re\b", "they are", code))
         return re.sub(rf"\b((?:is|be|are|an?|and) §\d+) (?={_GRADED})", r"\1 - ", code) + " "
 
 

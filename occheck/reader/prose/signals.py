@@ -21,6 +21,12 @@ HEDGED = re.compile(
     r"|except (?:for|when|if|at)(?= ¶)"
     r"|in the (?:first|second|third|former|latter|other)(?= case| ,))\b"
 )
+# It attaches a constant to a property of a function. The group that matches is the constant's place.
+MODULUS = re.compile(
+    r"§(\d+) (?:- )?(?:strongly|smooth|lipschitz|exp concave)"
+    r"|(?:smooth\w*|lipschitz\w*|strong\w* convex\w*)(?: [a-z]+){0,3}"
+    r" (?:constant|parameter|modulus) (?:is )?[§¶](\d+)"
+)
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
 BORROWS = re.compile(
