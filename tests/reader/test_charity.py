@@ -158,3 +158,9 @@ def test_a_constant_whose_property_was_not_read_withholds_refutation(said):
         "not among the hypotheses" in doubt.cause for doubt in last_step(setting + said + update).doubts
     )
     assert not last_step(setting + r"Suppose $f$ is $\beta$-smooth." + update).doubts
+
+
+def test_a_point_defined_long_ago_may_have_been_reused():
+    defined, claim = POINTS + r"Define $z := 2x$.", r" Then $\|z\|_2 \le \|y\|_2$."
+    assert not last_step(defined + claim).doubts
+    assert last_step(defined + "\n\nMuch later.\n" * 60 + claim).doubts

@@ -22,6 +22,8 @@ from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
 from occheck.terms.latex import latex
 
+_LONGEST_MEMORY = 100  # lines after which a plain letter for a point may have been reused
+
 
 def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, span: Span) -> Iterator[Doubt]:
     symbols = symbols_of(claim, facts)
@@ -55,6 +57,8 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
     for symbol in symbols:
         if (said := scope.table.moduli.get(symbol.name)) and _has_lost_its_function(symbol, symbols, facts):
             yield Doubt(f"what line {said.line} says of ${symbol.name}$ is not among the hypotheses", said)
+        if cause := _point_in_doubt(scope, symbol, claim, facts, span):
+            yield Doubt(cause, span, _introduction(scope, symbol))
         if _is_displaced(scope, symbol):
             yield Doubt(f"${_written(symbol)}$ has since been defined with another kind of argument", span)
     for symbol in rounds.states:
@@ -78,6 +82,27 @@ def _later_step_size(scope: Scope, update: Fact, used: Collection[Symbol]) -> Sy
         return None
     chosen = (fact.defines for fact in scope.live if fact.defines and fact.epoch > update.epoch)
     return next((step for step in chosen if scope.table.is_step_size(step) and step not in used), None)
+
+
+def _point_in_doubt(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact], span: Span) -> str:
+    """Letters for points are reused without a word, and often lie in a set that goes without saying."""
+    if symbol.sort is not Sort.VECTOR or symbol not in claim.symbols:
+        return ""
+    own = [fact for fact in facts if symbol in fact.subjects]
+    definitions = [fact.span for fact in own if fact.defines == symbol]
+    if claim.op is Op.MINIMISES and symbol in claim.args[0].symbols and not definitions:
+        return f"nothing else says how ${_written(symbol)}$ is chosen"
+    if symbol.params or is_starred(symbol.name) or scope.table.info(symbol).arbitrary:
+        return ""
+    if any(place.path == span.path and span.line - place.line > _LONGEST_MEMORY for place in definitions):
+        return f"${symbol.name}$ may no longer mean what it did on line {definitions[0].line}"
+    has_entropy = any(
+        contains(term, Op.LOG) and contains(term, Op.COORD) for term in (claim, *(f.claim for f in facts))
+    )
+    is_argument = any(part.op is Op.SYMBOL and symbol() in part.args for part in claim.subterms())
+    if claim.op in ORDERS and has_entropy and is_argument and not own:
+        return f"nothing says where ${symbol.name}$ lies"
+    return ""
 
 
 def _has_lost_its_function(modulus: Symbol, symbols: Collection[Symbol], facts: Sequence[Fact]) -> bool:

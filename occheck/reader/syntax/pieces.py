@@ -121,7 +121,7 @@ def pieces(formula: Formula) -> list[Word | Chain]:
     tokens, asides = _without_notes(formula.tokens, links)
     found: list[Word | Chain] = []
     last: Chain | None = None
-    for part in _parts(tokens):
+    for part in filter(None, _parts(tokens)):
         if isinstance(part, Word):
             found.append(part)
             continue
