@@ -1,4 +1,4 @@
-"""What is added once the verdicts stand: `follows`, repairs, gaps and tightness."""
+"""What is decided by comparing steps: a withheld refutation, `follows`, repairs, gaps and tightness."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ class Adviser:
     cache: Cache
 
     def advised(self) -> tuple[Result, ...]:
+        self._withhold_on_assumptions()
         self._trace_slips()
         self._repair()
         self._note_false_support()
@@ -51,18 +52,33 @@ class Adviser:
         results = ((index, self.results[index]) for index in (self.candidates if among is None else among))
         return {index: r.reading for index, r in results if r.verdict is verdict and r.reading}
 
+    def _withhold_on_assumptions(self) -> None:
+        """A relation in running text that could not be settled may have been meant as an assumption."""
+        unsettled = {i: r for i, r in self._with(Verdict.UNCHECKED).items() if self.document.steps[i].inline}
+        for index, source in self._traced("weighing assumptions", unsettled).items():
+            cause = f"it fails as read, but holds if {self._place(source, index)} is an assumption"
+            remedy = f"Assume that ${self.document.steps[source].text}$."
+            doubted = replace(self.results[index], verdict=Verdict.UNCHECKED, cause=cause, remedy=remedy)
+            self.results[index] = replace(doubted, counterexample=None)
+
     def _trace_slips(self) -> None:
+        for index, slip in self._traced("tracing slips", self._with(Verdict.REFUTED)).items():
+            self._follow(index, slip)
+
+    def _traced(self, activity: str, suspects: Mapping[int, Reading]) -> dict[int, int]:
+        """For each refuted step that would be true if an earlier suspect were, that suspect."""
         refuted = self._with(Verdict.REFUTED)
-        slips = {
-            index: [*self._with(Verdict.REFUTED, self.candidates[index])][-MOST_SLIPS:] for index in refuted
+        earlier = {
+            i: [other for other in self.candidates[i] if other in suspects][-MOST_SLIPS:] for i in refuted
         }
         jobs = {
-            index: TraceSlip(reading, self.premises(index), tuple(refuted[slip] for slip in slips[index]))
+            index: TraceSlip(
+                reading, self.premises(index), tuple(suspects[other] for other in earlier[index])
+            )
             for index, reading in refuted.items()
-            if slips[index]
+            if earlier[index]
         }
-        for index, position in self._run("tracing slips", jobs).items():
-            self._follow(index, slips[index][position])
+        return {index: earlier[index][position] for index, position in self._run(activity, jobs).items()}
 
     def _follow(self, index: int, slip: int) -> None:
         result, source = self.results[index], self.results[slip]

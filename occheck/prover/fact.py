@@ -9,7 +9,7 @@ from occheck.kernel import Certificate
 from occheck.kernel import certificate as rule
 from occheck.kernel.axioms import LAWS
 from occheck.terms import Op, Rational, Term, as_term, lam, make, substitute
-from occheck.terms.build import between
+from occheck.terms.build import TRUE, between
 
 Names = tuple[str, ...]
 PREMISE = "step "  # how the name of an earlier step begins
@@ -82,6 +82,14 @@ def detach(implication: Fact, condition: Fact) -> Fact:
 
 def fix(variable: Term, fact: Fact) -> Fact:
     return Fact(make(Op.FORALL, lam(variable, fact.claim)), rule.Fix(variable, fact.proof), fact.names)
+
+
+def generalise(variables: Sequence[Term], condition: Term, fact: Fact) -> Fact:
+    """For all values of the variables that meet the condition, which the fact's proof supposes."""
+    fact = fact if condition is TRUE else suppose(condition, fact)
+    for variable in reversed(variables):
+        fact = fix(variable, fact)
+    return fact
 
 
 def specialise(fact: Fact, value: Term) -> Fact:

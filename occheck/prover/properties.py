@@ -11,7 +11,7 @@ from occheck.kernel.normal import meaning
 from occheck.prover.fact import Fact, combine, detach, evident, fix, law, part, restate, suppose
 from occheck.prover.rules import Rule, Values, split
 from occheck.terms import Op, Sort, Term, make, substitute
-from occheck.terms.build import L2, SPACE, ZERO, eq, gradient, inner, le, norm
+from occheck.terms.build import L2, SPACE, TRUE, ZERO, eq, gradient, inner, le, norm
 
 if TYPE_CHECKING:
     from occheck.prover.scope import Scope
@@ -21,6 +21,13 @@ def consequences(rule: Rule, context: Context) -> Iterator[Rule]:
     derive = _BY_PROPERTY.get(rule.conclusion.op)
     for derived in derive(rule, context) if derive else ():
         yield from split(derived, context)
+
+
+def nearest_point(domain: Term) -> Rule:
+    """Every projection onto the set is a minimiser."""
+    always = Rule.of(evident(TRUE)).called("projection")
+    point = always.variable(ZERO, "p")
+    return always.by_law("nearest point", (point,), K=domain, y=point)
 
 
 def convexity_name(modulus: Term) -> str:

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from occheck.kernel import Proof, Rejected
 from occheck.kernel.context import Context
 from occheck.kernel.replay import rehearse
-from occheck.prover.fact import Fact, Names, alone, given, using
+from occheck.prover.fact import Fact, Names, alone, generalise, given, using
 from occheck.prover.pool import is_parameter
 from occheck.prover.properties import joint_consequences
+from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
-from occheck.terms import EXTREMA, RELATIONS, Hypothesis, Op, Sort, Symbol, Term, number
-from occheck.terms.build import clauses
+from occheck.terms import EXTREMA, RELATIONS, Hypothesis, Op, Sort, Symbol, Term, number, substitute
+from occheck.terms.build import both, clauses
 
 _SIDE_CONDITIONS = (
     Op.IN,
@@ -133,6 +134,17 @@ class Setting:
         with suppress(Rejected):
             return fact and self.closed(mode, fact)._replace(names=names)
         return None
+
+    def quantified(self, rule: Rule, names: Names = ()) -> Fact | None:
+        """The rule as one settled fact."""
+        scope = self.scope(Mode.FOLDED)
+        variables: list[Term] = []
+        for symbol in rule.variables:
+            variables.append(scope.variable(symbol.sort, *variables))
+        values = dict(zip(rule.variables, variables, strict=True))
+        condition = substitute(both(*rule.conditions), values)
+        fact = rule.at(scope.supposing(condition), values)
+        return self.settled(Mode.FOLDED, fact and generalise(variables, condition, fact), names)
 
     def closed(
         self,

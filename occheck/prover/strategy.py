@@ -14,12 +14,13 @@ from occheck.prover import invariants, tactics
 from occheck.prover.fact import PREMISE, Fact, given
 from occheck.prover.pool import written
 from occheck.prover.premises import Premise
+from occheck.prover.properties import nearest_point
 from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
-from occheck.prover.work import LEAN, QUICK, THOROUGH, Meter
+from occheck.prover.work import LEAN, THOROUGH, Meter
 from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
-from occheck.terms.build import DIMENSION, variable
+from occheck.terms.build import DIMENSION
 
 MOST_PREMISES = 16
 
@@ -69,7 +70,7 @@ def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
 
 
 def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tactic]]:
-    modes, quick = problem.modes, tactics.directly(LEAN, QUICK)
+    modes, quick = problem.modes, tactics.quickly
 
     def from_premises(scope: Scope, claim: Term) -> Fact | None:
         bounds = [name for rule in scope.rules for name in rule.names if name.startswith((PREMISE, "line "))]
@@ -171,4 +172,4 @@ class _Problem:
         ]
         parts = [part for source in sources for part in source.subterms() if part.op is Op.PROJECTION]
         for domain in {part.args[0]: None for part in parts if not part.args[0].loose}:
-            yield invariants.nearest_point(domain, variable("?p", Sort.VECTOR))
+            yield nearest_point(domain)

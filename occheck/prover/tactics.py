@@ -24,7 +24,7 @@ from occheck.prover.fact import (
 )
 from occheck.prover.pool import written
 from occheck.prover.scope import Scope
-from occheck.prover.work import Budget
+from occheck.prover.work import LEAN, QUICK, Budget
 from occheck.terms import ORDERS, Op, Sort, Term, lam, make
 from occheck.terms.build import L2, LINF, SIMPLEX, eq, le, lt, slack
 
@@ -134,6 +134,9 @@ def directly(*budgets: Budget) -> Tactic:
         )
 
     return tactic
+
+
+quickly = directly(LEAN, QUICK)
 
 
 def _by_squares(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:

@@ -1,0 +1,16 @@
+"""What the hypotheses give once and for all: that iterates stay in their set, or weights stay positive."""
+
+from occheck.prover.invariants import basics, extrema, growth, recurrences
+from occheck.prover.setting import Setting
+
+
+def add_to(setting: Setting) -> None:
+    """Each may use what those before it have added."""
+    basics.add_definedness(setting)
+    basics.add_step_sizes(setting)
+    basics.add_two_values(setting)
+    basics.add_projections(setting)
+    basics.add_side_conditions(setting)
+    recurrences.add_to(setting)
+    extrema.add_to(setting)
+    growth.add_to(setting)

@@ -1,0 +1,53 @@
+"""A constant that is defined as a maximum bounds each term: D = max of max of d(x, y) gives d(x, y) <= D."""
+
+from __future__ import annotations
+
+from itertools import product
+
+from occheck.prover.fact import Fact, combine, generalise
+from occheck.prover.setting import Mode, Setting
+from occheck.prover.tactics import decompose, quickly
+from occheck.terms import Op, Sort, Term, fresh, number
+from occheck.terms.build import both, le, member
+
+_MAXIMA = (Op.MAX, Op.SUP)
+
+
+def add_to(setting: Setting) -> None:
+    for fact in [fact for fact in setting.facts if fact.claim.op in (Op.EQ, Op.LE)]:
+        sides = fact.claim.args
+        maximum, bound = sides[::-1] if fact.claim.op is Op.EQ and sides[1].op in _MAXIMA else sides
+        each = _bounds_each_term(setting, maximum, bound) if maximum.op in _MAXIMA else None
+        if each := each and setting.settled(
+            Mode.FOLDED, each, fact.names or (f"line {setting.lines[fact.claim]}",)
+        ):
+            setting.facts.append(each)
+            if nonnegative := setting.settled(Mode.FOLDED, _nonnegative(setting, bound)):
+                setting.learn(nonnegative)
+
+
+def _bounds_each_term(setting: Setting, body: Term, bound: Term) -> Fact | None:
+    variables: list[Term] = []
+    layers = []
+    while body.op in _MAXIMA:
+        layers.append(body)
+        variables.append(fresh(body.args[0].value, *setting.hypotheses, *variables, name="@"))
+        body = body.args[0](variables[-1])
+    inside = both(*[member(x, layer.args[1]) for x, layer in zip(variables, layers, strict=True)])
+    scope = setting.scope(Mode.FOLDED).supposing(inside).hinting(*layers, *variables)
+    proved = decompose(scope, le(body, bound), quickly)
+    return proved and generalise(variables, inside, proved)
+
+
+def _nonnegative(setting: Setting, bound: Term) -> Fact | None:
+    """From a nonnegative term at the first round and at some point that is known to lie in the set."""
+    scope = setting.scope(Mode.FOLDED)
+    members = [fact.claim.args[0] for fact in setting.known if fact.claim.op is Op.IN]
+    choices = {Sort.INDEX: [number(1)], Sort.VECTOR: members}
+    for rule in scope.rules if not scope.context.signs.nonnegative(bound) else ():
+        if rule.conclusion.op is Op.LE and rule.conclusion.args[1] is bound:
+            for values in product(*[choices.get(variable.sort, []) for variable in rule.variables]):
+                above = rule.at(scope, dict(zip(rule.variables, values, strict=True)))
+                if above and (floor := scope.establish(le(0, above.claim.args[0]))):
+                    return combine(le(0, bound), [(1, [above]), (1, [floor])])
+    return None
