@@ -98,3 +98,10 @@ def test_each_case_holds_for_its_own_steps_only(submit, openings):
     first, second = (given(step, Origin.INNER) for step in submit("\n\n".join(cases)))
     assert len(first) == len(second) == 1
     assert first != second
+
+
+def test_what_one_submission_says_does_not_reach_the_next(submit):
+    proof = r"Let $b := \size{x}$. Then $f(m) \le b$."
+    alone = submit(proof)[-1].doubts
+    submit(r"A $b$-smooth function grows slowly. " + proof)
+    assert submit(proof)[-1].doubts == alone

@@ -71,7 +71,8 @@ def _note_moduli(state: State, sentence: Sentence) -> None:
     for found in signals.MODULUS.finditer(sentence.code):
         constant = sentence.items[int(found[1] or found[2])]
         for name in letters(constant.node) if isinstance(constant, Chain) else ():
-            state.table.moduli[name] = constant.span
+            if all(symbol.name != name for symbol in state.protected):  # the assignment settles those
+                state.table.moduli[name] = constant.span
 
 
 def leave_unread(state: State, sentence: Sentence, why: str) -> None:

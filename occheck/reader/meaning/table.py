@@ -58,7 +58,7 @@ class Table:
     output: Term | None = None  # what the latest algorithm returns
     distribution: Node | None = None  # what the latest expectation was over, as in A \sim p
     named_norm: Term | None = None  # the last that a function was said to be strongly convex in
-    moduli: dict[str, Span] = field(default_factory=dict)  # letters in "L-smooth" and the like; never copied
+    moduli: dict[str, Span] = field(default_factory=dict)  # the L of "L-smooth"; shared by copies
 
     def copy(self) -> Table:
         return replace(self, symbols=dict(self.symbols), infos=dict(self.infos))
