@@ -75,17 +75,20 @@ def verify_document(document: Document, path: Path) -> Verification:
     """The claims and hypotheses come from the document. The file supplies nothing but the proofs."""
     entries = {(squeezed(entry["claim"]), entry["occurrence"]): entry for entry in FORMAT.read(path)}
     lemmas: dict[str, Lemma] = {}
-    verified, rejected, uncertified = [], [], []
-    for index, identity in _identities(document).items():
-        step, entry = document.steps[index], entries.pop(identity, None)
-        if entry is None:
-            uncertified.append(step)
-            continue
-        try:
-            lemmas[entry["name"]] = lemma = _replay(step, entry, lemmas)
-            verified.append((step, lemma))
-        except (kernel.Rejected, RecursionError) as error:
-            rejected.append(Rejection(step.span.path, step.span.line, step.text, str(error)))
+    found = [
+        (document.steps[k], entries.pop(identity, None)) for k, identity in _identities(document).items()
+    ]
+    uncertified = [step for step, entry in found if entry is None]
+    verified, failed = [], [(step, entry, "") for step, entry in found if entry is not None]
+    for _ in range(2):  # a step that was proved from later lines waits for those
+        waiting, failed = failed, []
+        for step, entry, _ in waiting:
+            try:
+                lemmas[entry["name"]] = lemma = _replay(step, entry, lemmas)
+                verified.append((step, lemma))
+            except (kernel.Rejected, RecursionError) as error:
+                failed.append((step, entry, str(error)))
+    rejected = [Rejection(step.span.path, step.span.line, step.text, cause) for step, _, cause in failed]
     for entry in entries.values():
         rejected.append(
             Rejection(document.path, entry["line"], entry["claim"], "the step is no longer there")

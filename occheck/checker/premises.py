@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from occheck.terms import Document, Sort, Step, Symbol
+from occheck.terms import ORDERS, Document, Op, Sort, Step, Symbol
 
 # These bound the work on one step, so that the time for a book grows only with its length.
 MOST = 16
@@ -12,6 +12,7 @@ NEAREST = 6
 RELATED = 4
 STATEMENTS = 3
 WINDOW = 40
+AHEAD = 60
 
 
 def checking_order(document: Document) -> list[int]:
@@ -53,6 +54,7 @@ def candidates(document: Document) -> dict[int, list[int]]:
         best_first = [
             *cited,
             *reversed(window[-NEAREST:]),
+            *_rest_of_chain(steps, window[-NEAREST:][:1]),
             *_most_related(index, statements[-WINDOW:], symbols, STATEMENTS),
             *reversed(proofs.get(step.states, [])[-MOST:]),
             *_most_related(index, window[:-NEAREST], symbols, RELATED),
@@ -63,6 +65,29 @@ def candidates(document: Document) -> dict[int, list[int]]:
         if step.supports is not None:
             proofs.setdefault(step.supports, []).append(index)
     return chosen
+
+
+def _rest_of_chain(steps: Sequence[Step], links: Sequence[int]) -> Iterator[int]:
+    """The links before these, back to where their chain starts."""
+    for index in links:
+        while index and steps[index].continues and is_readable(steps[index - 1]):
+            index -= 1
+            yield index
+
+
+def later(document: Document, index: int, proved: Collection[int]) -> list[int]:
+    """The proved steps further on that estimate the same thing, each with the rest of its chain."""
+    steps, found = document.steps, list[int]()
+    subject = list(steps[index].readings[0].claim.args[0].symbols)[:1]
+    for other in range(index + 1, min(index + AHEAD, len(steps))):
+        if other not in proved or steps[other].readings[0].claim.op not in (*ORDERS, Op.EQ):
+            continue
+        is_alike = list(steps[other].readings[0].claim.args[0].symbols)[:1] == subject
+        if (steps[other].continues and found[-1:] == [other - 1]) or (
+            is_alike and not steps[other].continues
+        ):
+            found.append(other)
+    return found[-NEAREST:]
 
 
 def is_readable(step: Step) -> bool:

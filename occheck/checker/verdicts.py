@@ -15,7 +15,7 @@ from occheck.checker.evidence import Evidence, place, unread
 from occheck.checker.failure import Failure
 from occheck.checker.jobs import Contradict, Prove, Search
 from occheck.checker.lemmas import Lemma
-from occheck.checker.premises import candidates
+from occheck.checker.premises import candidates, later
 from occheck.checker.results import FileReport, Result
 from occheck.checker.workers import Job, Workers
 from occheck.terms import Document, Doubt, Hypothesis, Origin, Reading
@@ -36,6 +36,7 @@ class _Check:
         self.document, self.workers, self.cache = document, workers, cache
         self.candidates = candidates(document)
         self.evidence = {index: Evidence(document.steps[index]) for index in self.candidates}
+        self.ahead: dict[int, list[int]] = {}
         self.contradictions: dict[tuple[str, int], Doubt] = {}
 
     def report(self) -> FileReport:
@@ -48,6 +49,7 @@ class _Check:
         for stretch in (STRETCH, len(self.document.steps)):
             for wave in self._waves(stretch):
                 self._prove_from_premises(wave)
+        self._prove_from_later_lines()
         self._search_thoroughly()
         self._audit([index for index in steps if self.evidence[index].is_open])
         results = [self._result(index) for index in range(len(self.document.steps))]
@@ -95,14 +97,27 @@ class _Check:
         return list(waves.values())
 
     def _premises(self, index: int) -> tuple[Lemma, ...]:
-        earlier = (self.evidence[other] for other in self.candidates[index])
-        return tuple(known.proved.lemma for known in earlier if known.proved and not known.obstacle)
+        return tuple(
+            known.proved.lemma for known in self._at_hand(index) if known.proved and not known.obstacle
+        )
+
+    def _at_hand(self, index: int) -> list[Evidence]:
+        return [self.evidence[other] for other in (*self.candidates[index], *self.ahead.get(index, ()))]
 
     def _prove_from_premises(self, wave: Sequence[int]) -> None:
         goals = [(index, self._premises(index)) for index in wave]
         self._prove("proving from earlier lines", [goal for goal in goals if goal[1]], full=False)
         self._prove("proving harder", [goal for goal in goals if self.evidence[goal[0]].is_open], full=True)
         self._audit([index for index in wave if self.evidence[index].proved])
+
+    def _prove_from_later_lines(self) -> None:
+        """A result is often announced before it is derived, with nothing to mark the proof as its own."""
+        proved = {index for index, known in self.evidence.items() if known.proved and not known.obstacle}
+        for index in [index for index, known in self.evidence.items() if known.is_open]:
+            self.ahead[index] = later(self.document, index, proved)
+        goals = [(index, self._premises(index)) for index, found in self.ahead.items() if found]
+        self._prove("proving from later lines", goals, full=False)
+        self._audit([index for index, _ in goals if self.evidence[index].proved])
 
     def _search_thoroughly(self) -> None:
         """One reading that survives is enough to withhold a refutation, so they are tried in turn."""
@@ -155,6 +170,5 @@ class _Check:
     def _result(self, index: int) -> Result:
         if index not in self.evidence:
             return unread(self.document.steps[index])
-        earlier = (self.evidence[other] for other in self.candidates[index])
-        places = {known.proved.lemma.name: known.step.span for known in earlier if known.proved}
+        places = {known.proved.lemma.name: known.step.span for known in self._at_hand(index) if known.proved}
         return self.evidence[index].result(places)

@@ -52,6 +52,7 @@ f = lam(x, Symbol("f", Sort.SCALAR, (Sort.VECTOR,))(x))
 u, v = (Symbol(name, Sort.SCALAR, (Sort.INDEX,)) for name in "uv")
 w = Symbol("w", Sort.SCALAR, (Sort.INDEX, Sort.INDEX))
 z = Symbol("z", Sort.VECTOR, (Sort.INDEX,))
+phi = Symbol(r"\phi", Sort.SCALAR, (Sort.SCALAR,))
 H = Symbol("H", Sort.CLAIM, (Sort.INDEX,))
 
 _always = both()
@@ -63,6 +64,7 @@ _convex = make(Op.CONVEX, f, K, sigma, N)
 _subgradient = make(Op.SUBGRADIENT, g, f, K, x)
 _differentiable = make(Op.DIFFERENTIABLE, f, x)
 _smooth = make(Op.SMOOTH, f, K, c, N)
+_chord = le(phi(c * a + (1 - c) * b), c * phi(a) + (1 - c) * phi(b))
 _squared_distance = norm(y - x, N) ** 2
 
 
@@ -181,6 +183,13 @@ AXIOMS = (
     Law(
         "Jensen's inequality",
         implies(both(_convex, le(0, sigma), _average), le(f(_sum(u(i) * z(i))), _sum(u(i) * f(z(i))))),
+    ),
+    Law(
+        "Jensen's inequality for numbers",
+        implies(
+            both(forall([a, b, c], between(0, c, 1), _chord), _weights),
+            le(phi(_sum(u(i) * v(i))), _sum(u(i) * phi(v(i)))),
+        ),
     ),
     Law(
         "nearest point",

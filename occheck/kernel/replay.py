@@ -35,12 +35,12 @@ class Proof:
 
     def __post_init__(self) -> None:
         if self.seal != [_SEAL]:
-            raise TypeError("only the kernel makes a proo")
+            raise TypeError("only the kernel makes a proof")
         self.seal.clear()  # or dataclasses.replace could make one for another claim
 
     @property
     def statement(self) -> Term:
-        ", What a later certificate may cite."
+        """What a later certificate may cite."""
         return make(Op.IMPLIES, make(Op.AND, *self.hypotheses, *self.conditions), self.claim)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +10,11 @@ from occheck.kernel import Proof
 from occheck.kernel.certificate import Cite
 from occheck.kernel.context import Context
 from occheck.kernel.matching import match
-from occheck.prover.fact import PREMISE, Fact, given
+from occheck.prover.fact import PREMISE, Fact, combine, given
 from occheck.prover.rules import Rule, Values
 from occheck.prover.scope import Scope
 from occheck.prover.setting import definition_in
-from occheck.terms import Op, Reading, Sort, Symbol, Term, fresh, lams, substitute
+from occheck.terms import ORDERS, Op, Reading, Sort, Symbol, Term, fresh, lams, make, substitute
 from occheck.terms.build import both, forall
 
 
@@ -95,3 +95,51 @@ class Premise:
             if not any(symbol in need.symbols for need in fixing)
         )
         return variables, tuple(need for need in needs if not need.symbols.keys().isdisjoint(variables))
+
+
+def chains(rules: Sequence[Rule]) -> Iterator[list[Rule]]:
+    """The rules in runs such as a <= b, b = c, c <= d."""
+    run: list[Rule] = []
+    for rule in rules:
+        if run and not _continues(run, rule.conclusion):
+            yield run
+            run = []
+        run.append(rule)
+    yield from [run] * bool(run)
+
+
+def _direction(relation: Term) -> Op:
+    return {Op.LT: Op.LE, Op.GT: Op.GE}.get(relation.op, relation.op)
+
+
+def _continues(run: Sequence[Rule], link: Term) -> bool:
+    last = run[-1].conclusion
+    if not all(claim.op in (*ORDERS, Op.EQ) for claim in (last, link)) or last.args[1] is not link.args[0]:
+        return False
+    return len({_direction(claim) for claim in (link, *(rule.conclusion for rule in run))} - {Op.EQ}) < 2
+
+
+def end_to_end(run: Sequence[Rule]) -> Rule:
+    """What a chain says of its first and last sides, so that the search need not find each link."""
+    if len(run) == 1:
+        return run[0]
+    op = next((_direction(rule.conclusion) for rule in run if rule.conclusion.op is not Op.EQ), Op.EQ)
+    claim = make(op, run[0].conclusion.args[0], run[-1].conclusion.args[1])
+    variables = tuple(
+        symbol
+        for symbol in claim.symbols
+        if all(symbol in rule.variables for rule in run if symbol in rule.conclusion.symbols)
+    )
+
+    def build(scope: Scope, values: Values) -> Fact | None:
+        parts = []
+        for rule in run:
+            link = rule.build(scope, {symbol: values.get(symbol) or symbol() for symbol in rule.variables})
+            if link is None:
+                return None
+            parts.append((-1 if op is Op.GE and link.claim.op is Op.EQ else 1, [link]))
+        return combine(substitute(claim, values), parts)
+
+    conditions = (c for rule in run for c in rule.conditions if not c.symbols.keys().isdisjoint(variables))
+    names = tuple(name for rule in run for name in rule.names)
+    return Rule(variables, tuple(dict.fromkeys(conditions)), claim, build, names)

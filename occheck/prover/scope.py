@@ -14,8 +14,14 @@ from occheck.prover.properties import consequences
 from occheck.prover.rules import Rule, split
 from occheck.prover.work import Meter
 from occheck.terms import RELATIONS, Op, Sort, Term, fresh
+from occheck.terms.term import remembered
 
 _NEVER_LOOKED_UP = (*RELATIONS, Op.AND, Op.IMPLIES, Op.FORALL)
+
+
+@remembered
+def is_about_coordinates(claim: Term) -> bool:
+    return any(part.op in (Op.COORD, Op.SIMPLEX, Op.BOX, Op.VECTOR) for part in claim.subterms())
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +52,11 @@ class Scope:
         return replace(self, rules=(*self.rules, *parts, *derived))
 
     def supposing(self, claim: Term) -> Scope:
-        return replace(self, context=self.context.assuming([claim])).with_facts([given(claim)])
+        context, has_coordinates = (
+            self.context.assuming([claim]),
+            self.has_coordinates or is_about_coordinates(claim),
+        )
+        return replace(self, context=context, has_coordinates=has_coordinates).with_facts([given(claim)])
 
     def rewriting(self, equation: Fact) -> Scope:
         return replace(self, context=self.context.assuming([], [equation.claim]), patterns={})

@@ -16,13 +16,14 @@ from occheck.kernel.polynomial import (
     term_of,
 )
 from occheck.kernel.scalars import content
-from occheck.prover import linear, ranges, semidefinite, squares
+from occheck.prover import linear, ranges, semidefinite, squares, variants
 from occheck.prover.fact import Fact, combine, law, summed
 from occheck.prover.ledger import Entry, Offer
 from occheck.prover.level import LAST_ADMISSION, Level
+from occheck.prover.pool import is_parameter
 from occheck.prover.scope import Scope
 from occheck.prover.work import Budget
-from occheck.terms import Op, Rational, Term, number
+from occheck.terms import Op, Rational, Sort, Term, number
 from occheck.terms.build import le, slack
 
 _MARGIN: Monomial = ((number(-1), 0),)  # a row that only strict facts fill; no real monomial looks like it
@@ -53,6 +54,7 @@ class _Search:
         self.root.weights += _weights(self.root, self._goal)
         for child in self.root.children.values():
             child.weights += _weights(child, ranges.opened(child.scope.context, self._goal, child.range))
+            child.weights += _written_weights(child)
         for square in squares.completed(scope.context, self._goal) if claim.op is not Op.EQ else ():
             self.root.add(square)
 
@@ -106,9 +108,21 @@ def _weights(level: Level, goal: Poly) -> Iterator[Entry]:
     for monomial, coefficient in goal.items():
         if principal := tuple(factor for factor in monomial if factor[0] in level.ledger.principal(monomial)):
             coefficients.setdefault(principal, {})[merge(monomial, inverse(principal))] = coefficient
-    weights = [content(level.scope.context, poly)[1] for poly in coefficients.values() if len(poly) == 2]
+    return _signed(level, [poly for poly in coefficients.values() if len(poly) == 2])
+
+
+def _written_weights(level: Level) -> Iterator[Entry]:
+    """Differences of parameters in a summand, such as 1/eta_{t+1} - 1/eta_t, which shifting pulls apart."""
+    texts = (text for text in level.pool.texts if text.op is Op.ADD and text.sort is Sort.SCALAR)
+    polys = (level.scope.context.poly(text) for text in texts if is_parameter(text))
+    known = [entry.poly for entry in level.weights]
+    return (entry for entry in _signed(level, [p for p in polys if len(p) == 2]) if entry.poly not in known)
+
+
+def _signed(level: Level, polys: list[Poly]) -> Iterator[Entry]:
+    weights = [content(level.scope.context, poly)[1] for poly in polys]
     for term, poly in {term_of(p): p for weight in weights for p in (weight, scale(weight, -1))}.items():
-        a, b = (term_of({m: sign * c for m, c in poly.items() if sign * c > 0}) for sign in (-1, 1))
+        a, b = variants.two_sides(poly)
         by_squares = law("comparing squares", a=a, b=b)
         if fact := level.scope.establish(le(0, term)) or level.scope.apply(by_squares):
             yield Entry((fact,), poly)

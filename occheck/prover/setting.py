@@ -15,7 +15,7 @@ from occheck.prover.fact import Fact, Names, alone, generalise, given, using
 from occheck.prover.pool import is_parameter
 from occheck.prover.properties import joint_consequences
 from occheck.prover.rules import Rule
-from occheck.prover.scope import Scope
+from occheck.prover.scope import Scope, is_about_coordinates
 from occheck.terms import EXTREMA, RELATIONS, Hypothesis, Op, Sort, Symbol, Term, number, substitute
 from occheck.terms.build import both, clauses
 
@@ -80,9 +80,9 @@ class Setting:
             (setting.recurrences if definition in recurrent else setting.definitions).append(definition)
         return setting
 
-    def learn(self, fact: Fact) -> None:
+    def learn(self, fact: Fact, *, is_sign: bool = False) -> None:
         self.facts.append(fact)
-        if is_side_condition(fact.claim):
+        if is_sign or is_side_condition(fact.claim):
             self.known.append(fact._replace(names=()))
             self.known.sort(key=lambda known: self.complexity(known.claim))
 
@@ -118,11 +118,7 @@ class Setting:
             starts_at_zero=any(
                 d.conditions and d.conditions[0].args[:1] == (number(0),) for d in self.recurrences
             ),
-            has_coordinates=any(
-                part.op in (Op.COORD, Op.SIMPLEX, Op.BOX, Op.VECTOR)
-                for claim in self.hypotheses
-                for part in claim.subterms()
-            ),
+            has_coordinates=any(map(is_about_coordinates, self.hypotheses)),
             reserved=self.hypotheses,
         )
         scope = scope.with_facts([*self.facts, *kept])

@@ -10,10 +10,10 @@ from functools import lru_cache
 
 from occheck.kernel import Proof, Rejected, check
 from occheck.kernel.definedness import definedness
-from occheck.prover import invariants, tactics
+from occheck.prover import induction, invariants, reductions, tactics
 from occheck.prover.fact import PREMISE, Fact, given
 from occheck.prover.pool import written
-from occheck.prover.premises import Premise
+from occheck.prover.premises import Premise, chains, end_to_end
 from occheck.prover.properties import nearest_point
 from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
@@ -31,6 +31,7 @@ class Effort(Enum):
 
 
 _WORK = {Effort.QUICK: 16_000, Effort.FULL: 30_000}  # for each way of proving that the plan tries
+_ABOUT_NUMBERS = ("sum against an integral",)
 _EXTREMAL = (Op.EXISTS, Op.MINIMISES)
 
 
@@ -70,24 +71,27 @@ def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
 
 
 def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tactic]]:
-    modes, quick = problem.modes, tactics.quickly
+    modes, quick = problem.modes, reductions.quickly
 
     def from_premises(scope: Scope, claim: Term) -> Fact | None:
         bounds = [name for rule in scope.rules for name in rule.names if name.startswith((PREMISE, "line "))]
-        return tactics.combination(replace(scope, only=list(filter(scope.allows, bounds))), claim, LEAN)
+        scope = replace(scope, only=list(filter(scope.allows, (*bounds, *_ABOUT_NUMBERS))))
+        whole = replace(scope, rules=tuple(rule for rule in scope.rules if rule not in problem.links))
+        found = tactics.combination(whole, claim, LEAN)
+        return found or (tactics.combination(scope, claim, LEAN) if problem.links else None)
 
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
     if problem.premises:
         yield Mode.FOLDED, from_premises
     if problem.has_step_sizes:
-        yield Mode.GENERAL, tactics.directly(LEAN)
+        yield Mode.GENERAL, reductions.directly(LEAN)
     yield modes[0], quick
     if effort is Effort.FULL:
         yield from ((mode, quick) for mode in modes[1:])
         for tactic in (
-            tactics.by_induction(quick),
-            tactics.directly(THOROUGH),
-            tactics.by_first_round(quick),
+            induction.by_induction(quick),
+            reductions.directly(THOROUGH),
+            induction.by_first_round(quick),
         ):
             yield from ((mode, tactic) for mode in modes[:2])
 
@@ -106,6 +110,7 @@ class _Problem:
         self.premises = {premise.tag: premise for premise in premises}
         self._only = None if only is None else {*only, *self.premises}
         self._scopes: dict[Mode, tuple[Scope, list[Fact]]] = {}
+        self.links: set[Rule] = set()  # of chains that are also at hand from end to end
         context = self._setting.scope(Mode.FOLDED).context
         self.has_step_sizes = bool(self._setting.step_sizes)
         self.modes = [Mode.FOLDED]
@@ -158,8 +163,12 @@ class _Problem:
             patterns=dict(scope.patterns),
         )
         scope = scope.with_facts(conditions).with_rules(self._projections(mode))
-        cited = [rule for premise in reversed(self.premises.values()) if (rule := premise.rule(scope))]
-        first = replace(scope, rules=()).with_rules(cited).rules
+        runs = list(chains([rule for premise in self.premises.values() if (rule := premise.rule(scope))]))[
+            ::-1
+        ]
+        links = [rule for run in runs if len(run) > 1 for rule in reversed(run)]
+        self.links.update(links)
+        first = replace(scope, rules=()).with_rules([*map(end_to_end, runs), *links]).rules
         return replace(scope, rules=(*first, *scope.rules)), signs
 
     def _projections(self, mode: Mode) -> Iterator[Rule]:

@@ -17,16 +17,14 @@ from occheck.prover.fact import (
     law,
     part,
     restate,
-    specialise,
     suppose,
     together,
     using,
 )
-from occheck.prover.pool import written
 from occheck.prover.scope import Scope
-from occheck.prover.work import LEAN, QUICK, Budget
-from occheck.terms import ORDERS, Op, Sort, Term, lam, make
-from occheck.terms.build import L2, LINF, SIMPLEX, eq, le, lt, slack
+from occheck.prover.work import Budget
+from occheck.terms import ORDERS, Op, Sort, Term, make
+from occheck.terms.build import L2, SIMPLEX, le, lt, slack
 
 Tactic = Callable[[Scope, Term], Fact | None]
 
@@ -116,163 +114,7 @@ def combination(scope: Scope, claim: Term, budget: Budget) -> Fact | None:
     return fact and combine(claim, [(monomial_term(inverse(denominator)), [fact])])
 
 
-def directly(*budgets: Budget) -> Tactic:
-    """Search for a combination, if need be after squaring both sides or a split into cases."""
-
-    def plain(scope: Scope, claim: Term) -> Fact | None:
-        return next(filter(None, (combination(scope, claim, budget) for budget in budgets)), None)
-
-    def tactic(scope: Scope, claim: Term) -> Fact | None:
-        if claim.op is Op.EQ:
-            return plain(scope, claim)
-        return (
-            plain(scope, claim)
-            or _by_squares(scope, claim, plain)
-            or _by_sign(scope, claim, plain)
-            or _by_coordinates(scope, claim, plain)
-            or _by_vanishing(scope, claim, plain)
-        )
-
-    return tactic
-
-
-quickly = directly(LEAN, QUICK)
-
-
-def _by_squares(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
-    poly = scope.context.poly(slack(claim))
-    has_sum = any(atom.op is Op.SUM and exponent == 1 for monomial in poly for atom, exponent in monomial)
-    if (
-        claim.op in (Op.LT, Op.GT)
-        or len(poly) > (2 if has_sum else 4)
-        or not any(map(variants.has_root, poly))
-    ):
-        return None
-    a, b = (
-        term_of({m: -c for m, c in poly.items() if c < 0}),
-        term_of({m: c for m, c in poly.items() if c > 0}),
-    )
-    comparison = law("comparing squares", a=a, b=b)
-    condition = decompose(scope.hinting(claim), comparison.claim.args[0], relation)
-    return condition and combine(claim, [(1, [detach(comparison, condition)])])
-
-
-def _by_sign(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
-    for monomial, coefficient in scope.context.poly(slack(claim)).items():
-        for atom, _ in monomial:
-            if atom.op is Op.ABS and coefficient < 0:
-                return split(scope, claim, law("order", a=0, b=atom.args[0]), relation)
-    return None
-
-
-def _by_vanishing(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
-    """In p log p, treat p = 0 apart."""
-    signs = scope.context.signs
-    for monomial in scope.context.poly(slack(claim)):
-        for p in [atom.args[0] for atom, _ in monomial if atom.op is Op.LOG]:
-            if p.op in (Op.SYMBOL, Op.COORD) and signs.nonnegative(p) and not signs.positive(p):
-                return _at_and_above(scope, claim, p, 0, relation)
-    return None
-
-
-def _at_and_above(scope: Scope, claim: Term, value: Term, least: int, relation: Tactic) -> Fact | None:
-    either = law("order", a=value, b=least)
-    pinned = evident(eq(value, least))
-    early = decompose(scope.supposing(either.claim.args[0]).rewriting(pinned), claim, relation)
-    late = early and decompose(scope.supposing(either.claim.args[1]), claim, relation)
-    return early and late and by_cases(either, using([], [pinned], early), late)
-
-
-def _by_coordinates(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
-    """Bound a maximum norm by bounding each coordinate."""
-    poly = scope.context.poly(slack(claim))
-    for monomial, coefficient in poly.items():
-        if len(monomial) == 1 and monomial[0][1] == 1 and coefficient < 0 and claim.op in (Op.LE, Op.GE):
-            atom = monomial[0][0]
-            if atom.op is Op.NORM and atom.args[0] is LINF:
-                rest = term_of({m: c for m, c in poly.items() if m != monomial}) / -coefficient
-                definition = part(law("maximum norm", x=atom.args[1], c=rest), 1)
-                each = decompose(
-                    scope,
-                    definition.claim.args[0],
-                    lambda s, c: relation(s, c) or _by_squares(s, c, relation),
-                )
-                return each and combine(claim, [(-coefficient, [detach(definition, each)])])
-    return None
-
-
 def split(scope: Scope, claim: Term, either: Fact, relation: Tactic) -> Fact | None:
     first = decompose(scope.supposing(either.claim.args[0]), claim, relation)
     second = first and decompose(scope.supposing(either.claim.args[1]), claim, relation)
     return first and second and by_cases(either, first, second)
-
-
-def induct(scope: Scope, first: int, statement: Term, relation: Tactic) -> Fact | None:
-    """That statement(k) holds for all k from `first` on."""
-    principle = law("induction", m=first, H=statement)
-    base_and_step = decompose(scope, principle.claim.args[0], relation)
-    return base_and_step and detach(principle, base_and_step)
-
-
-def by_induction(relation: Tactic) -> Tactic:
-    """Induct on an index of the goal, up to its own value so that hypotheses on the rounds still apply."""
-
-    def by_difference(scope: Scope, claim: Term) -> Fact | None:
-        """Take the induction hypothesis away first: the sums then cancel, and the search is far smaller."""
-        rules = [
-            rule
-            for rule in scope.rules
-            if rule.conclusion.op is claim.op and rule.conditions and not rule.variables
-        ]
-        before = rules[-1].at(scope, {}) if rules and claim.op in (Op.LE, Op.GE) else None
-        gain = before and relation(scope, le(0, scope.context.canonical(slack(claim) - slack(before.claim))))
-        return combine(claim, [(1, [before]), (1, [gain])]) if before and gain else relation(scope, claim)
-
-    def on(scope: Scope, claim: Term) -> Fact | None:
-        for n, first in _indices(scope, claim):
-            k = scope.variable(Sort.INDEX, claim)
-            statement = lam(k, make(Op.IMPLIES, le(k, n), lam(n, claim)(k)))
-            if fact := induct(scope, first, statement, by_difference):
-                at_n = scope.apply(specialise(fact, n))
-                if at_n and (proved := scope.apply(at_n)):
-                    return proved.named("induction")
-        return None
-
-    def tactic(scope: Scope, claim: Term) -> Fact | None:
-        if not scope.allows("induction"):
-            return None
-        is_length = any(atom.op is Op.NORM for m in scope.context.poly(slack(claim)) for atom, _ in m)
-        return (_by_squares(scope, claim, on) if is_length and claim.op in ORDERS else None) or on(
-            scope, claim
-        )
-
-    return tactic
-
-
-def by_first_round(relation: Tactic) -> Tactic:
-    """Treat the first round apart from the later ones, which have a round before them."""
-
-    def tactic(scope: Scope, claim: Term) -> Fact | None:
-        for n, first in _indices(scope, claim):
-            if fact := _at_and_above(scope, claim, n, first, relation):
-                return fact
-        return None
-
-    return tactic
-
-
-def _indices(scope: Scope, claim: Term) -> Iterator[tuple[Term, int]]:
-    """The free indices that select terms of the goal, each with its least value."""
-    places = [
-        arg
-        for term in written(scope.context, claim)
-        if term.op in (Op.SYMBOL, Op.SUM, Op.PRODUCT, Op.POW)
-        for arg in (term.args[1:] if term.op is Op.POW else term.args)
-        if arg.sort is Sort.INDEX
-    ]
-    symbols = {s: None for place in places for s in place.symbols if s in claim.symbols}
-    for symbol in [s for s in symbols if s.sort is Sort.INDEX and not s.params][:2]:
-        n = symbol()
-        first = next((k for k in (2, 1, 0) if scope.context.evident(le(k, n))), None)
-        if first is not None and scope.context.canonical(n) is n:
-            yield n, first

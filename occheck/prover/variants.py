@@ -58,6 +58,12 @@ def cleared(context: Context, poly: Poly, denominator: Monomial) -> Poly:
     return multiply(context, poly, {denominator: 1})
 
 
+def two_sides(poly: Poly) -> tuple[Term, Term]:
+    """The a and b, with no minus sign in them, for which the polynomial is b - a."""
+    a, b = (term_of({m: sign * c for m, c in poly.items() if sign * c > 0}) for sign in (-1, 1))
+    return a, b
+
+
 def has_root(monomial: Monomial) -> bool:
     """Whether squaring the monomial would remove a norm, an absolute value or a square root."""
     return any(
@@ -67,15 +73,20 @@ def has_root(monomial: Monomial) -> bool:
 
 
 def _monotone_images(context: Context, pool: Pool, fact: Fact, sign: int, poly: Poly) -> Iterator[Fact]:
-    smaller = {m: -c for m, c in poly.items() if c < 0}
-    larger = {m: c for m, c in poly.items() if c > 0}
+    smaller = [m for m, c in poly.items() if c < 0]
     if not smaller or not all(map(context.signs.monomial, smaller)):
         return
-    a, b = term_of(smaller), term_of(larger)
+    a, b = two_sides(poly)
     plain = combine(le(a, b), [(sign, [fact])])
     if any(map(has_root, poly)) or any((atom, 1) in monomial for monomial in poly for atom in pool.squared):
         yield combine(le(a**2, b**2), [(1, [plain, plain]), (2 * a, [plain])])
     exponential = any(atom.op is Op.EXP for monomial in poly for atom, _ in monomial)
     if exponential and pool.of(Op.LOG) and context.signs.positive(a * b):
-        tangent = law("tangent of exp", a=log(a) - log(b))
-        yield combine(le(log(a), log(b)), [(1, [tangent]), (1 / b, [plain])])
+        yield logarithms(plain)
+
+
+def logarithms(comparison: Fact) -> Fact:
+    """From a <= b for positive sides, that log a <= log b."""
+    a, b = comparison.claim.args
+    tangent = law("tangent of exp", a=log(a) - log(b))
+    return combine(le(log(a), log(b)), [(1, [tangent]), (1 / b, [comparison])])

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from occheck.prover.classical import chords, norms, scalars, sums
+from occheck.prover.classical import chords, logarithms, norms, scalars, sums
 from occheck.prover.fact import Fact
 from occheck.prover.pool import Pool
 from occheck.prover.scope import Scope
 
-_PLAIN = (scalars.written_squares, norms.by_coordinates, sums.probabilities, chords.chords, sums.series)
+_PLAIN = (
+    scalars.written_squares,
+    scalars.reciprocals,
+    norms.by_coordinates,
+    sums.probabilities,
+    chords.chords,
+    chords.of_numbers,
+    sums.series,
+    logarithms.of_sums,
+)
 _FURTHER = (
     norms.inner_products,
     norms.hoelder,
@@ -20,6 +29,8 @@ _FURTHER = (
     sums.swapped,
     scalars.roots,
     scalars.exponentials,
+    scalars.powers,
+    logarithms.entropies,
 )
 
 

@@ -7,12 +7,24 @@ from itertools import combinations, permutations
 from math import ceil, floor
 
 from occheck.kernel.constants import enclosure
-from occheck.prover.fact import Facts, evident, law, named
+from occheck.prover.fact import (
+    Facts,
+    combine,
+    detach,
+    evident,
+    generalise,
+    given,
+    law,
+    named,
+    part,
+    specialise,
+    together,
+)
 from occheck.prover.pool import MOST_OF_A_KIND, Pool
 from occheck.prover.scope import Scope
 from occheck.prover.squares import nonnegative_square
-from occheck.terms import Op, Sort, number
-from occheck.terms.build import le, sqrt
+from occheck.terms import Op, Sort, lam, make, number
+from occheck.terms.build import both, exp, le, sqrt
 
 _PRECISION = 10**4
 
@@ -30,6 +42,11 @@ def written_squares(scope: Scope, pool: Pool) -> Facts:
             yield from (evident(le(side, atom)) for side in (atom.args[0], -atom.args[0]))
 
 
+def reciprocals(scope: Scope, pool: Pool) -> Facts:
+    for atom in [atom for atom in pool.denominators if pool.first_time("reciprocal", atom)]:
+        yield scope.apply(law("reciprocal", a=atom))
+
+
 def roots(scope: Scope, pool: Pool) -> Facts:
     radicals = list(pool.radicals)[:MOST_OF_A_KIND]
     for a, b in permutations([number(1), *radicals], 2):
@@ -38,13 +55,26 @@ def roots(scope: Scope, pool: Pool) -> Facts:
     for a, b in combinations(radicals, 2):
         if pool.first_time("means", a, b):
             yield nonnegative_square(sqrt(a) - sqrt(b))
-    for atom in list(pool.denominators):
-        if pool.first_time("reciprocal", atom):
-            yield scope.apply(law("reciprocal", a=atom))
     for constant in (*map(sqrt, radicals), *pool.of(Op.LOG), *pool.of(Op.EXP)):
         if not pool.points and pool.first_time("constant", constant) and (ends := enclosure(constant)):
             yield evident(le(Fraction(floor(ends[0] * _PRECISION), _PRECISION), constant))
             yield evident(le(constant, Fraction(ceil(ends[1] * _PRECISION), _PRECISION)))
+
+
+def powers(scope: Scope, pool: Pool) -> Facts:
+    """q^n <= exp(n(q - 1)) for a q that may be 0, by induction on n."""
+    context = scope.context
+    for power in [atom for atom in pool.of(Op.POW) if pool.of(Op.EXP) and pool.first_time("power", atom)]:
+        q, n = power.args
+        if n.sort is not Sort.INDEX or not context.evident(both(le(0, q), le(0, n))):
+            continue
+        k = scope.variable(Sort.INDEX, power)
+        bound = lam(k, le(q**k, exp(k * (q - 1))))
+        before = given(make(Op.AND, le(0, k), bound(k)))
+        parts = [(exp(q - 1), [part(before, 1)]), (q**k, [law("tangent of exp", a=q - 1)])]
+        step = generalise([k], before.claim, combine(bound(k + 1), parts))
+        always = detach(law("induction", m=0, H=bound), together(evident(bound(0)), step))
+        yield named(scope.apply(specialise(always, n)), "tangent of exp")
 
 
 def exponentials(scope: Scope, pool: Pool) -> Facts:

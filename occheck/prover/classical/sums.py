@@ -49,7 +49,7 @@ def single_terms(scope: Scope, pool: Pool) -> Facts:
             if pool.first_time("term", whole, j) and scope.context.evident(
                 between(whole.args[0], j, whole.args[1])
             ):
-                yield _at_most_the_sum(scope, whole, j)
+                yield at_most_the_sum(scope, whole, j)
 
 
 def probabilities(scope: Scope, pool: Pool) -> Facts:
@@ -57,11 +57,11 @@ def probabilities(scope: Scope, pool: Pool) -> Facts:
         x, i = entry.args
         if scope.context.evident(both(member(x, SIMPLEX), between(1, i, DIMENSION))):
             whole = membership(x, SIMPLEX).args[1].args[0]
-            share = _at_most_the_sum(scope, whole, i)
+            share = at_most_the_sum(scope, whole, i)
             yield share and combine(le(entry, 1), [(1, [share]), (1, [evident(le(whole, 1))])])
 
 
-def _at_most_the_sum(scope: Scope, whole: Term, j: Term) -> Fact | None:
+def at_most_the_sum(scope: Scope, whole: Term, j: Term) -> Fact | None:
     low, high, fn = whole.args
     before = scope.apply(law("sum of inequalities", m=low, n=j - 1, u=fn))
     after = before and scope.apply(law("sum of inequalities", m=j + 1, n=high, u=fn))

@@ -1,6 +1,6 @@
 """What the hypotheses give once and for all: that iterates stay in their set, or weights stay positive."""
 
-from occheck.prover.invariants import basics, extrema, growth, recurrences
+from occheck.prover.invariants import basics, extrema, growth, moduli, recurrences
 from occheck.prover.setting import Setting
 
 
@@ -11,6 +11,7 @@ def add_to(setting: Setting) -> None:
     basics.add_two_values(setting)
     basics.add_projections(setting)
     basics.add_side_conditions(setting)
+    moduli.add_to(setting)
     recurrences.add_to(setting)
     extrema.add_to(setting)
     growth.add_to(setting)

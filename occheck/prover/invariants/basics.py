@@ -8,7 +8,7 @@ from occheck.prover.pool import is_parameter
 from occheck.prover.rules import Rule, Values, split
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
-from occheck.terms import Op, Sort, Term, make
+from occheck.terms import RELATIONS, Op, Sort, Term, make
 from occheck.terms.build import TRUE, both, clauses, eq, forall, lt, slack
 
 
@@ -17,7 +17,7 @@ def add_definedness(setting: Setting) -> None:
     context = setting.scope(Mode.FOLDED).context
     for claim in definedness(setting.hypotheses).assumable(TRUE):
         if not context.evident(claim):
-            setting.learn(given(claim))
+            setting.learn(given(claim), is_sign=claim.op in RELATIONS)
 
 
 def add_step_sizes(setting: Setting) -> None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import product
 
 from occheck.prover.fact import Fact, combine, generalise
+from occheck.prover.reductions import quickly
 from occheck.prover.setting import Mode, Setting
-from occheck.prover.tactics import decompose, quickly
+from occheck.prover.tactics import decompose
 from occheck.terms import Op, Sort, Term, fresh, number
 from occheck.terms.build import both, le, member
 

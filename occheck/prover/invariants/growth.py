@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from occheck.kernel.polynomial import leading, merge, term_of
 from occheck.prover.fact import Fact, law
+from occheck.prover.reductions import quickly
 from occheck.prover.rules import Rule, Values
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
-from occheck.prover.tactics import decompose, quickly
+from occheck.prover.tactics import decompose
 from occheck.terms import Op, Sort, Term, make, number, opened, substitute
 from occheck.terms.build import TRUE, ZERO, le, member
 

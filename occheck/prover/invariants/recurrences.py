@@ -9,9 +9,9 @@ from occheck.kernel.context import Context
 from occheck.kernel.polynomial import as_constant
 from occheck.prover import search
 from occheck.prover.fact import Fact
+from occheck.prover.induction import induct
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
-from occheck.prover.tactics import induct
 from occheck.prover.work import QUICK
 from occheck.terms import Op, Sort, Term, fresh, lam, make, number
 from occheck.terms.build import both, clauses, eq, exp, forall, log, lt, member

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.cast import LOSS_LETTERS, X, at_round
+from occheck.reader.context.cast import LOSS_LETTERS, S, X, at_round
 from occheck.reader.context.facts import (
     ROUND,
     Fact,
@@ -24,6 +24,7 @@ from occheck.terms.build import (
     DIMENSION,
     L2,
     SPACE,
+    between,
     both,
     clauses,
     dual,
@@ -56,7 +57,14 @@ class Assumptions:
     def about(self, symbol: Symbol, span: Span) -> list[Fact]:
         if any(shaped(symbol.name, indexed=is_sequence(symbol)) in old.names for old in self._scope.unread):
             return []  # its definition, which was not understood, may say otherwise
-        rules = (self._positive, self._good_set, self._convex, self._start, self._gradient_bound)
+        rules = (
+            self._positive,
+            self._good_set,
+            self._convex,
+            self._start,
+            self._gradient_bound,
+            self._fraction,
+        )
         claims = (claim for rule in rules for claim in rule(symbol))
         return [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
 
@@ -162,6 +170,19 @@ class Assumptions:
         if rounds.starts_freely(symbol) and not is_said:
             yield member(symbol(rounds.start(symbol)), domain)
 
+    def _fraction(self, symbol: Symbol) -> Iterator[Term]:
+        """Predictions lie where their loss is bounded."""
+        if symbol.sort is not Sort.SCALAR or symbol in self._definitions or len(symbol.params) > 2:
+            return
+        losses = {loss for fact in self._facts for loss in _bounded_on_fractions(fact.claim)}
+        calls = (part for term in self._terms for part in term.subterms() if part.op is Op.SYMBOL)
+        arguments = (arg for call in calls if call.value in losses for arg in call.args)
+        if any(arg.value == symbol for arg in arguments) and set(symbol.params) <= {Sort.INDEX}:
+            experts = [S] * (len(symbol.params) == 2)
+            value = symbol(*[ROUND, *experts][: len(symbol.params)])
+            among = both(*(between(1, i, DIMENSION) for i in experts))
+            yield from (forall(experts, among, bound) for bound in (le(0, value), le(value, 1)))
+
     def _gradient_bound(self, symbol: Symbol) -> Iterator[Term]:
         """A function that is Lipschitz on a set only is meant to have bounded gradients there."""
         for fact in self._own(symbol) if is_function(symbol) else ():
@@ -177,6 +198,14 @@ class Assumptions:
             for other in self._facts:
                 if other.claim.op is Op.SUBGRADIENT and symbol in other.claim.args[1].symbols:
                     yield le(norm(other.claim.args[0], dual(which)), constant)
+
+
+def _bounded_on_fractions(claim: Term) -> Iterator[Symbol]:
+    """The functions of one number that the claim bounds from above between 0 and 1."""
+    for variables, conditions, core in clauses(claim) if claim.op is Op.FORALL else ():
+        if core.op is Op.LE and core.args[0].op is Op.SYMBOL:
+            points = (a for a in core.args[0].args if a in variables and a.sort is Sort.SCALAR)
+            yield from (core.args[0].value for a in points if (le(0, a), le(a, 1)) == conditions[-2:])
 
 
 def _settles_sign(fact: Fact, symbol: Symbol) -> bool:

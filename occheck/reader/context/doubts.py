@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from occheck.reader.context.cast import played_in
 from occheck.reader.context.facts import (
@@ -19,7 +19,7 @@ from occheck.reader.context.mismatches import mismatches
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
-from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
+from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term, number
 from occheck.terms.latex import latex
 
 _LONGEST_MEMORY = 100  # lines after which a plain letter for a point may have been reused
@@ -43,7 +43,8 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
             and not any(symbol in f.subjects and f.doubt for f in facts)
             and not (symbol.name == "u" and any(symbol in f.subjects for f in facts))
         ):
-            if symbol in claim.symbols and not _is_only_carried(scope, symbol, claim):
+            is_carried = _is_only_carried(scope, symbol, claim) and not _needs_sign(symbol, claim, facts)
+            if symbol in claim.symbols and not is_carried:
                 yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
         elif _is_iterate(scope, symbol, claim, facts):
             yield Doubt(f"nothing says how ${_written(symbol)}$ is chosen", span)
@@ -157,6 +158,24 @@ def _is_only_carried(scope: Scope, symbol: Symbol, claim: Term) -> bool:
     return explicit and not contains(claim, Op.LOG, Op.PROJECTION)
 
 
+def _needs_sign(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    """Whoever divides by a symbol in an inequality takes its sign for granted."""
+    powers = (part.args for part in claim.subterms() if part.op is Op.POW)
+    is_divisor = any(symbol in base.symbols and exponent is number(-1) for base, exponent in powers)
+    return claim.op in ORDERS and is_divisor and not any(symbol in fact.subjects for fact in facts)
+
+
+def _is_label(symbol: Symbol, terms: Iterable[Term]) -> bool:
+    """It is the second argument of a loss, which the method does not choose."""
+    calls = (part.args for term in terms for part in term.subterms() if part.op is Op.SYMBOL)
+    arguments = ([arg for arg in args if arg.sort is not Sort.INDEX] for args in calls)
+    return {
+        args[0].value == symbol
+        for args in arguments
+        if len(args) == 2 and any(a.value == symbol for a in args)
+    } == {False}
+
+
 def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     if not is_sequence(symbol) or scope.table.info(symbol).arbitrary:
         return False
@@ -168,10 +187,9 @@ def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]
     if any(fact.start is not None for fact in own) and not (is_function(symbol) or is_data):
         return True
     chosen = any(domain is scope.table.domain or domain.op is Op.SIMPLEX for domain in inside)
-    return chosen or (
-        symbol.sort is Sort.VECTOR
-        and any(symbol in played_in(term) for term in (claim, *(fact.claim for fact in facts)))
-    )
+    terms = (claim, *(fact.claim for fact in facts))
+    is_played = symbol.sort is Sort.VECTOR and any(symbol in played_in(term) for term in terms)
+    return is_played or (chosen and not _is_label(symbol, terms))
 
 
 def _is_bounded_by_constants(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:

@@ -139,7 +139,9 @@ def _norms(scope: Scope, claim: Term, facts: list[Fact]) -> Iterator[tuple[Term 
         yield None, ""
         if scope.table.info(NORM).arbitrary:
             return
-        if not any(contains(t, Op.DUAL) or (NORM in t.symbols and contains(t, Op.CONVEX)) for t in stated):
+        is_explicit = claim.op is Op.CONVEX and contains(claim, Op.L2)
+        abstract = (t for t in stated[is_explicit:] if contains(t, Op.DUAL, Op.CONVEX) and NORM in t.symbols)
+        if not any(abstract):
             yield L2, "the norm is Euclidean"
         elif contains(claim, Op.DUAL) and scope.table.named_norm is not None:
             yield scope.table.named_norm, "the norm is the one that was last named"

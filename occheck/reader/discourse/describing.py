@@ -89,6 +89,8 @@ def _is_asserted(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
 
 def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
     """A passing mention, such as "at an optimum x", gives nothing."""
+    if clause.has("output") and kind is Sort.VECTOR:
+        return state.table.output is not None
     if clause.mood in FRESH or not clause.traits:
         return clause.mood is Mood.LET or bool(clause.traits)
     names = Names(state.table)

@@ -159,7 +159,8 @@ class Description:
                 case "at least":
                     yield forall([X], inside, le(self._constant(trait), fn(X)))
                 case "values in":
-                    yield from (forall([X], inside, part) for part in self._within(fn(X), trait))
+                    where = lies_in(X, feasible) if self._clause.has("convex") else inside
+                    yield from (forall([X], where, part) for part in self._within(fn(X), trait))
                 case "linear" if not any(map(self._scope.definition, fn.symbols)):
                     yield forall([X], TRUE, eq(fn(X), inner(gradient(fn, ZERO), X)))
                 case "bounded" | "nonincreasing" | "nondecreasing" | "at most":
@@ -180,7 +181,10 @@ class Description:
             elif trait.name in ("nonnegative", "positive"):
                 yield forall([a], has_a, _signed(trait, fn(a)))
             elif trait.name == "values in":
-                yield from (forall([a], has_a, part) for part in self._within(fn(a), trait))
+                # On the whole line, only a constant is both convex and bounded.
+                is_confined = domain is SPACE and self._clause.has("convex")
+                inside = between(0, a, 1) if is_confined else has_a
+                yield from (forall([a], inside, part) for part in self._within(fn(a), trait))
             elif trait.name in ("strongly convex", "smooth", "Lipschitz", "bounded", "linear", "at least"):
                 raise UnreadError(f'"{trait.text}" is not read of a function of one number')
 

@@ -15,7 +15,7 @@ from occheck.reader.discourse.describing import Property, describe
 from occheck.reader.discourse.giving import Giver, NotAllowedError
 from occheck.reader.discourse.notions import check_definition
 from occheck.reader.discourse.roles import Casting, Role
-from occheck.reader.discourse.shapes import declared_items, name_defined, normalised
+from occheck.reader.discourse.shapes import declared_items, name_defined, normalised, turned_round
 from occheck.reader.discourse.state import State, place
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.table import Key
@@ -59,6 +59,8 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
         _note_moduli(state, sentence)
     for clause in found:
         clause.chain = clause.chain and normalised(state.scope, clause.chain)
+        if clause.chain and clause.mood in (Mood.DEFINE, Mood.RUN):
+            clause.chain = turned_round(state.table, clause.chain)
         if ranges.is_quantifier(state, clause, found):
             clause.mood = Mood.EACH
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]

@@ -59,6 +59,19 @@ def normalised(scope: Scope, chain: Chain) -> Chain:
     )
 
 
+def turned_round(table: Table, chain: Chain) -> Chain:
+    """`expression = x`, where the name is new, as the definition that it is."""
+    names = Names(table)
+    name = names.written(chain.sides[-1].node)
+    is_new = (
+        name is not None and not name.arguments and all(s.name != name.name for s in table.symbols.values())
+    )
+    is_value = chain.first.form in ("add", "product", "fraction", "big")
+    if chain.sign != "=" or len(chain.links) != 1 or chain.follows or not (is_new and is_value):
+        return chain
+    return replace(chain, sides=chain.sides[::-1])
+
+
 def solved_for(table: Table, chain: Chain) -> Symbol | None:
     """The y of an update such as \\nabla R(y_{t+1}) = ..., which gives it no explicit value."""
     left = chain.first

@@ -8,7 +8,7 @@ from math import ceil, log10
 from typing import TYPE_CHECKING
 
 from occheck import limits
-from occheck.reader.meaning import calculus, ellipsis
+from occheck.reader.meaning import calculus, ellipsis, integrals
 from occheck.reader.meaning.guess import factors, guess, likely_sorts, transposed
 from occheck.reader.meaning.symbols import NORMS, projection
 from occheck.reader.meaning.table import NORM, Key, bare
@@ -175,6 +175,8 @@ def power(e: Elaborator, node: Node, want: Sort) -> Term:
     if len(factors(e, node)) > 1:
         return product(e, node, want)
     base, exponent = node.args
+    if integrals.is_evaluation(e, base):
+        return integrals.evaluation(e, base, exponent)
     if base.is_letter and bare(base.text) == "e" and not _is_introduced(e, base):
         return exp(e.scalar(exponent))
     if want is Sort.VECTOR and exponent == Node("name", "T"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import TypeVar
 
-from occheck.reader.meaning import arithmetic, calculus, operators, sets, symbols
+from occheck.reader.meaning import arithmetic, calculus, integrals, operators, sets, symbols
 from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import Table
 from occheck.reader.syntax.tree import Node, UnreadError
@@ -34,6 +34,7 @@ _RULES: dict[str, Callable[[Elaborator, Node, Sort], Term]] = {
     "function": arithmetic.function,
     "unbracketed": arithmetic.unbracketed,
     "big": operators.big,
+    "integral": integrals.integral,
     "nabla": calculus.nabla,
 }
 

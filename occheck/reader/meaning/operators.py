@@ -48,11 +48,8 @@ def _expectation(e: Elaborator, node: Node, want: Sort) -> Term:
     letter, weights = over.args if over and over.text == "\\sim" else (Node("name", "i"), over)
     name = e.written(weights) if weights else None
     family = name and e.lookup(Key(name.name, len(name.indices) + 1))
-    known = name and (
-        e.table.info(family).by_coordinate
-        if family
-        else e.sort(name.key) is Sort.VECTOR and bare(name.name) in "pq"
-    )
+    is_vector = name and e.sort(name.key) is Sort.VECTOR and bare(name.name) in "pq"
+    known = is_vector or (family and e.table.info(family).by_coordinate)
     if not (known and weights and letter.is_letter) or (
         not node.args[0].args and letter.text not in letters(node.args[2])
     ):

@@ -30,11 +30,11 @@ _LONGEST_SIDE = 2_000
 _BIG = commands("sum prod min max inf sup argmin argmax")
 _FUNCTIONS = commands("log exp")
 _LIST_FUNCTIONS = ("diag", "Diag", "softmax")
+_DIFFERENTIAL = ("d", "\\mathrm{d}")
 _CLOSING = {"(": ")", "[": "]", "\\{": "\\}", "\\langle": "\\rangle", "|": "|", "\\|": "\\|"}
 _CLOSERS = (")", "]", "\\}", "\\rangle")
 _ENDS_PRODUCT = {"", "+", "-", ",", ";", "\\mid", "/", *RELATIONS, *_CLOSERS}
 _CAUSES = {
-    "\\int": "integrals are not checked",
     "\\lim": "limits are not checked",
     "\\begin{cases}": "a definition by cases is not read",
     **dict.fromkeys(("\\mathbb{P}", "\\Pr"), "probabilities are not checked"),
@@ -193,6 +193,8 @@ class _Parser:
             return self._bracketed(token)
         if text in _BIG:
             return self._big(text)
+        if text == "\\int":
+            return self._integral()
         if text in _FUNCTIONS or text in _LIST_FUNCTIONS:
             return self._function(text)
         if (text, self._peek(), self._peek(1)) == ("K", "L", "("):
@@ -334,6 +336,18 @@ class _Parser:
                 return Node("function", operator, self._atom().args)
         self._accept("\\cdot")
         return Node("big", operator, (below, above, self._signed()))
+
+    def _integral(self) -> Node:
+        below, above = self._limits()
+        rest = self._tokens[self._at :]
+        ends = [at for at in outermost(rest[:-1]) if rest[at].text in _DIFFERENTIAL]
+        end = next((at for at in ends if rest[at + 1].kind is Kind.LETTER), None)
+        if end is None or len(below.args) != 1 or above is NOTHING:
+            raise UnreadError("only integrals over an interval are checked")
+        self._at += end + 2
+        body = self._inside(rest[:end]) if end else Node("number", "1")
+        variable = Node("list", "", (Node("name", rest[end + 1].text),))
+        return Node("integral", "", (variable, below.args[0], above, body))
 
     def _function(self, name: str) -> Node:
         base, power = self._limits()

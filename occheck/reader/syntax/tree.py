@@ -26,6 +26,7 @@ Form = Literal[
     "function",  # \log, \exp, \sqrt, \max of a list...: its text, applied to its arguments
     "unbracketed",  # the same without brackets: (argument, letters that may belong to the argument)
     "big",  # \sum, \min, \argmin...: (list of conditions, upper limit or empty list, body)
+    "integral",  # (list of its variable, lower end, upper end, integrand)
     "nabla",  # (operand); its text is the order
     "partial",
     "set",  # (element, conditions)
@@ -88,7 +89,7 @@ def letters(node: Node) -> list[str]:
     """The names without subscripts that occur free, in order."""
     if node.is_letter:
         return [node.text]
-    bound = bound_by(node) if node.form == "big" else []
+    bound = bound_by(node) if node.form in ("big", "integral") else []
     return [letter for arg in node.args for letter in letters(arg) if letter not in bound]
 
 

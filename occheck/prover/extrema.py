@@ -1,0 +1,102 @@
+"""Bounds on a maximum or a minimum: from every point of its set, or from one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from occheck.kernel.matching import match
+from occheck.kernel.normal import meaning
+from occheck.kernel.polynomial import add, inverse, leading, merge, term_of
+from occheck.prover.fact import Fact, combine, law, part, restate, specialise
+from occheck.prover.pool import written
+from occheck.prover.scope import Scope
+from occheck.prover.tactics import Tactic, decompose
+from occheck.terms import EXTREMA, Op, Sort, Term, lam, make
+from occheck.terms.build import SIMPLEX, forall, le, member, slack
+
+_LEAST = (Op.MIN, Op.INF)
+
+
+class _Bound(NamedTuple):
+    """The claim is `factor` times: the extremum is at least `value`, or at most."""
+
+    extremum: Term
+    value: Term
+    is_lower: bool
+    factor: Term
+
+    def of(self, term: Term) -> Term:
+        return le(self.value, term) if self.is_lower else le(term, self.value)
+
+    @property
+    def needs_every_point(self) -> bool:
+        return self.is_lower == (self.extremum.op in _LEAST)
+
+
+def _bounds(scope: Scope, claim: Term) -> Iterator[_Bound]:
+    context = scope.context
+    poly = context.poly(slack(claim)) if claim.op in (Op.LE, Op.GE) else {}
+    for extremum in [text for text in written(context, claim) if text.op in EXTREMA]:
+        own = context.poly(extremum)
+        terms = [m for m in poly if len(own) == len(leading(own)) == 1 and leading(own)[0] in m]
+        if len(terms) == 1:
+            weight = poly[terms[0]] * own[leading(own)]
+            factor = term_of({merge(terms[0], inverse(leading(own))): abs(weight)})
+            rest = term_of(add(poly, {terms[0]: poly[terms[0]]}, -1))
+            if context.signs.positive(factor):
+                yield _Bound(extremum, (-rest if weight > 0 else rest) / factor, weight > 0, factor)
+
+
+def _existence(scope: Scope, extremum: Term) -> Fact | None:
+    """What it means that the extremum exists. It is looked up as written, since it may be nested."""
+    claim = make(Op.EXISTS, extremum)
+    for rule in [rule for rule in scope.rules if rule.conclusion.op is Op.EXISTS]:
+        values = match(rule.conclusion, claim, rule.variables, lambda term: term)
+        if values is not None and len(values) == len(rule.variables) and (fact := rule.at(scope, values)):
+            return restate(meaning(scope.context, claim), fact)
+    return None
+
+
+def by_every_point(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
+    """The search itself handles a single extremum that is attained, at the point that attains it."""
+    for bound in _bounds(scope, claim):
+        fn, domain = bound.extremum.args
+        x = scope.variable(fn.value, claim)
+        is_attained = bound.extremum.op in (Op.MIN, Op.MAX)
+        if not bound.needs_every_point or (is_attained and fn(x).op not in EXTREMA):
+            continue
+        exists = _existence(scope, bound.extremum)
+        each = exists and decompose(scope, forall([x], member(x, domain), bound.of(fn(x))), relation)
+        if exists is None or each is None:
+            return None
+        if is_attained:
+            inside, attained = part(exists, 1), part(exists, 2)
+            there = scope.apply(specialise(each, inside.claim.args[0]), inside)
+            sign = -1 if bound.is_lower else 1
+            return there and combine(claim, [(bound.factor, [there]), (-sign * bound.factor, [attained])])
+        sign = 1 if bound.is_lower else -1
+        infimum = law("infimum", f=lam(x, sign * fn(x)), K=domain, c=sign * bound.value)
+        whole = scope.apply(infimum, part(exists, 1), restate(infimum.claim.args[0].args[1], each))
+        return whole and combine(claim, [(bound.factor, [whole])])
+    return None
+
+
+def by_vertex(scope: Scope, claim: Term, relation: Tactic, first: int = 1) -> Fact | None:
+    """An extremum over the simplex that is compared with a constant is tried at a vertex, each at its own."""
+    for bound in _bounds(scope, claim):
+        fn, domain = bound.extremum.args
+        is_constant = all(
+            symbol.sort in (Sort.INDEX, Sort.SCALAR) and not symbol.params for symbol in bound.value.symbols
+        )
+        if bound.needs_every_point or not is_constant or scope.context.canonical(domain) is not SIMPLEX:
+            continue
+        vertex, exists = make(Op.BASIS, first), _existence(scope, bound.extremum)
+        beyond = exists and scope.apply(specialise(part(exists, 0), vertex))
+        wanted = bound.of(fn(vertex))
+        there = beyond and (
+            by_vertex(scope, wanted, relation, first + 1) or decompose(scope, wanted, relation)
+        )
+        if beyond and there:
+            return combine(claim, [(bound.factor, [beyond]), (bound.factor, [there])])
+    return None

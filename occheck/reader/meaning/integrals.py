@@ -1,0 +1,99 @@
+"""Integrals over an interval, where the integrand has an elementary antiderivative."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from occheck.reader.meaning.guess import guess
+from occheck.reader.syntax.tree import Node, UnreadError, bound_by, letters
+from occheck.terms import Op, Rational, Sort, Term, lam, make, number
+from occheck.terms.build import log, sqrt
+
+if TYPE_CHECKING:
+    from occheck.reader.meaning.elaborate import Elaborator
+
+_VARIABLES = {*"tsxyuz", "\\tau"}
+_NOT_ELEMENTARY = "only integrals of powers, exponentials and a gradient along a segment are checked"
+
+
+def integral(e: Elaborator, node: Node, want: Sort) -> Term:
+    _, low, high, body = node.args
+    with e.binding(bound_by(node)[0], Sort.SCALAR) as t:
+        primitive = lam(t, _antiderivative(e.scalar(body), t))
+    e.remarks.append("the integral is replaced by its closed form")
+    return primitive(e.scalar(high)) - primitive(e.scalar(low))
+
+
+def is_evaluation(e: Elaborator, base: Node) -> bool:
+    """Whether this, with a superscript, is [F(t)]_a^b and not a power of a coordinate."""
+    if base.form != "entry" or base.args[0].text != "[]" or len(base.args[1].args) != 1:
+        return False
+    return base.args[1].args[0].text != "+" and guess(e, base.args[0]) is Sort.SCALAR
+
+
+def evaluation(e: Elaborator, base: Node, high: Node) -> Term:
+    inside, (low,) = base.args[0], base.args[1].args
+    variables = _VARIABLES.intersection(letters(inside)).difference(letters(low), letters(high))
+    if len(variables) != 1:
+        raise UnreadError("it is not clear which letter runs between the two ends")
+    with e.binding(variables.pop(), Sort.SCALAR) as t:
+        primitive = lam(t, e.scalar(inside))
+    return primitive(e.scalar(high)) - primitive(e.scalar(low))
+
+
+def _antiderivative(term: Term, t: Term) -> Term:
+    if t.value not in term.symbols:
+        return term * t
+    if term.op is Op.ADD:
+        return make(Op.ADD, *[_antiderivative(arg, t) for arg in term.args])
+    if term.op is Op.MUL and len(moving := [arg for arg in term.args if t.value in arg.symbols]) == 1:
+        return term.with_args(_antiderivative(arg, t) if arg in moving else arg for arg in term.args)
+    if term.op is Op.EXP:
+        return term / _slope(term.args[0], t)
+    if term.op is Op.INNER:
+        return _along_segment(term, t)
+    base, exponent, is_polynomial = _as_power(term)
+    slope = _slope(base, t)
+    if exponent == -1:
+        return log(base) / slope
+    # Through the root, the result is undefined wherever the interval may hold a pole.
+    raised = base ** (exponent + 1) if is_polynomial else sqrt(base) ** (2 * exponent + 2)
+    return raised / ((exponent + 1) * slope)
+
+
+def _as_power(term: Term) -> tuple[Term, Rational, bool]:
+    """The base, the exponent, and whether only whole, nonnegative powers were taken."""
+    if term.op is not Op.POW or term.args[1].op is not Op.NUMBER:
+        return term, 1, True
+    outer = Fraction(term.args[1].value)
+    base, inner, is_polynomial = _as_power(term.args[0])
+    return base, inner * outer, is_polynomial and outer.denominator == 1 and outer >= 0
+
+
+def _slope(term: Term, t: Term) -> Term:
+    """The constant derivative of a term that is affine in t."""
+    if term is t:
+        return number(1)
+    moving = [arg for arg in term.args if t.value in arg.symbols]
+    if len(moving) != 1 or term.op not in (Op.ADD, Op.MUL):
+        raise UnreadError(_NOT_ELEMENTARY)
+    slope = _slope(moving[0], t)
+    factors = [slope if arg in moving else arg for arg in term.args if term.op is Op.MUL or arg in moving]
+    factors = [factor for factor in factors if factor is not number(1)] or [number(1)]
+    return factors[0] if len(factors) == 1 else make(Op.MUL, *factors)
+
+
+def _along_segment(product: Term, t: Term) -> Term:
+    """The derivative of f(x + t v) is the product of its gradient with v."""
+    moving, direction = sorted(product.args, key=lambda arg: t.value not in arg.symbols)
+    if t.value in direction.symbols:
+        raise UnreadError(_NOT_ELEMENTARY)
+    if moving.op is Op.ADD:
+        return make(Op.ADD, *[_antiderivative(make(Op.INNER, arg, direction), t) for arg in moving.args])
+    if moving.op is not Op.GRADIENT or t.value in moving.args[0].symbols:
+        raise UnreadError(_NOT_ELEMENTARY)
+    fn, point = moving.args
+    if _slope(point, t) is not direction:
+        raise UnreadError(_NOT_ELEMENTARY)
+    return fn(point)
