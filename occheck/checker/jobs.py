@@ -48,17 +48,17 @@ class Prove:
 
     readings: tuple[Reading, ...]
     premises: tuple[Lemma, ...] = ()
-    full: bool = False
+    effort: str = "quick"
 
     def key(self) -> str:
-        return digest("prove", [*map(fingerprint, self.readings)], premise_keys(self.premises), self.full)
+        return digest("prove", [*map(fingerprint, self.readings)], premise_keys(self.premises), self.effort)
 
     def work(self) -> Any:
         from occheck.prover import Effort, prove
 
         premises = as_premises(self.premises)
         for index, reading in enumerate(self.readings):
-            if found := prove(reading, premises, effort=Effort.FULL if self.full else Effort.QUICK):
+            if found := prove(reading, premises, effort=Effort(self.effort)):
                 # Lines move, so a hypothesis is recorded by its position among the others.
                 used = [(k, h) for k, h in enumerate(reading.hypotheses) if h.claim in found.proof.hypotheses]
                 positions = {f"line {given.span.line}": k for k, given in used}
@@ -116,6 +116,32 @@ class Search:
                 raise ValueError("the counterexample was not confirmed")
         closest = None if finding["closest"] is None else float(finding["closest"])
         return Searched(counterexample, int(finding["instances"]), closest, str(finding["obstacle"]))
+
+
+@dataclass(frozen=True)
+class Settle:
+    """The quick search and then the quick proof, on each reading in turn until one is proved."""
+
+    readings: tuple[Reading, ...]
+
+    def key(self) -> str:
+        return digest("settle", [*map(fingerprint, self.readings)])
+
+    def work(self) -> Any:
+        findings = []
+        for reading in self.readings:
+            search = Search(reading).work()
+            # A false step cannot be proved, so the prover only glances at it, as a check on the search.
+            proof = Prove((reading,), effort="glance" if search["instance"] else "quick").work()
+            findings.append([search, proof])
+            if proof:
+                break
+        return findings
+
+    def accept(self, finding: Any) -> tuple[dict[Reading, Searched], Proved | None]:
+        proved = Prove(self.readings[len(finding) - 1 :]).accept(finding[-1][1])
+        tried = self.readings[: len(finding)] if proved else self.readings
+        return {r: Search(r).accept(search) for r, (search, _) in zip(tried, finding, strict=True)}, proved
 
 
 @dataclass(frozen=True)

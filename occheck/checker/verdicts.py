@@ -1,4 +1,4 @@
-"""The order of work on a document: quick proof, quick search, full proof, thorough search.
+"""The order of work on a document: quick search, quick proof, full proof, thorough search.
 
 Each stage is a list of independent jobs. Most steps are settled alone in the first two, so only the
 rest wait for their premises, and an edit to one line leaves the jobs of most others as they were.
@@ -13,18 +13,20 @@ from occheck.checker.advice import Adviser
 from occheck.checker.cache import Cache
 from occheck.checker.evidence import Evidence, place, unread
 from occheck.checker.failure import Failure
-from occheck.checker.jobs import Contradict, Prove, Search
+from occheck.checker.jobs import Contradict, Prove, Search, Settle
 from occheck.checker.lemmas import Lemma
 from occheck.checker.premises import candidates, later
 from occheck.checker.results import FileReport, Result
 from occheck.checker.workers import Job, Workers
-from occheck.terms import Document, Doubt, Hypothesis, Origin, Reading
+from occheck.collector import rare_collections
+from occheck.terms import Document, Doubt, Hypothesis, Origin
 from occheck.terms.latex import latex
 
 Found = TypeVar("Found")
 STRETCH = 100  # steps
 
 
+@rare_collections()
 def check_document(
     document: Document, workers: Workers | None = None, cache: Cache | None = None
 ) -> FileReport:
@@ -41,14 +43,13 @@ class _Check:
 
     def report(self) -> FileReport:
         steps = list(self.evidence)
-        self._prove("proving", [(index, ()) for index in steps], full=False)
-        self._search("searching", [(index, r) for index in steps for r in self._to_search(index)], False)
+        self._settle(steps)
         self._audit([index for index in steps if self.evidence[index].proved])
         # The stretches of a long document go side by side. The second pass costs only where a step has
         # since gained a premise from another stretch: every other job is remembered.
         for stretch in (STRETCH, len(self.document.steps)):
             for wave in self._waves(stretch):
-                self._prove_from_premises(wave)
+                self._prove("proving harder", wave, "full")
         self._prove_from_later_lines()
         self._search_thoroughly()
         self._audit([index for index in steps if self.evidence[index].is_open])
@@ -66,23 +67,19 @@ class _Check:
             else:
                 yield position, outcome
 
-    def _prove(self, activity: str, goals: Sequence[tuple[int, tuple[Lemma, ...]]], full: bool) -> None:
-        jobs = [(index, Prove(self.evidence[index].standing, premises, full)) for index, premises in goals]
-        for position, proved in self._run(activity, jobs):
-            self.evidence[goals[position][0]].proved = proved
-
-    def _search(self, activity: str, goals: Sequence[tuple[int, Reading]], thorough: bool) -> None:
-        for position, found in self._run(activity, [(i, Search(reading, thorough)) for i, reading in goals]):
-            index, reading = goals[position]
-            known = self.evidence[index]
-            if found.counterexample or found.instances or reading not in known.searches:
-                known.searches[reading] = found
-            if found.counterexample and known.proved:
+    def _settle(self, steps: Sequence[int]) -> None:
+        jobs = [(index, Settle(self.document.steps[index].readings)) for index in steps]
+        for position, found in self._run("checking", jobs):
+            known = self.evidence[steps[position]]
+            known.searches, known.proved = found
+            if known.proved and known.searches[known.reading].counterexample:
                 known.obstacle = "internal error: the step has both a proof and a counterexample"
 
-    def _to_search(self, index: int) -> Sequence[Reading]:
-        known = self.evidence[index]
-        return () if known.obstacle else (known.reading,) if known.proved else known.step.readings
+    def _prove(self, activity: str, steps: Sequence[int], effort: str) -> None:
+        jobs = [(i, Prove(self.evidence[i].standing, self._premises(i), effort)) for i in steps]
+        for position, proved in self._run(activity, jobs):
+            self.evidence[steps[position]].proved = proved
+        self._audit([index for index in steps if self.evidence[index].proved])
 
     def _waves(self, stretch: int) -> list[list[int]]:
         """The open steps, in groups that need from their own stretch only the groups before them."""
@@ -104,27 +101,24 @@ class _Check:
     def _at_hand(self, index: int) -> list[Evidence]:
         return [self.evidence[other] for other in (*self.candidates[index], *self.ahead.get(index, ()))]
 
-    def _prove_from_premises(self, wave: Sequence[int]) -> None:
-        goals = [(index, self._premises(index)) for index in wave]
-        self._prove("proving from earlier lines", [goal for goal in goals if goal[1]], full=False)
-        self._prove("proving harder", [goal for goal in goals if self.evidence[goal[0]].is_open], full=True)
-        self._audit([index for index in wave if self.evidence[index].proved])
-
     def _prove_from_later_lines(self) -> None:
         """A result is often announced before it is derived, with nothing to mark the proof as its own."""
         proved = {index for index, known in self.evidence.items() if known.proved and not known.obstacle}
         for index in [index for index, known in self.evidence.items() if known.is_open]:
             self.ahead[index] = later(self.document, index, proved)
-        goals = [(index, self._premises(index)) for index, found in self.ahead.items() if found]
-        self._prove("proving from later lines", goals, full=False)
-        self._audit([index for index, _ in goals if self.evidence[index].proved])
+        self._prove(
+            "proving from later lines", [index for index, found in self.ahead.items() if found], "quick"
+        )
 
     def _search_thoroughly(self) -> None:
         """One reading that survives is enough to withhold a refutation, so they are tried in turn."""
         left = [index for index, known in self.evidence.items() if known.is_open]
         while left:
             goals = [(index, self.evidence[index].standing[0]) for index in left]
-            self._search("searching harder", goals, True)
+            for position, found in self._run("searching harder", [(i, Search(r, True)) for i, r in goals]):
+                index, reading = goals[position]
+                if found.counterexample or found.instances:
+                    self.evidence[index].searches[reading] = found
             fallen = (index for index, reading in goals if reading not in self.evidence[index].standing)
             left = [index for index in fallen if self.evidence[index].is_open]
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from occheck.checker.cache import Cache
 from occheck.checker.failure import Failure
+from occheck.collector import rare_collections
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -113,6 +114,7 @@ def _work(job: Job[object]) -> str | Failure:
         return Failure.of(error)
 
 
+@rare_collections()
 def _work_on_all(jobs: Sequence[Job[object]]) -> list[str | Failure]:
     return [_work(job) for job in jobs]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from occheck.terms import Op, Sort, Symbol, Term
@@ -42,25 +43,28 @@ def match(
 ) -> Values | None:
     """Values for some of the variables at which `pattern` equals `term`, whose arguments are canonical."""
     values: Values = {}
+    return values if _same_shape(pattern, term, (variables, canonical, values)) else None
 
-    def same_shape(part: Term, target: Term) -> bool:
-        if (part.op, part.value, len(part.args)) != (target.op, target.value, len(target.args)):
-            return False
-        return all(map(fits, part.args, target.args))
 
-    def fits(part: Term, target: Term) -> bool:
-        if not any(symbol in part.symbols for symbol in variables):
-            return part is target or (not part.loose and canonical(part) is target)
-        if part.op is Op.SYMBOL and part.value in variables and not part.args:
-            return not target.loose and part.sort.accepts(target.sort) and bind(part.value, target)
-        if part.op is Op.ADD and part.sort is target.sort is Sort.INDEX and not target.loose:
-            unknown = [arg for arg in part.args if any(symbol in arg.symbols for symbol in variables)]
-            if len(unknown) == 1 and not part.loose:
-                rest = [arg for arg in part.args if arg is not unknown[0]]
-                return fits(unknown[0], canonical(target - sum(rest)))
-        return same_shape(part, target)
+_Matching = tuple[Collection[Symbol], Callable[[Term], Term], Values]
 
-    def bind(symbol: Symbol, target: Term) -> bool:
-        return values.setdefault(symbol, target) is target
 
-    return values if same_shape(pattern, term) else None
+def _same_shape(part: Term, target: Term, matching: _Matching) -> bool:
+    if part.op is not target.op or part.value != target.value or len(part.args) != len(target.args):
+        return False
+    return all(map(_fits, part.args, target.args, repeat(matching)))
+
+
+def _fits(part: Term, target: Term, matching: _Matching) -> bool:
+    variables, canonical, values = matching
+    if part.symbols.keys().isdisjoint(variables):
+        return part is target or (not part.loose and canonical(part) is target)
+    if part.op is Op.SYMBOL and not part.args:
+        is_possible = not target.loose and part.sort.accepts(target.sort)
+        return is_possible and values.setdefault(part.value, target) is target
+    if part.op is Op.ADD and part.sort is target.sort is Sort.INDEX and not target.loose:
+        unknown = [arg for arg in part.args if not arg.symbols.keys().isdisjoint(variables)]
+        if len(unknown) == 1 and not part.loose:
+            rest = [arg for arg in part.args if arg is not unknown[0]]
+            return _fits(unknown[0], canonical(target - sum(rest)), matching)
+    return _same_shape(part, target, matching)

@@ -33,9 +33,32 @@ def as_constant(poly: Poly) -> Rational | None:
     return poly.get((), 0) if len(poly) == (() in poly) else None
 
 
+class _Fraction(Fraction):
+    """Monomials are hashed all the time, and `Fraction` works its hash out anew on each call."""
+
+    __slots__ = ("hashed",)
+    hashed: int
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self.hashed
+
+    def __repr__(self) -> str:
+        return repr(Fraction(self))
+
+    def __reduce__(self) -> tuple[type[Fraction], tuple[int, int]]:
+        return Fraction, (self.numerator, self.denominator)
+
+
+@remembered
+def _lowest_terms(top: int, bottom: int) -> Fraction:
+    value = _Fraction(top, bottom)
+    value.hashed = hash(Fraction(top, bottom))
+    return value
+
+
 def tidy(value: Rational) -> Rational:
     """Whole numbers as `int`, which is many times faster than `Fraction`."""
-    return value.numerator if value.denominator == 1 else value
+    return value.numerator if value.denominator == 1 else _lowest_terms(value.numerator, value.denominator)
 
 
 def magnitude(value: Rational) -> Rational:
@@ -51,7 +74,7 @@ def accumulate(total: Poly, poly: Poly, factor: Rational = 1) -> Poly:
     for monomial, coefficient in poly.items():
         value = total.get(monomial, 0) + (coefficient if factor == 1 else coefficient * factor)
         if value:
-            total[monomial] = tidy(value)
+            total[monomial] = value if type(value) is int else tidy(value)
         else:
             total.pop(monomial, None)
     return total

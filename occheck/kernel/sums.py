@@ -9,6 +9,7 @@ from occheck.kernel.polynomial import Monomial, Poly, accumulate, add, constant,
 from occheck.kernel.scalars import multiply
 from occheck.terms import Op, Rational, Sort, Term, lam, make, number
 from occheck.terms.build import DIMENSION, between, le, lt
+from occheck.terms.term import remembered
 
 if TYPE_CHECKING:
     from occheck.kernel.context import Context
@@ -98,6 +99,7 @@ def _closed(context: Context, end: Term, t: Term, monomial: Monomial) -> Poly:
     return context.atom(make(Op.SUM, 1, end, lam(t, monomial_term(monomial))))
 
 
+@remembered
 def _shift(monomial: Monomial, t: Term) -> int:
     """The least k such that t + k is a subscript; failing that, such that it is inside an atom."""
     subscripts: list[int] = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from occheck.kernel.matching import match
 from occheck.kernel.normal import meaning
-from occheck.kernel.polynomial import add, inverse, leading, merge, term_of
+from occheck.kernel.polynomial import add, inverse, leading, magnitude, merge, term_of
 from occheck.prover.fact import Fact, combine, law, part, restate, specialise
 from occheck.prover.pool import written
 from occheck.prover.scope import Scope
@@ -42,7 +42,7 @@ def _bounds(scope: Scope, claim: Term) -> Iterator[_Bound]:
         terms = [m for m in poly if len(own) == len(leading(own)) == 1 and leading(own)[0] in m]
         if len(terms) == 1:
             weight = poly[terms[0]] * own[leading(own)]
-            factor = term_of({merge(terms[0], inverse(leading(own))): abs(weight)})
+            factor = term_of({merge(terms[0], inverse(leading(own))): magnitude(weight)})
             rest = term_of(add(poly, {terms[0]: poly[terms[0]]}, -1))
             if context.signs.positive(factor):
                 yield _Bound(extremum, (-rest if weight > 0 else rest) / factor, weight > 0, factor)
@@ -64,7 +64,8 @@ def by_every_point(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
         fn, domain = bound.extremum.args
         x = scope.variable(fn.value, claim)
         is_attained = bound.extremum.op in (Op.MIN, Op.MAX)
-        if not bound.needs_every_point or (is_attained and fn(x).op not in EXTREMA):
+        is_nested = fn(x).op in EXTREMA or any(y.value in fn.symbols for y in scope.reserved)
+        if not bound.needs_every_point or (is_attained and not is_nested):
             continue
         exists = _existence(scope, bound.extremum)
         each = exists and decompose(scope, forall([x], member(x, domain), bound.of(fn(x))), relation)

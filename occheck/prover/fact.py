@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from occheck.kernel import Certificate
 from occheck.kernel import certificate as rule
 from occheck.kernel.axioms import LAWS
 from occheck.terms import Op, Rational, Term, as_term, lam, make, substitute
-from occheck.terms.build import TRUE, between
+from occheck.terms.build import TRUE, between, le
 
 Names = tuple[str, ...]
 PREMISE = "step "  # how the name of an earlier step begins
@@ -111,6 +111,13 @@ def summed(index: Term, low: Term, high: Term, nonnegative: Fact) -> Fact:
     """From 0 <= u(index), proved with the index in its range, that the sum is nonnegative."""
     whole = law("sum of inequalities", m=low, n=high, u=lam(index, nonnegative.claim.args[1]))
     return detach(whole, fix(index, suppose(between(low, index, high), nonnegative)))
+
+
+def by_steps(k: Term, statement: Term, step: Callable[[Fact, Term], Fact]) -> Fact:
+    """The statement for every k from 0, where it is evident. `step` proves each case from the one before."""
+    before = given(make(Op.AND, le(0, k), statement(k)))
+    onwards = generalise([k], before.claim, step(part(before, 1), statement(k + 1)))
+    return detach(law("induction", m=0, H=statement), together(evident(statement(0)), onwards))
 
 
 def by_cases(either: Fact, first: Fact, second: Fact) -> Fact:

@@ -1,4 +1,4 @@
-"""Proofs by induction on a round, and by treating the first round apart."""
+"""Proofs by induction on a round."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from occheck.prover.fact import Fact, combine, detach, law, specialise
 from occheck.prover.pool import written
-from occheck.prover.reductions import at_and_above, by_logarithms, by_squares
+from occheck.prover.reductions import by_logarithms, by_squares
 from occheck.prover.scope import Scope
 from occheck.prover.tactics import Tactic, decompose
 from occheck.terms import ORDERS, Op, Sort, Term, lam, make, number
@@ -71,18 +71,6 @@ def _without_average(scope: Scope, claim: Term, n: Term) -> Term:
     context = scope.context
     divides = any((n, -1) in monomial for monomial in context.poly(slack(claim)))
     return le(0, context.canonical(n * slack(claim))) if divides and claim.op in (Op.LE, Op.GE) else claim
-
-
-def by_first_round(relation: Tactic) -> Tactic:
-    """Treat the first round apart from the later ones, which have a round before them."""
-
-    def tactic(scope: Scope, claim: Term) -> Fact | None:
-        for n, first in _indices(scope, claim):
-            if fact := at_and_above(scope, claim, n, first, relation):
-                return fact
-        return None
-
-    return tactic
 
 
 def _indices(scope: Scope, claim: Term) -> Iterator[tuple[Term, int]]:

@@ -139,6 +139,8 @@ class Level:
         self._gathered = len(pool)
         relations = [r for r in scope.rules if r.conclusion.op in (*ORDERS, Op.EQ) and scope.allows(*r.names)]
         for rule in sorted(relations, key=lambda rule: bool(rule.variables)):
+            if not self._has_work():
+                return
             if (
                 rule.variables
                 or not self.parent

@@ -23,9 +23,9 @@ def directly(*budgets: Budget) -> Tactic:
             return plain(scope, claim)
         return (
             extrema.by_every_point(scope, claim, tactic)
-            or extrema.by_vertex(scope, claim, tactic)
             or _by_common_factor(scope, claim, plain)
             or plain(scope, claim)
+            or extrema.by_vertex(scope, claim, tactic)
             or by_logarithms(scope, claim, plain)
             or by_squares(scope, claim, plain)
             or _by_sign(scope, claim, plain)
@@ -94,13 +94,13 @@ def _by_vanishing(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
     for monomial in scope.context.poly(slack(claim)):
         for p in [atom.args[0] for atom, _ in monomial if atom.op is Op.LOG]:
             if p.op in (Op.SYMBOL, Op.COORD) and signs.nonnegative(p) and not signs.positive(p):
-                return at_and_above(scope, claim, p, 0, relation)
+                return _at_and_above_zero(scope, claim, p, relation)
     return None
 
 
-def at_and_above(scope: Scope, claim: Term, value: Term, least: int, relation: Tactic) -> Fact | None:
-    either = law("order", a=value, b=least)
-    pinned = evident(eq(value, least))
+def _at_and_above_zero(scope: Scope, claim: Term, value: Term, relation: Tactic) -> Fact | None:
+    either = law("order", a=value, b=0)
+    pinned = evident(eq(value, 0))
     early = decompose(scope.supposing(either.claim.args[0]).rewriting(pinned), claim, relation)
     late = early and decompose(scope.supposing(either.claim.args[1]), claim, relation)
     return early and late and by_cases(either, using([], [pinned], early), late)

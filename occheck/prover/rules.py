@@ -32,8 +32,11 @@ class Rule:
         return cls((), (), fact.claim, lambda _scope, _values: fact, fact.names)
 
     def at(self, scope: Scope, values: Values) -> Fact | None:
-        fact = self.build(scope, values)
-        return fact and fact.named(*self.names)
+        key = (self, scope.context, scope.only, *values.items())
+        if key not in scope.instances:
+            fact = self.build(scope, values)
+            scope.instances[key] = fact and fact.named(*self.names)
+        return scope.instances[key]
 
     def then(self, conclusion: Term, step: Callable[[Scope, Values, Fact], Fact | None]) -> Rule:
         """The rule whose instances come from this one's by a further step."""
@@ -93,6 +96,8 @@ def split(rule: Rule, context: Context) -> Iterator[Rule]:
         if claim.op is not Op.MINIMISES and (meant := meaning(context, claim)).op is not claim.op:
             spelled_out = rule.then(meant, lambda _, values, fact: restate(substitute(meant, values), fact))
             anchor = claim.args[0] if claim.op is Op.EXISTS else rule.anchor
+            if claim.op is Op.EXISTS and rule.variables:  # where it is attained would only distract
+                spelled_out = spelled_out.then(meant.args[0], _taking(0))
             yield from split(replace(spelled_out, anchor=anchor), context)
 
 

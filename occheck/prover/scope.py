@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -29,15 +29,15 @@ class Scope:
     context: Context
     rules: tuple[Rule, ...] = ()
     facts: Mapping[Term, Fact] = field(default_factory=dict)  # whole, as they were given
-    only: Collection[str] | None = None  # the names of the facts that may be used
+    only: frozenset[str] | None = None  # the names of the facts that may be used
     hints: tuple[Term, ...] = ()  # terms to treat as if the goal mentioned them
     reserved: tuple[Term, ...] = ()  # variables that an enclosing step has fixed
     starts_at_zero: bool = False  # whether some round is numbered 0
     has_coordinates: bool = False  # whether some hypothesis is about the coordinates of a vector
     meter: Meter = field(default_factory=lambda: Meter(inf))  # shared by all the searches for one step
-    patterns: dict[Rule, tuple[Term | None, list[Term]]] = field(
-        default_factory=dict
-    )  # shared by the scopes of one setting
+    # These two are shared by the scopes of one step.
+    patterns: dict[Rule, tuple[Term | None, list[Term]]] = field(default_factory=dict)
+    instances: dict[object, Fact | None] = field(default_factory=dict)
 
     def allows(self, *names: str) -> bool:
         return self.only is None or all(name in self.only for name in names)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
+from fractions import Fraction
 from functools import lru_cache
 
 from occheck.kernel import Proof, Rejected, check
@@ -17,21 +18,24 @@ from occheck.prover.premises import Premise, chains, end_to_end
 from occheck.prover.properties import nearest_point
 from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
-from occheck.prover.setting import Mode, Setting
-from occheck.prover.work import LEAN, THOROUGH, Meter
-from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
+from occheck.prover.setting import Definition, Mode, Setting
+from occheck.prover.work import GLANCE, LEAN, THOROUGH, Meter
+from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make, number
 from occheck.terms.build import DIMENSION
 
 MOST_PREMISES = 16
 
 
 class Effort(Enum):
+    GLANCE = "glance"
     QUICK = "quick"
     FULL = "full"
 
 
-_WORK = {Effort.QUICK: 16_000, Effort.FULL: 30_000}  # for each way of proving that the plan tries
+# For each way of proving that the plan tries.
+_WORK = {Effort.GLANCE: 1, Effort.QUICK: 16_000, Effort.FULL: 30_000}
 _ABOUT_NUMBERS = ("sum against an integral",)
+_HALF = number(Fraction(1, 2))
 _EXTREMAL = (Op.EXISTS, Op.MINIMISES)
 
 
@@ -75,25 +79,24 @@ def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tac
 
     def from_premises(scope: Scope, claim: Term) -> Fact | None:
         bounds = [name for rule in scope.rules for name in rule.names if name.startswith((PREMISE, "line "))]
-        scope = replace(scope, only=list(filter(scope.allows, (*bounds, *_ABOUT_NUMBERS))))
+        scope = replace(scope, only=frozenset(filter(scope.allows, (*bounds, *_ABOUT_NUMBERS))))
         whole = replace(scope, rules=tuple(rule for rule in scope.rules if rule not in problem.links))
         found = tactics.combination(whole, claim, LEAN)
         return found or (tactics.combination(scope, claim, LEAN) if problem.links else None)
 
     yield from ((mode, lambda _scope, _claim: None) for mode in modes)  # what is evident needs no search
+    if effort is Effort.GLANCE:
+        yield modes[0], lambda scope, claim: tactics.combination(scope, claim, GLANCE)
+        return
     if problem.premises:
         yield Mode.FOLDED, from_premises
-    if problem.has_step_sizes:
+    if problem.has_free_steps:
         yield Mode.GENERAL, reductions.directly(LEAN)
     yield modes[0], quick
     if effort is Effort.FULL:
         yield from ((mode, quick) for mode in modes[1:])
-        for tactic in (
-            induction.by_induction(quick),
-            reductions.directly(THOROUGH),
-            induction.by_first_round(quick),
-        ):
-            yield from ((mode, tactic) for mode in modes[:2])
+        yield from ((mode, induction.by_induction(quick)) for mode in modes[:2])
+        yield modes[0], reductions.directly(THOROUGH)
 
 
 @lru_cache(maxsize=64)
@@ -103,16 +106,25 @@ def _setting(hypotheses: tuple[Hypothesis, ...]) -> Setting:
     return setting
 
 
+def _may_hold_for_any(step_sizes: Sequence[Definition], claim: Term) -> bool:
+    """A tuned bound names no step size, and holds for one choice only."""
+    is_about_a_run = any(symbol.params and symbol.sort is Sort.SCALAR for symbol in claim.symbols)
+    is_tuned = is_about_a_run and any(
+        part.op is Op.POW and part.args[1] is _HALF for part in claim.subterms()
+    )
+    return bool(step_sizes) and (any(d.symbol in claim.symbols for d in step_sizes) or not is_tuned)
+
+
 class _Problem:
     def __init__(self, reading: Reading, premises: Sequence[Premise], only: Collection[str] | None) -> None:
         self._claim = reading.claim
         self._setting = _setting(reading.hypotheses)
         self.premises = {premise.tag: premise for premise in premises}
-        self._only = None if only is None else {*only, *self.premises}
+        self._only = None if only is None else frozenset([*only, *self.premises])
         self._scopes: dict[Mode, tuple[Scope, list[Fact]]] = {}
         self.links: set[Rule] = set()  # of chains that are also at hand from end to end
         context = self._setting.scope(Mode.FOLDED).context
-        self.has_step_sizes = bool(self._setting.step_sizes)
+        self.has_free_steps = _may_hold_for_any(self._setting.step_sizes, self._claim)
         self.modes = [Mode.FOLDED]
         if self._setting.recurrences:
             sums = [part for part in context.canonical(self._claim).subterms() if part.op is Op.SUM]
@@ -161,6 +173,7 @@ class _Problem:
             only=self._only,
             reserved=(*scope.reserved, self._claim),
             patterns=dict(scope.patterns),
+            instances={},
         )
         scope = scope.with_facts(conditions).with_rules(self._projections(mode))
         runs = list(chains([rule for premise in self.premises.values() if (rule := premise.rule(scope))]))[

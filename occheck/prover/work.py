@@ -32,6 +32,7 @@ class Budget(NamedTuple):
         return self.reach is Reach.THOROUGH
 
 
+GLANCE = Budget(Reach.LEAN, rounds=3, width=30, work=2_000)
 LEAN = Budget(Reach.LEAN, rounds=6, width=30, work=8_000)
 QUICK = Budget(Reach.USUAL, rounds=5, width=30, work=6_000)
 THOROUGH = Budget(Reach.THOROUGH, rounds=6, width=50, work=24_000)

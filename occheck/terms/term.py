@@ -7,7 +7,7 @@ them in a list or a dict and never iterate over a set of them.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -109,19 +109,25 @@ class Term:
             return _intern(Op.LAMBDA, new, self.value, Sort.FUNCTION)
         return make(self.op, *new)
 
-    def subterms(self) -> Iterator[Term]:
+    def subterms(self) -> Sequence[Term]:
         """Each distinct subterm once, outermost first. Those under a LAMBDA may be `loose`."""
-        seen: set[Term] = set()
-        stack = [self]
-        while stack:
-            term = stack.pop()
-            if term not in seen:
-                seen.add(term)
-                yield term
-                stack.extend(reversed(term.args))
+        return _subterms(self) if self.args else (self,)
+
+
+@remembered
+def _subterms(whole: Term) -> tuple[Term, ...]:
+    seen: dict[Term, None] = {}
+    stack = [whole]
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen[term] = None
+            stack += term.args[::-1]
+    return tuple(seen)
 
 
 _TERMS: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+_FILLERS = [getattr(Term, name).__set__ for name in Term.__slots__[:-1]]  # past `__setattr__`
 _OP_KEYS = {op: crc32(op.name.encode()) for op in Op}
 
 
@@ -138,12 +144,14 @@ def _intern(op: Op, args: tuple[Term, ...], value: Any, sort: Sort) -> Term:
         loose = value + 1 if op is Op.BOUND else 0
         for arg in args:
             symbols.update(arg.symbols)
-            loose = max(loose, arg.loose - (op is Op.LAMBDA))
+            if arg.loose > loose:
+                loose = arg.loose
+        loose -= op is Op.LAMBDA and loose > 0
         own = 0 if value is None else _fingerprint(value)
         key = hash((_OP_KEYS[op], own, *[arg.key for arg in args]))
         term = _TERMS[identity] = object.__new__(Term)
-        for name, field in zip(Term.__slots__, (args, key, loose, op, sort, symbols, value), strict=False):
-            object.__setattr__(term, name, field)
+        for fill, field in zip(_FILLERS, (args, key, loose, op, sort, symbols, value), strict=True):
+            fill(term, field)
     return term
 
 
@@ -198,24 +206,29 @@ def opened(fn: Term, *avoid: Term | Mapping[Symbol, None]) -> tuple[Term, Term]:
 
 def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     """Replace symbols all at once. One that has parameters is replaced by nested LAMBDAs."""
-    done: dict[Term, Term] = {}
+    return _substituted(term, tuple(values.items()))
 
-    def replace(part: Term) -> Term:
-        if part.symbols.keys().isdisjoint(values):
-            return part
-        if part not in done:
-            args = [replace(arg) for arg in part.args]
-            if part.op is Op.SYMBOL and part.value in values:
-                done[part] = values[part.value](*args)
-                if not part.sort.accepts(done[part].sort):
-                    raise SortError(f"{part.value.name} cannot stand for a {done[part].sort.value}")
-            else:
-                done[part] = part.with_args(args)
-        return done[part]
 
-    if any(value.loose for value in values.values()):
+@remembered
+def _substituted(term: Term, pairs: tuple[tuple[Symbol, Term], ...]) -> Term:
+    if any(value.loose for _, value in pairs):
         raise SortError("a bound variable cannot leave its function")
-    return replace(term)
+    return _replaced(term, dict(pairs), {})
+
+
+def _replaced(term: Term, values: Mapping[Symbol, Term], done: dict[Term, Term]) -> Term:
+    if term.symbols.keys().isdisjoint(values):
+        return term
+    if (result := done.get(term)) is None:
+        args = [_replaced(arg, values, done) for arg in term.args]
+        if term.op is Op.SYMBOL and term.value in values:
+            result = values[term.value](*args)
+            if not term.sort.accepts(result.sort):
+                raise SortError(f"{term.value.name} cannot stand for a {result.sort.value}")
+        else:
+            result = term.with_args(args)
+        done[term] = result
+    return result
 
 
 @remembered

@@ -11,7 +11,7 @@ We also have
 """
 
 UNREADABLE = r"""Let $a > 0$. Then
-\[ \int_0^a x \, dx \le a^2. \]
+\[ \int_0^a e^{x^2} \, dx \le a^2. \]
 """
 
 CONTRADICTORY = r"""Let $a > 1$.

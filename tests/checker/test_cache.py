@@ -69,7 +69,8 @@ def test_a_damaged_cache_is_harmless(project, content):
 def test_a_planted_proof_or_counterexample_is_not_believed(project, field):
     expected = checked(project("n.tex", SLIP))
     content = json.loads(gzip.decompress(stored().read_bytes()))
-    planted = next(text for text in content["findings"].values() if (json.loads(text) or {}).get(field))
+    kind = {"certificate": '"certificate": ', "instance": '"instance": {'}[field]
+    planted = next(text for text in content["findings"].values() if text.startswith("[[") and kind in text)
     content["findings"] = dict.fromkeys(content["findings"], planted)
     stored().write_bytes(gzip.compress(json.dumps(content).encode()))
     assert checked("n.tex") == expected

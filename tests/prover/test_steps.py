@@ -21,6 +21,13 @@ ENTROPY = (
     r"Define $R(w) := \sum_{i=1}^d (w_i \log w_i)$. Let $x \in \mathbb{R}^d$."
     r" Let $p$ be a point of the probability simplex with $p_i > 0$ for all $i$."
 )
+EXPERTS = r"Let $d \ge 2$. Let $p \in \Delta_d$ and $c \in \mathbb{R}^d$."
+CURVE = r" Let $\phi : \mathbb{R} \to \mathbb{R}$ be convex."
+SHRINKING = NUMBERS + r" Let $q \ge 0$, and assume that $c_{t+1} \le q c_t$ for all $t$."
+CONTRACTING = (
+    r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth."
+    r" Let $x_{t+1} := x_t - \frac{1}{L} \nabla f(x_t)$."
+)
 REGRET = r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \frac{\|w_1 - u\|^2}{2\eta} + @ \eta \sum_{t=1}^T \|g_t\|^2"
 
 
@@ -48,6 +55,21 @@ def last_reading(setting, claim):
             "0.9",
         ),
         (ENTROPY, r"\langle \nabla^2 R(p) x, x \rangle \ge @ \|x\|_1^2", "", "1.1"),
+        (EXPERTS, r"\max_{x, y \in \Delta_d} \|x - y\|_2 = \sqrt{@}", "2", "3"),
+        (EXPERTS, r"\sup_{x \in \Delta_d} \|x\|_2^2 \le @", "1", "0.9"),
+        (EXPERTS, r"-\sum_{i=1}^d p_i \log p_i \le @ \log d", "", "0.9"),
+        (EXPERTS, r"\log(\sum_{i=1}^d e^{-c_i}) \ge @ - \min_{i \in [d]} c_i", "0", "0.1"),
+        (EXPERTS + CURVE, r"\phi(\sum_{i=1}^d p_i c_i) @ \sum_{i=1}^d p_i \phi(c_i)", r"\le", r"\ge"),
+        (SHRINKING, r"c_{T+1} \le q^{@} c_1", "T", "T+1"),
+        (CONTRACTING, r"(1 - \frac{\mu}{L})^t \le \exp(-\frac{@ t \mu}{L})", "", "2"),
+        (CONTRACTING, r"f(x_t) \le \frac{1}{t} \sum_{s=1}^t f(x_s) - @", "0", "0.1"),
+        (
+            DESCENT,
+            r"2 \sum_{t=1}^T \langle g_t, \sum_{s=1}^t g_s \rangle = \|\sum_{t=1}^T g_t\|_2^2"
+            r" @ \sum_{t=1}^T \|g_t\|_2^2",
+            "+",
+            "-",
+        ),
     ],
 )
 def test_a_true_step_is_proved_and_its_near_miss_is_not(setting, claim, true, false):

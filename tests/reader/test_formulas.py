@@ -132,7 +132,7 @@ def test_a_bracket_that_tex_forgives_is_mended_with_a_doubt():
     ("latex", "cause"),
     [
         (r"\mathbb{E}[f(x)]", "expectations"),
-        (r"\int_0^1 a \, da", "integrals"),
+        (r"\int_0^1 e^{a^2} \, da", "integrals"),
         (r"O(\sqrt{T})", "big-O"),
         (r"x + f(x)", "vector"),
         (r"2 + 4 + \dots + T", "dots"),

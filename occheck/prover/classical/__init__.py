@@ -17,6 +17,7 @@ _PLAIN = (
     chords.chords,
     chords.of_numbers,
     sums.series,
+    sums.running_totals,
     logarithms.of_sums,
 )
 _FURTHER = (

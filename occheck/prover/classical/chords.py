@@ -5,12 +5,13 @@ from __future__ import annotations
 from occheck.kernel.matching import head, match
 from occheck.kernel.polynomial import merge, monomial_term
 from occheck.prover import mixtures
+from occheck.prover.classical.sums import normalised
 from occheck.prover.fact import Fact, Facts, generalise, law, named
 from occheck.prover.pool import Pool
 from occheck.prover.properties import convexity_name
 from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
-from occheck.terms import Op, Sort, Term, lam, make, opened
+from occheck.terms import Op, Sort, Term, lam, opened
 
 _COMPOUND = (Op.ADD, Op.MUL, Op.SUM)
 
@@ -38,7 +39,7 @@ def of_numbers(scope: Scope, pool: Pool) -> Facts:
                 a = scope.variable(Sort.SCALAR, whole)
                 phi = lam(a, call.with_args(a if arg is moving[0] else arg for arg in call.args))
                 weight = monomial_term(merge(monomial, ((call, -1),)))
-                u = lam(i, weight / make(Op.SUM, low, high, lam(i, weight)))
+                u = normalised(scope, whole, i, weight)
                 jensen = law(
                     "Jensen's inequality for numbers", m=low, n=high, u=u, v=lam(i, moving[0]), phi=phi
                 )

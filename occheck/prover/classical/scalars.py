@@ -8,22 +8,19 @@ from math import ceil, floor
 
 from occheck.kernel.constants import enclosure
 from occheck.prover.fact import (
+    Fact,
     Facts,
+    by_steps,
     combine,
-    detach,
     evident,
-    generalise,
-    given,
     law,
     named,
-    part,
     specialise,
-    together,
 )
 from occheck.prover.pool import MOST_OF_A_KIND, Pool
 from occheck.prover.scope import Scope
 from occheck.prover.squares import nonnegative_square
-from occheck.terms import Op, Sort, lam, make, number
+from occheck.terms import Op, Sort, Term, lam, number
 from occheck.terms.build import both, exp, le, sqrt
 
 _PRECISION = 10**4
@@ -68,13 +65,16 @@ def powers(scope: Scope, pool: Pool) -> Facts:
         q, n = power.args
         if n.sort is not Sort.INDEX or not context.evident(both(le(0, q), le(0, n))):
             continue
-        k = scope.variable(Sort.INDEX, power)
-        bound = lam(k, le(q**k, exp(k * (q - 1))))
-        before = given(make(Op.AND, le(0, k), bound(k)))
-        parts = [(exp(q - 1), [part(before, 1)]), (q**k, [law("tangent of exp", a=q - 1)])]
-        step = generalise([k], before.claim, combine(bound(k + 1), parts))
-        always = detach(law("induction", m=0, H=bound), together(evident(bound(0)), step))
-        yield named(scope.apply(specialise(always, n)), "tangent of exp")
+        yield named(
+            scope.apply(specialise(_below_exp(q, scope.variable(Sort.INDEX, power)), n)), "tangent of exp"
+        )
+
+
+def _below_exp(q: Term, k: Term) -> Fact:
+    def step(before: Fact, after: Term) -> Fact:
+        return combine(after, [(exp(q - 1), [before]), (q**k, [law("tangent of exp", a=q - 1)])])
+
+    return by_steps(k, lam(k, le(q**k, exp(k * (q - 1)))), step)
 
 
 def exponentials(scope: Scope, pool: Pool) -> Facts:

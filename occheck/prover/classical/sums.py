@@ -8,12 +8,12 @@ from itertools import combinations
 
 from occheck.kernel.context import Context
 from occheck.kernel.polynomial import monomial_term, term_of
-from occheck.prover.fact import Fact, Facts, combine, evident, law, named, summed
+from occheck.prover.fact import Fact, Facts, by_steps, combine, evident, law, named, specialise, summed
 from occheck.prover.pool import MOST_OF_A_KIND, Pool
 from occheck.prover.scope import Scope
 from occheck.prover.squares import roots
 from occheck.terms import Op, Sort, Term, lam, make, number, opened
-from occheck.terms.build import DIMENSION, SIMPLEX, between, both, eq, le, log, member, membership, sqrt
+from occheck.terms.build import DIMENSION, SIMPLEX, between, both, eq, le, log, member, membership, norm, sqrt
 
 _RANGES = ((0, 1), (-1, 0), (-1, 1))  # of losses, for Hoeffding's lemma
 
@@ -90,6 +90,23 @@ def series(scope: Scope, pool: Pool) -> Facts:
         yield summed(t, low, high - 1, step).named("sum against an integral")
 
 
+def running_totals(scope: Scope, pool: Pool) -> Facts:
+    """The squared length of a sum, from each term's product with the total so far."""
+    for whole in [whole for whole in _sums(pool) if pool.first_time("running total", whole)]:
+        low, high, fn = whole.args
+        t, body = opened(fn, whole)
+        totals = [
+            arg for arg in body.args if body.op is Op.INNER and arg.op is Op.SUM and arg.args[:2] == (low, t)
+        ]
+        for term in [total.args[2] for total in totals if total.args[2](t) in body.args and low is number(1)]:
+            k = scope.variable(Sort.INDEX, whole)
+            squares = make(Op.SUM, 1, k, lam(t, norm(term(t)) ** 2))
+            twice = 2 * make(Op.SUM, 1, k, fn)
+            identity = lam(k, eq(twice, norm(make(Op.SUM, 1, k, term)) ** 2 + squares))
+            always = by_steps(k, identity, lambda before, after: combine(after, [(1, [before])]))
+            yield scope.apply(specialise(always, high))
+
+
 def swapped(_scope: Scope, pool: Pool) -> Facts:
     for whole in [whole for whole in _sums(pool) if pool.first_time("swap", whole)]:
         i, body = opened(whole.args[2], whole)
@@ -112,11 +129,16 @@ def hoeffding(scope: Scope, pool: Pool) -> Facts:
             if len(parts) != 1:
                 continue
             rate, value = term_of(parts[0][0]), monomial_term(parts[0][1])
-            mass = make(Op.SUM, low, high, lam(i, weight))
-            u = lam(i, weight if scope.context.evident(eq(mass, 1)) else weight / mass)
+            u = normalised(scope, whole, i, weight)
             for a, b in [(a, b) for a, b in _RANGES if inside.evident(between(a, value, b))][:1]:
                 lemma = law("Hoeffding's lemma", m=low, n=high, a=a, b=b, c=rate, u=u, v=lam(i, value))
                 yield named(scope.apply(lemma), "Hoeffding's lemma")
+
+
+def normalised(scope: Scope, whole: Term, i: Term, weight: Term) -> Term:
+    """The weights as a function of the index, divided by their total over the sum's range."""
+    mass = make(Op.SUM, *whole.args[:2], lam(i, weight))
+    return lam(i, weight if scope.context.evident(eq(mass, 1)) else weight / mass)
 
 
 def _weighted_exponentials(context: Context, summand: Term) -> Iterator[tuple[Term, Term]]:

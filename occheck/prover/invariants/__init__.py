@@ -13,5 +13,6 @@ def add_to(setting: Setting) -> None:
     basics.add_side_conditions(setting)
     moduli.add_to(setting)
     recurrences.add_to(setting)
-    extrema.add_to(setting)
+    extrema.add_least_values(setting)
+    extrema.add_bounds(setting)
     growth.add_to(setting)

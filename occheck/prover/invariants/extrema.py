@@ -1,4 +1,4 @@
-"""A constant that is defined as a maximum bounds each term: D = max of max of d(x, y) gives d(x, y) <= D."""
+"""What follows from a constant that is defined as a minimum or a maximum."""
 
 from __future__ import annotations
 
@@ -8,13 +8,26 @@ from occheck.prover.fact import Fact, combine, generalise
 from occheck.prover.reductions import quickly
 from occheck.prover.setting import Mode, Setting
 from occheck.prover.tactics import decompose
-from occheck.terms import Op, Sort, Term, fresh, number
-from occheck.terms.build import both, le, member
+from occheck.terms import Op, Sort, Term, fresh, make, number
+from occheck.terms.build import both, eq, le, member
 
 _MAXIMA = (Op.MAX, Op.SUP)
 
 
-def add_to(setting: Setting) -> None:
+def add_least_values(setting: Setting) -> None:
+    """A minimum is the value at any minimiser that has a name."""
+    scope = setting.scope(Mode.FOLDED)
+    claims = [rule.conclusion for rule in scope.rules if not rule.variables]
+    for least in [claim.args[0] for claim in claims if claim.op is Op.EXISTS and claim.args[0].op is Op.MIN]:
+        fn, domain = least.args
+        for best in [c.args[0] for c in claims if c.op is Op.MINIMISES and c.args[1:] == least.args]:
+            attained = decompose(scope.hinting(fn(make(Op.ARGMIN, fn, domain))), eq(least, fn(best)), quickly)
+            if fact := setting.settled(Mode.FOLDED, attained):
+                setting.facts.append(fact)
+
+
+def add_bounds(setting: Setting) -> None:
+    """D = max of max of d(x, y) gives d(x, y) <= D."""
     for fact in [fact for fact in setting.facts if fact.claim.op in (Op.EQ, Op.LE)]:
         sides = fact.claim.args
         maximum, bound = sides[::-1] if fact.claim.op is Op.EQ and sides[1].op in _MAXIMA else sides

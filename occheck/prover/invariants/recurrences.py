@@ -102,7 +102,8 @@ def _closed_form(setting: Setting, sequence: _Sequence) -> tuple[Fact, Term] | N
     before, after = inside.canonical(sequence.term), sequence.at(sequence.claim.args[1], k + 1)
     start = context.assuming([sequence.at(sequence.conditions, first)]).canonical(sequence.at(before, first))
     for change in [after - before] + ([log(after / before)] if before.sort is Sort.SCALAR else []):
-        if not any(atom is before or atom.op is Op.LOG for m in inside.poly(change) for atom, _ in m):
+        moving = [atom for m in inside.poly(change) for atom, _ in m if k.value in atom.symbols]
+        if not any(atom is before or atom.op is Op.LOG for atom in moving):
             total = make(Op.SUM, number(first), k - 1, lam(k, inside.canonical(change)))
             solution = start * exp(total) if change.op is Op.LOG else start + total
             fact = sequence.prove(setting, Mode.UNFOLDED, eq(sequence.term, solution))

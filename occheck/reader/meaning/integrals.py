@@ -68,6 +68,8 @@ def _as_power(term: Term) -> tuple[Term, Rational, bool]:
         return term, 1, True
     outer = Fraction(term.args[1].value)
     base, inner, is_polynomial = _as_power(term.args[0])
+    if outer.denominator > 1 and inner != 1:  # the root of t^2 is not t
+        raise UnreadError(_NOT_ELEMENTARY)
     return base, inner * outer, is_polynomial and outer.denominator == 1 and outer >= 0
 
 
