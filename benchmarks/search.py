@@ -2,6 +2,7 @@
 
 Both sides draw a ball, a start, a comparator and linear losses, run the method and test the bound.
 occheck reads all that from the statement, and also verifies every hypothesis on every instance.
+It runs as it does for any long horizon: each batch is ranked in single precision.
 """
 
 from __future__ import annotations
@@ -14,13 +15,13 @@ from hypothesis import HealthCheck, Phase, given, settings, target
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from occheck.adversary.layouts import Layout
+from occheck.adversary.layouts import LONG
 from occheck.adversary.search import RUN_WORK
 from occheck.adversary.trials import Target
 from occheck.reader import read_text
 
 DIMENSION, HORIZON = 10, 100
-EXAMPLES, BATCH, BATCHES = 500, 2048, 20
+EXAMPLES, BATCHES = 500, 20
 
 STATEMENT = r"""
 Let $T \ge 1$, $D > 0$ and $G > 0$.
@@ -68,14 +69,15 @@ def plain_hypothesis() -> tuple[float, float]:
 def search() -> tuple[float, float]:
     """The same for occheck's search, each batch on a new seed."""
     goal = Target(read_text(STATEMENT).steps[-1].readings[0], {})
-    (layout,) = goal.layouts([Layout(DIMENSION, HORIZON, "ball", batch=BATCH)])
-    count, best, start = 0, 0.0, process_time()
+    (layout,) = goal.layouts([replace(LONG[1], dimension=DIMENSION, horizon=HORIZON)])
+    count, best, start = 0, None, process_time()
     for seed in range(BATCHES):
         for trial in goal.trials(replace(layout, seed=seed), RUN_WORK):
             counted = np.isfinite(trial.gap)
             count += int(counted.sum())
-            best = max(best, float((trial.sides.left / trial.sides.right)[counted].max()))
-    return count / (process_time() - start), best
+            best = trial if best is None or trial.least < best.least else best
+    worst, _ = goal.refined(best, int(best.gap.argmin()))
+    return count / (process_time() - start), float((worst.sides.left / worst.sides.right)[0])
 
 
 def main() -> None:

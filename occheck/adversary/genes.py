@@ -15,12 +15,15 @@ from zlib import crc32
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import DTypeLike
 
 from occheck.adversary.sequences import OBLIVIOUS, Floats
+from occheck.numeric.arrays import FLOATS, ROUGH, Numbers
 from occheck.numeric.evaluator import Cell
 from occheck.numeric.tape import Array
 
 MAX_CACHED_SIZE = 20_000  # numbers in a block
+_ROUGH_DIGITS = 6
 _HALVES = np.array([-2, -1, -1, -1, -0.5, 0, 0, 0.5, 1, 1, 1, 2, 3])
 
 
@@ -50,15 +53,15 @@ class Key(NamedTuple):
 class Genes:
     """Each gene is drawn from its own name, so that none depends on which others were asked for first."""
 
-    def __init__(self, batch: int, rounds: int, seed: int, known: dict[Key, Array] | None = None) -> None:
-        self.batch, self.rounds, self.seed = batch, rounds, seed
-        self.known = {} if known is None else known
+    def __init__(self, batch: int, rounds: int, seed: int, numbers: Numbers) -> None:
+        self.batch, self.rounds, self.seed, self.numbers = batch, rounds, seed, numbers
+        self.known: dict[Key, Array] = {}
         self._blocks: dict[tuple[object, ...], Floats] = {}
 
     def changed(self, batch: int, change: Callable[[Key, Array], Array]) -> Genes:
-        return Genes(
-            batch, self.rounds, self.seed, {key: change(key, gene) for key, gene in self.known.items()}
-        )
+        other = Genes(batch, self.rounds, self.seed, self.numbers)
+        other.known = {key: change(key, gene) for key, gene in self.known.items()}
+        return other
 
     def forked(self) -> Genes:
         other = copy(self)
@@ -66,7 +69,12 @@ class Genes:
         return other
 
     def columns(self, columns: Array) -> Genes:
-        return self.changed(len(columns), lambda _, gene: gene[..., columns])
+        """A few of the instances, in full precision."""
+        chosen = self.changed(len(columns), lambda _, gene: gene[..., columns])
+        if self.numbers is ROUGH:
+            chosen = chosen.changed(len(columns), lambda _, gene: gene.astype(float).round(_ROUGH_DIGITS))
+            chosen.numbers = FLOATS
+        return chosen
 
     def vector(self, cell: Cell, part: str, dimension: int) -> Array:
         """A direction. Along a symbol's first index, the directions form a sequence."""
@@ -100,17 +108,22 @@ class Genes:
         symbol, indices = cell
         rounds = self.rounds if indices and kind is not _point else 0
         name = symbol, part, indices[bool(rounds) :], self.seed
-        if (name, rounds) not in self._blocks:
+        if (block := self._blocks.get((name, rounds))) is None:
             draw = _cached_draw if (rounds + 1) * rows * self.batch <= MAX_CACHED_SIZE else _draw
-            self._blocks[name, rounds] = draw(repr(name), kind, rounds, rows, self.batch)
-        block = self._blocks[name, rounds]
+            block = self._blocks[name, rounds] = draw(
+                repr(name), kind, rounds, rows, self.batch, self.numbers
+            )
         return block[(indices[0] - 1) % len(block) if indices else 0]  # type: ignore[no-any-return]
 
 
-def _draw(name: str, kind: Callable[..., Floats] | Menu, rounds: int, rows: int, batch: int) -> Floats:
+def _draw(
+    name: str, kind: Callable[..., Floats] | Menu, rounds: int, rows: int, batch: int, numbers: Numbers
+) -> Floats:
     rng = np.random.default_rng(crc32(name.encode()))
     shape = (rounds + 3 if rounds else 1, rows, batch)  # a proof may look a little past either end
-    return _from_menu(kind, shape, rng) if isinstance(kind, Menu) else kind(rounds, shape, rng)
+    if isinstance(kind, Menu):
+        return _from_menu(kind, shape, rng).astype(numbers.precision, copy=False)
+    return _irregular(kind(np.empty(shape, numbers.precision), rounds, rng), rng)
 
 
 _cached_draw = lru_cache(256)(_draw)
@@ -121,8 +134,8 @@ def _bytes(shape: tuple[int, ...], rng: Generator) -> Array:
     return rng.bit_generator.random_raw(count // 8 + 1).view(np.uint8)[:count].reshape(shape)
 
 
-def _pick(values: Array, shape: tuple[int, ...], rng: Generator) -> Array:
-    return np.asarray(values, float)[np.arange(256) % len(values)].take(_bytes(shape, rng))
+def _pick(values: Array, shape: tuple[int, ...], rng: Generator, dtype: DTypeLike = float) -> Array:
+    return np.asarray(values, dtype)[np.arange(256) % len(values)][_bytes(shape, rng)]
 
 
 def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Floats:
@@ -139,26 +152,26 @@ def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Float
 def _irregular(block: Floats, rng: Generator) -> Floats:
     """Fill the second half of the batch."""
     half, last = block.shape[2] // 2, 3 * block.shape[2] // 4
-    block[..., half:last] = _pick(_HALVES, block[..., half:last].shape, rng)
-    sizes = _pick([0.5, 2, 2, 2, 4, 8, 32], (block.shape[2] - last,), rng)
+    block[..., half:last] = _pick(_HALVES, block[..., half:last].shape, rng, block.dtype)
+    sizes = _pick([0.5, 2, 2, 2, 4, 8, 32], (block.shape[2] - last,), rng, block.dtype)
     np.multiply(_bytes(block[..., last:].shape, rng).view(np.int8), sizes / 256, out=block[..., last:])
     return block
 
 
-def _point(_: int, shape: tuple[int, int, int], rng: Generator) -> Floats:
-    block = _pick([-1, -1, 0, 1, 1], shape, rng)
-    block[:, 1:] = _pick([0, 0, 0, 1], (shape[2],), rng) * block[:, :1]
-    return _irregular(block, rng)
+def _point(block: Floats, _: int, rng: Generator) -> Floats:
+    block[:] = _pick([-1, -1, 0, 1, 1], block.shape, rng)
+    block[:, 1:] = _pick([0, 0, 0, 1], block.shape[2:], rng) * block[:, :1]
+    return block
 
 
-def _sequence(rounds: int, shape: tuple[int, int, int], rng: Generator) -> Floats:
-    block, half = np.empty(shape), shape[2] // 2
+def _sequence(block: Floats, rounds: int, rng: Generator) -> Floats:
+    half = block.shape[2] // 2
     count = half // 2 // len(OBLIVIOUS)
     for place, family in enumerate(OBLIVIOUS):
-        variants = family(rounds, shape[1], 2 * count, rng)
+        variants = family(rounds, block.shape[1], 2 * count, rng)
         for quarter in (0, 1):
             start = (quarter * len(OBLIVIOUS) + place) * count
-            block[:rounds, :, start : start + count] = variants[..., quarter::2]
+            block[:rounds, :, start : start + count] = variants[..., quarter * count : (quarter + 1) * count]
     block[:rounds, :, 2 * count * len(OBLIVIOUS) : half] = 1
     block[rounds:, :, :half] = block[rounds - 1, :, :half]
-    return _irregular(block, rng)
+    return block

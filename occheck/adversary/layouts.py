@@ -32,6 +32,7 @@ class Layout:
     adaptive: bool = False
     batch: int = 128
     seed: int = 0
+    rough: bool = False  # the batch is ranked in single precision, and its best are run again in double
     indices: tuple[tuple[Symbol, int], ...] = ()
 
 
@@ -47,7 +48,7 @@ QUICK = (
 )
 # When the horizon is dictated and long, only the first few layouts can be afforded.
 LONG = tuple(
-    replace(layout, batch=1024)
+    replace(layout, batch=8192, rough=True)
     for layout in (Layout(1, 1), Layout(2, 1, "ball"), Layout(1, 1, loss="quadratic"))
 )
 THOROUGH = tuple(

@@ -64,6 +64,8 @@ def _share(builder: Builder, evaluator: Evaluator, cell: Cell, limit: Limit, sco
 
 def _between(builder: Builder, cell: Cell, gene: Array, bounds: list[tuple[Limit, Scope, Array]]) -> Array:
     """A gene put within the constant bounds, and then within or onto those that depend on other symbols."""
+    if not bounds:
+        return gene
     sides = []
     for kind, tightest in ((Kind.LOW, larger), (Kind.HIGH, smaller)):
         constants = [

@@ -142,16 +142,17 @@ def hardest(reading: Reading, fixed: Mapping[str, Fraction], *, goal: float | No
     The search stops as soon as the ratio reaches `goal`.
     """
     enough = -np.inf if goal is None else (1 - goal) / (1 + abs(goal))
-    best = None
+    best = found = None
     with np.errstate(all="ignore"):
-        for part in goals(reading)[:1]:
-            for trial in _search(Target(part, fixed), HARDEST_WORK, enough):
+        for target in [Target(part, fixed) for part in goals(reading)[:1]]:
+            for trial in _search(target, HARDEST_WORK, enough):
                 best = trial if best is None or trial.least < best.least else best
                 if best.least <= enough:
                     break
-    if best is None:
+            found = best and target.refined(best, int(best.gap.argmin()))
+    if found is None:
         return None
-    column = int(best.gap.argmin())
+    best, column = found
     left, right = (float(np.broadcast_to(side, best.gap.shape)[column]) for side in best.sides[1:])
     return Found(left, right, exported(best, column))
 

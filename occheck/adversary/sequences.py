@@ -18,7 +18,7 @@ Oblivious = Callable[[int, int, int, Generator], Floats]
 
 
 def _signs(rng: Generator, *shape: int) -> Floats:
-    return np.array([-1.0, 1.0]).take(rng.integers(0, 2, shape, np.int8))
+    return rng.integers(0, 2, shape, np.int8) * 2 - 1
 
 
 def _times(rounds: int) -> NDArray[np.intp]:
@@ -52,7 +52,11 @@ def alternating(rounds: int, dimension: int, count: int, rng: Generator) -> Floa
 def switching(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
     """One way and then the other, in blocks."""
     return _along(
-        1.0 - 2 * (_times(rounds) // np.maximum(1, rounds - _tails(rounds, count, rng)) % 2), dimension, rng
+        np.where(
+            _times(rounds) // np.maximum(1, rounds - _tails(rounds, count, rng)).astype(int) & 1, -1.0, 1
+        ),
+        dimension,
+        rng,
     )
 
 
@@ -79,7 +83,7 @@ def rotating(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
     """Each axis in turn, so that nearby losses are orthogonal."""
     axes = _times(rounds) % dimension == np.arange(dimension)
     signs = np.where(rng.integers(0, 2, count), _signs(rng, rounds, 1, count), _signs(rng, count))
-    return np.where(axes[..., None], signs, 0.0)
+    return np.where(axes[..., None], signs, 0)
 
 
 def halving(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:

@@ -75,8 +75,9 @@ def _simpler(genes: Genes) -> Genes:
 def candidates(target: Target, trial: Trial, column: int) -> Iterator[Instance]:
     """Exact instances near a float one that breaks the claim: itself, and then ones with rounded scales."""
     genes = trial.builder.genes.columns(np.array([column]))
+    itself = target.refined(trial, column)
     for rounding in _ROUNDINGS:
-        attempt, place = (target.retry(trial, genes, rounding), 0) if rounding.digits else (trial, column)
+        attempt, place = (target.retry(trial, genes, rounding), 0) if rounding.digits else itself or (None, 0)
         if attempt is not None and attempt.broken[place]:
             instance = exported(attempt, place)
             numbers = (

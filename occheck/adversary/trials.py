@@ -15,7 +15,7 @@ from occheck.adversary.builder import UNROUNDED, Builder, Rounding
 from occheck.adversary.genes import Genes
 from occheck.adversary.layouts import Layout, choices, fitted
 from occheck.adversary.limits import limits_of
-from occheck.numeric.arrays import FLOATS, TRUE, Truth, absolute, all_of
+from occheck.numeric.arrays import FLOATS, ROUGH, TRUE, Truth, absolute, all_of
 from occheck.numeric.evaluator import Evaluator, Scope
 from occheck.numeric.obstacles import Obstacle, Unknown
 from occheck.numeric.setting import Setting, split_off
@@ -24,9 +24,12 @@ from occheck.numeric.tape import Array, raw
 from occheck.terms import Op, Reading, Sort
 
 NOISE = 1e-11  # a violation smaller than this, relative to the sides, is taken for rounding
+ROUGH_NOISE = 1e-5
 MAX_BATCH_SIZE = 6_000_000  # numbers in one sequence of a batch
 MAX_SHARED_SIZE = 40_000
 _INDEX_CHOICES = 4
+# These overflow in single precision, or jump at a tie.
+_DELICATE = (Op.EXP, Op.LOG, Op.PRODUCT, Op.ARGMIN, Op.MINIMISES, Op.SUBGRADIENT)
 
 Pins = tuple[tuple[str, Fraction], ...]
 
@@ -74,10 +77,15 @@ class Target:
             and symbol not in pinned
         ]
         self.claim, self.work, self.obstacle = goal.claim, 0, ""
+        claims = (goal.claim, *(part.claim for part in goal.hypotheses))
+        is_delicate = any(part.op in _DELICATE for claim in claims for part in claim.subterms())
+        self._may_be_rough = goal.claim.op in (Op.LE, Op.GE) and not is_delicate
 
     def layouts(self, candidates: Sequence[Layout]) -> Iterator[Layout]:
         seen = []
         for layout in fitted(candidates, self.setting, self.claim, self.whole):
+            if layout.rough and not self._may_be_rough:
+                layout = replace(layout, rough=False, batch=layout.batch // 8)
             room = MAX_BATCH_SIZE // (layout.dimension * layout.horizon)
             layout = replace(layout, batch=max(32, min(layout.batch, room)))
             if layout not in seen:
@@ -103,6 +111,13 @@ class Target:
         self.work += run.evaluator.work
         return self._held(run, trial.layout, trial.scope)
 
+    def refined(self, trial: Trial, column: int) -> tuple[Trial, int] | None:
+        """The instance in full precision, and its column there."""
+        if trial.evaluator.numbers is not ROUGH:
+            return trial, column
+        again = self.retry(trial, trial.builder.genes.columns(np.array([column])))
+        return again and (again, 0)
+
     def _held(self, run: _Run, layout: Layout, scope: Scope) -> Trial | None:
         if run.valid.max() <= 0:
             self.obstacle = self.obstacle or run.obstacle
@@ -123,7 +138,7 @@ class Target:
         if not counts.any():
             self.obstacle = "the claim is undefined on every instance that was tried"
             return None
-        edge = NOISE * (size + 1)
+        edge = (ROUGH_NOISE if evaluator.numbers is ROUGH else NOISE) * (size + 1)
         broken = slack <= NOISE * size if pair.relation in (Op.LT, Op.GT, Op.NE) else slack < -edge
         gap = raw(self.relative(pair))
         gap = np.where(counts, np.where(broken | (slack > edge), gap, 0), np.inf)
@@ -148,7 +163,7 @@ def _run(
     setting: Setting, pins: Pins, layout: Layout, genes: Genes, rounding: Rounding, budget: int, verify: bool
 ) -> _Run:
     builder = Builder(limits_of(setting, frozenset(dict(pins))), dict(pins), layout, genes, rounding)
-    evaluator, valid, obstacle = Evaluator(setting, builder, FLOATS, budget), TRUE, ""
+    evaluator, valid, obstacle = Evaluator(setting, builder, genes.numbers, budget), TRUE, ""
     try:
         for hypothesis, truth in evaluator.verdicts() if verify else ():
             valid = all_of(valid, truth)
@@ -166,9 +181,8 @@ def _run(
 
 
 def _fresh_run(setting: Setting, pins: Pins, layout: Layout, budget: int) -> _Run:
-    return _run(
-        setting, pins, layout, Genes(layout.batch, layout.horizon, layout.seed), UNROUNDED, budget, True
-    )
+    genes = Genes(layout.batch, layout.horizon, layout.seed, ROUGH if layout.rough else FLOATS)
+    return _run(setting, pins, layout, genes, UNROUNDED, budget, True)
 
 
 _shared_run = lru_cache(128)(_fresh_run)

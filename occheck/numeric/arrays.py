@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +32,11 @@ class Numbers:
 
     exact: bool = False
     tolerance: float = 1e-9  # for floats, relative to the size of the two sides
+    precision: type[np.floating[Any]] = np.float64
 
     def array(self, values: object) -> Array:
         try:
-            return _reals(np.array(values, object)) if self.exact else np.array(values, float)
+            return _reals(np.array(values, object)) if self.exact else np.array(values, self.precision)
         except OverflowError:
             raise Unknown("a number is too large") from None
 
@@ -43,7 +45,7 @@ class Numbers:
         if self.exact:
             return truth(left <= right)
         room = right - left
-        if room.min() >= 0:
+        if room.min() >= -self.tolerance:
             return np.ones(room.shape, np.int8)
         room += self.tolerance * (1 + abs(left) + abs(right))
         return (room >= 0).view(np.int8) - (room < 0).view(np.int8)  # type: ignore[no-any-return]
@@ -66,6 +68,7 @@ class Numbers:
 
 
 FLOATS, EXACT = Numbers(), Numbers(exact=True)
+ROUGH = Numbers(tolerance=1e-5, precision=np.float32)  # half the memory to pass through
 
 
 def truth(mask: Array) -> Truth:
@@ -204,7 +207,7 @@ def clip(value: Array, low: Array | None, high: Array | None) -> Array:
 
 
 def inner(left: Array, right: Array) -> Array:
-    if type(left) is type(right) is np.ndarray and left.shape == right.shape and left.dtype == float:
+    if type(left) is type(right) is np.ndarray and left.shape == right.shape and left.dtype.kind == "f":
         return np.einsum("...ib,...ib->...b", left, right)
     return total(left * right, -2)
 
@@ -216,7 +219,7 @@ def sqrt(value: Array) -> Array:
 
 def ratio(top: Array, bottom: Array) -> Array:
     """The quotient, for a caller that does not use it where the denominator is zero."""
-    return top / (bottom + (bottom == 0))
+    return top / bottom if raw(bottom).all() else top / (bottom + (bottom == 0))
 
 
 def times_log(factor: Array, value: Array) -> Array:

@@ -125,7 +125,9 @@ class Ball(Set):
     def project(self, y: Array) -> Array:
         offset = y - self.centre
         reach = sqrt(larger(inner(offset, offset), self.radius * self.radius))
-        return self.centre + offset * ratio(self.radius, reach)
+        point = offset * ratio(self.radius, reach)
+        point += self.centre  # in place, since a batch is large
+        return point
 
     def box(self) -> Box:
         return Box(self.centre - self.radius, self.centre + self.radius)
