@@ -149,7 +149,7 @@ def hardest(reading: Reading, fixed: Mapping[str, Fraction], *, goal: float | No
                 best = trial if best is None or trial.least < best.least else best
                 if best.least <= enough:
                     break
-            found = best and target.refined(best, int(best.gap.argmin()))
+            found = target.refined(best, int(best.gap.argmin())) if best else None
     if found is None:
         return None
     best, column = found

@@ -18,7 +18,8 @@ Oblivious = Callable[[int, int, int, Generator], Floats]
 
 
 def _signs(rng: Generator, *shape: int) -> Floats:
-    return rng.integers(0, 2, shape, np.int8) * 2 - 1
+    signs: Floats = rng.integers(0, 2, shape, np.int8) * 2 - 1
+    return signs
 
 
 def _times(rounds: int) -> NDArray[np.intp]:

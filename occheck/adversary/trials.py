@@ -116,7 +116,7 @@ class Target:
         if trial.evaluator.numbers is not ROUGH:
             return trial, column
         again = self.retry(trial, trial.builder.genes.columns(np.array([column])))
-        return again and (again, 0)
+        return (again, 0) if again else None
 
     def _held(self, run: _Run, layout: Layout, scope: Scope) -> Trial | None:
         if run.valid.max() <= 0:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,12 +14,20 @@ from occheck.checker.jobs import MeasureTightness, Search
 from occheck.checker.lemmas import Lemma
 from occheck.checker.premises import labelled
 from occheck.checker.results import GAP, Result, Verdict
-from occheck.checker.slips import FindRepair, TraceSlip
+from occheck.checker.slips import FindRepair, SearchAssuming, TraceSlip
 from occheck.checker.workers import Job, Workers
-from occheck.terms import ORDERS, Document, Reading
+from occheck.terms import MAY_BE_GIVEN, ORDERS, Document, Reading, Sort, Symbol
 
 Found = TypeVar("Found")
 MOST_SLIPS = 3  # that one step may be traced to
+
+
+def _is_about(reading: Reading, symbols: Collection[Symbol]) -> bool:
+    return any(
+        symbol in symbols
+        for symbol in reading.claim.symbols
+        if symbol.sort is not Sort.INDEX or symbol.name.isupper()
+    )
 
 
 @dataclass
@@ -55,11 +63,35 @@ class Adviser:
     def _withhold_on_assumptions(self) -> None:
         """A relation in running text that could not be settled may have been meant as an assumption."""
         unsettled = {i: r for i, r in self._with(Verdict.UNCHECKED).items() if self.document.steps[i].inline}
-        for index, source in self._traced("weighing assumptions", unsettled).items():
+        for index, source in (self._traced("weighing assumptions", unsettled) | self._lifted()).items():
             cause = f"it fails as read, but holds if {self._place(source, index)} is an assumption"
             remedy = f"Assume that ${self.document.steps[source].text}$."
             doubted = replace(self.results[index], verdict=Verdict.UNCHECKED, cause=cause, remedy=remedy)
             self.results[index] = replace(doubted, counterexample=None)
+
+    def _lifted(self) -> dict[int, int]:
+        """For each refuted step that has no counterexample once likely assumptions are made, the last."""
+        steps = self.document.steps
+        likely = {
+            index: reading
+            for index, reading in self._with(Verdict.UNCHECKED).items()
+            if any(doubt.cause == MAY_BE_GIVEN for doubt in steps[index].doubts)
+        }
+        jobs, sources = {}, {}
+        for index, reading in self._with(Verdict.REFUTED).items():
+            symbols = {s for given in reading.hypotheses for s in given.claim.symbols} | {
+                *reading.claim.symbols
+            }
+            bearing = [k for k, other in likely.items() if k < index and _is_about(other, symbols)][
+                -MOST_SLIPS:
+            ]
+            if bearing:
+                jobs[index], sources[index] = (
+                    SearchAssuming(reading, tuple(likely[k] for k in bearing)),
+                    bearing[-1],
+                )
+        found = self._run("weighing assumptions", jobs)
+        return {index: source for index, source in sources.items() if not found.get(index)}
 
     def _trace_slips(self) -> None:
         for index, slip in self._traced("tracing slips", self._with(Verdict.REFUTED)).items():

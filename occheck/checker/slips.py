@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from occheck import kernel
 from occheck.checker.edits import edits
-from occheck.checker.jobs import as_premises, premise_keys
+from occheck.checker.jobs import Search, as_premises, premise_keys
 from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, replay
 from occheck.checker.results import Repair
-from occheck.terms import Reading, Sort, Term
+from occheck.terms import Hypothesis, Reading, Sort, Span, Term
 from occheck.terms.build import le, variable
 from occheck.terms.latex import latex
 
@@ -54,6 +54,29 @@ class TraceSlip:
 
     def accept(self, finding: Any) -> int | None:
         return None if finding is None else range(len(self.slips))[int(finding)]
+
+
+@dataclass(frozen=True)
+class SearchAssuming:
+    """Find whether the step still has a counterexample if some other relations are taken as given."""
+
+    reading: Reading
+    relations: tuple[Reading, ...]
+
+    def key(self) -> str:
+        return digest("assuming", [*map(fingerprint, (self.reading, *self.relations))])
+
+    def work(self) -> Any:
+        return self._search().work()
+
+    def accept(self, finding: Any) -> bool:
+        return self._search().accept(finding).counterexample is not None
+
+    def _search(self) -> Search:
+        from occheck.prover import Premise
+
+        given = (Hypothesis(Premise("", each, None).trusted, Span("", 0)) for each in self.relations)
+        return Search(replace(self.reading, hypotheses=(*self.reading.hypotheses, *given)), thorough=True)
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,9 @@ class Real:
     def __rsub__(self, other: int) -> Real:
         return -self + other
 
+    def __bool__(self) -> bool:
+        return not self == 0  # noqa: SIM201
+
     def __truediv__(self, other: Real | int) -> Real:
         return self * Real.of(other)._reciprocal()
 

@@ -177,7 +177,10 @@ class Pool:
         """What to try for a variable that no term of the pool gives a value."""
         calls = [part for pattern in patterns for part in pattern.subterms() if _is_call(part)]
         is_argument = any(variable in call.symbols for call in calls)
-        if variable.sort is Sort.SCALAR or (is_argument and is_matched):
+        only_gradients = len(self.of(Op.GRADIENT)) > 1 and not any(
+            self.of(head(call)) for call in calls if call.op is Op.SYMBOL
+        )
+        if variable.sort is Sort.SCALAR or (is_argument and is_matched and not only_gradients):
             return []
         if variable.sort is Sort.INDEX:
             return list(self.indices or [number(1)])[:MOST_POINTS]

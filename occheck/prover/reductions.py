@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import reduce
+
 from occheck.kernel.polynomial import term_of
 from occheck.prover import extrema, variants
-from occheck.prover.fact import Fact, by_cases, combine, detach, evident, law, part, using
+from occheck.prover.fact import Fact, by_cases, combine, detach, evident, law, part, specialise, using
+from occheck.prover.pool import is_parameter
 from occheck.prover.scope import Scope
 from occheck.prover.tactics import Tactic, combination, decompose, split
 from occheck.prover.work import LEAN, QUICK, Budget
-from occheck.terms import Op, Term, make
-from occheck.terms.build import LINF, eq, le, log, slack
+from occheck.terms import Op, Sort, Term, make
+from occheck.terms.build import LINF, TRUE, eq, forall, le, log, slack
 
 
 def directly(*budgets: Budget) -> Tactic:
@@ -23,6 +28,7 @@ def directly(*budgets: Budget) -> Tactic:
             return plain(scope, claim)
         return (
             extrema.by_every_point(scope, claim, tactic)
+            or _by_naming(scope, claim, plain)
             or _by_common_factor(scope, claim, plain)
             or plain(scope, claim)
             or extrema.by_vertex(scope, claim, tactic)
@@ -52,6 +58,29 @@ def by_squares(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
     comparison = law("comparing squares", a=a, b=b)
     condition = decompose(scope.hinting(claim), comparison.claim.args[0], relation)
     return condition and combine(claim, [(1, [detach(comparison, condition)])])
+
+
+def _by_naming(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
+    """Give each compound vector a name, as in Young's inequality for two differences."""
+    places = [arg for part in claim.subterms() if part.op in (Op.NORM, Op.INNER) for arg in part.args]
+    vectors = list(dict.fromkeys(arg for arg in places if arg.sort is Sort.VECTOR))
+    counts = [sum(vector in side.subterms() for side in claim.args) for vector in vectors]
+    if (
+        min(counts, default=0) < 2
+        or any(v.loose for v in vectors)
+        or all(v.op is not Op.ADD for v in vectors)
+    ):
+        return None
+    names: dict[Term, Term] = {}
+    for vector in vectors:
+        names[vector] = scope.variable(Sort.VECTOR, claim, *names.values())
+    bare = replace(scope, rules=tuple(rule for rule in scope.rules if is_parameter(rule.conclusion)))
+    fact = decompose(bare, forall(list(names.values()), TRUE, _renamed(claim, names)), relation)
+    return fact and reduce(specialise, vectors, fact)
+
+
+def _renamed(term: Term, names: Mapping[Term, Term]) -> Term:
+    return names.get(term) or term.with_args(_renamed(arg, names) for arg in term.args)
 
 
 def _by_common_factor(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:

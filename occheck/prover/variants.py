@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from occheck.kernel.context import Context
 from occheck.kernel.polynomial import Monomial, Poly, monomial_term, scale, term_of
 from occheck.kernel.scalars import multiply
-from occheck.prover.fact import Fact, combine, evident, law
+from occheck.prover.fact import Fact, combine, detach, evident, law, restate, together
 from occheck.prover.pool import Pool, written
 from occheck.prover.scope import Scope
 from occheck.prover.squares import nonnegative_square
 from occheck.terms import Op, Rational, Sort, Term
-from occheck.terms.build import L2, eq, inner, le, log, slack
+from occheck.terms.build import L2, eq, inner, le, log, slack, sqrt
 
 
 def of(scope: Scope, pool: Pool, fact: Fact, poly: Poly) -> Iterator[Fact]:
@@ -49,7 +49,8 @@ def compound_denominator(context: Context, poly: Poly) -> Monomial | None:
     depths: dict[Term, Rational] = {}
     for monomial in poly:
         for atom, exponent in monomial:
-            if atom.op in (Op.ADD, Op.NORM) and exponent < 0 and context.signs.positive(atom):
+            is_compound = atom.op in (Op.ADD, Op.NORM) or (atom.op is Op.SUM and exponent.denominator == 2)
+            if is_compound and exponent < 0 and context.signs.positive(atom):
                 depths[atom] = max(depths.get(atom, 0), -exponent)
     return tuple(sorted(depths.items(), key=lambda factor: factor[0].key)) or None
 
@@ -80,6 +81,11 @@ def _monotone_images(context: Context, pool: Pool, fact: Fact, sign: int, poly: 
     plain = combine(le(a, b), [(sign, [fact])])
     if any(map(has_root, poly)) or any((atom, 1) in monomial for monomial in poly for atom in pool.squared):
         yield combine(le(a**2, b**2), [(1, [plain, plain]), (2 * a, [plain])])
+    if any(atom in pool.radicals for m in smaller for atom, _ in m if atom.op is Op.SUM):
+        roots = law("comparing squares", a=sqrt(a), b=sqrt(b))
+        condition = roots.claim.args[0]
+        if context.signs.nonnegative(b):
+            yield detach(roots, together(evident(condition.args[0]), restate(condition.args[1], plain)))
     exponential = any(atom.op is Op.EXP for monomial in poly for atom, _ in monomial)
     if exponential and pool.of(Op.LOG) and context.signs.positive(a * b):
         yield logarithms(plain)

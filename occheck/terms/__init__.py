@@ -2,7 +2,17 @@
 
 from occheck.terms.ops import EXTREMA, ORDERS, RELATIONS, Op, Sort
 from occheck.terms.sorts import SortError
-from occheck.terms.steps import Document, Doubt, Hypothesis, Origin, Reading, Span, Step, Theorem
+from occheck.terms.steps import (
+    MAY_BE_GIVEN,
+    Document,
+    Doubt,
+    Hypothesis,
+    Origin,
+    Reading,
+    Span,
+    Step,
+    Theorem,
+)
 from occheck.terms.term import (
     Rational,
     Symbol,
@@ -19,6 +29,7 @@ from occheck.terms.term import (
 
 __all__ = [
     "EXTREMA",
+    "MAY_BE_GIVEN",
     "ORDERS",
     "RELATIONS",
     "Document",

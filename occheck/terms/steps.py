@@ -53,6 +53,9 @@ class Doubt:
     remedy: str = ""  # the hypothesis sentence that would settle it, for an `occheck:` comment
 
 
+MAY_BE_GIVEN = "it may be an assumption, and not a claim"  # the cause of a doubt that later steps share
+
+
 @dataclass(frozen=True)
 class Step:
     """One asserted relation."""

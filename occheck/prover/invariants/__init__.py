@@ -7,6 +7,7 @@ from occheck.prover.setting import Setting
 def add_to(setting: Setting) -> None:
     """Each may use what those before it have added."""
     basics.add_definedness(setting)
+    basics.add_running_totals(setting)
     basics.add_step_sizes(setting)
     basics.add_two_values(setting)
     basics.add_projections(setting)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from occheck.kernel.definedness import definedness
-from occheck.prover.fact import Fact, by_cases, combine, given, law, restate, using
+from occheck.prover.classical.sums import at_most_the_sum
+from occheck.prover.fact import Fact, by_cases, combine, generalise, given, law, restate, using
 from occheck.prover.pool import is_parameter
 from occheck.prover.rules import Rule, Values, split
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
-from occheck.terms import RELATIONS, Op, Sort, Term, make
-from occheck.terms.build import TRUE, both, clauses, eq, forall, lt, slack
+from occheck.terms import RELATIONS, Op, Sort, Term, lam, make
+from occheck.terms.build import TRUE, both, clauses, eq, forall, le, lt, slack
 
 
 def add_definedness(setting: Setting) -> None:
@@ -23,10 +24,29 @@ def add_definedness(setting: Setting) -> None:
 def add_step_sizes(setting: Setting) -> None:
     for definition in setting.definitions:
         if definition.left.sort is Sort.SCALAR and definition.right.args and is_parameter(definition.right):
-            positive = forall(definition.variables, both(*definition.conditions), lt(0, definition.left))
-            if fact := setting.settled(Mode.FOLDED, setting.scope(Mode.FOLDED).establish(positive)):
-                setting.step_sizes.append(definition)
-                setting.learn(fact)
+            rounds = [le(1, t) for t in definition.variables if t.sort is Sort.INDEX]
+            for conditions in dict.fromkeys([definition.conditions, (*definition.conditions, *rounds)]):
+                positive = forall(definition.variables, both(*conditions), lt(0, definition.left))
+                if fact := setting.settled(Mode.FOLDED, setting.scope(Mode.FOLDED).establish(positive)):
+                    setting.step_sizes.append(definition)
+                    setting.learn(fact)
+                    break
+
+
+def add_running_totals(setting: Setting) -> None:
+    """A total of squares whose first term is positive stays positive, and serves as a step size does."""
+    for total in [d for d in setting.definitions if d.right.op is Op.SUM and d.left.sort is Sort.SCALAR]:
+        low, high, fn = total.right.args
+        scope = setting.scope(Mode.FOLDED)
+        if total.variables != (high,) or not (first := scope.establish(lt(0, fn(low)))):
+            continue
+        t = scope.variable(Sort.INDEX)
+        value, has_begun = lam(high, total.left)(t), le(low, t)
+        least = at_most_the_sum(scope.supposing(has_begun), make(Op.SUM, low, t, fn), low)
+        positive = least and generalise([t], has_begun, combine(lt(0, value), [(1, [least]), (1, [first])]))
+        if fact := setting.settled(Mode.FOLDED, positive):
+            setting.step_sizes.append(total)
+            setting.learn(fact)
 
 
 def add_two_values(setting: Setting) -> None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import product
 
-from occheck.prover.fact import Fact, combine, generalise
+from occheck.prover.fact import Fact, combine, evident, generalise, using
 from occheck.prover.reductions import quickly
-from occheck.prover.setting import Mode, Setting
+from occheck.prover.setting import Definition, Mode, Setting
 from occheck.prover.tactics import decompose
 from occheck.terms import Op, Sort, Term, fresh, make, number
 from occheck.terms.build import both, eq, le, member
@@ -24,6 +24,18 @@ def add_least_values(setting: Setting) -> None:
             attained = decompose(scope.hinting(fn(make(Op.ARGMIN, fn, domain))), eq(least, fn(best)), quickly)
             if fact := setting.settled(Mode.FOLDED, attained):
                 setting.facts.append(fact)
+                _rewrite_names(setting, least, fact)
+
+
+def _rewrite_names(setting: Setting, least: Term, attained: Fact) -> None:
+    """f^* is written as f(x^*) from here on."""
+    value = attained.claim.args[1]
+    for named in [f for f in setting.facts if f.claim.op is Op.EQ and f.claim.args[1] is least]:
+        name = named.claim.args[0]
+        if name.op is Op.SYMBOL and not name.args and not setting.depends(value, name.value):
+            both_ways = using([], [named, attained], evident(eq(name, value)))
+            if fact := setting.settled(Mode.FOLDED, both_ways):
+                setting.definitions.append(Definition(fact, name.value, (), (), name, value))
 
 
 def add_bounds(setting: Setting) -> None:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from occheck.kernel.context import Context
 from occheck.kernel.polynomial import as_constant
 from occheck.prover import search
-from occheck.prover.fact import Fact
+from occheck.prover.fact import Fact, combine
 from occheck.prover.induction import induct
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Mode, Setting
 from occheck.prover.work import QUICK
 from occheck.terms import Op, Sort, Term, fresh, lam, make, number
-from occheck.terms.build import both, clauses, eq, exp, forall, log, lt, member
+from occheck.terms.build import TRUE, both, clauses, eq, exp, forall, le, log, lt, member
 
 
 class _Sequence(NamedTuple):
@@ -34,12 +34,22 @@ class _Sequence(NamedTuple):
         return lam(self.k, term)(index)
 
     def prove(self, setting: Setting, mode: Mode, claim: Term) -> Fact | None:
+        relation = _product if claim.op is Op.LT else _equation
         statement = lam(self.k, forall(self.others, self.conditions, claim))
-        return setting.settled(mode, induct(setting.scope(mode), self.first, statement, _equation))
+        return setting.settled(mode, induct(setting.scope(mode), self.first, statement, relation))
 
 
 def _equation(scope: Scope, claim: Term) -> Fact | None:
     return search.inequality(scope, claim, QUICK) if claim.op is Op.EQ else None
+
+
+def _product(scope: Scope, claim: Term) -> Fact | None:
+    """That a weight stays positive when it is multiplied by something like 1 - eta l."""
+    value = scope.context.rewritten(claim.args[1].with_args(map(scope.context.canonical, claim.args[1].args)))
+    if value is None or value.op is not Op.MUL:
+        return None
+    signs = [scope.establish(lt(0, a)) or search.inequality(scope, lt(0, a), QUICK) for a in value.args]
+    return combine(claim, [(1, list(filter(None, signs)))]) if all(signs) else None
 
 
 def _sequences(fact: Fact) -> Iterator[_Sequence]:
@@ -70,12 +80,24 @@ def add_to(setting: Setting) -> None:
         for sequence in _sequences(definition.fact) if definition.right.op is not Op.PROJECTION else ():
             if sequence.term.sort is Sort.VECTOR:
                 _stays_in_its_set(setting, sequence, Mode.UNFOLDED)
-            elif positive := sequence.prove(setting, Mode.UNFOLDED, lt(0, sequence.term)):
+            elif positive := _stays_positive(setting, sequence):
                 setting.learn(positive)
             if solved := _closed_form(setting, sequence):
                 setting.facts.append(solved[0])
                 if not setting.depends(solved[1], definition.symbol):
                     setting.closed_forms.append(solved[0])
+
+
+def _stays_positive(setting: Setting, sequence: _Sequence) -> Fact | None:
+    """For ever, or else for as long as the losses are bounded."""
+    conditions = (c for fact in setting.known for _, guards, _ in clauses(fact.claim) for c in guards)
+    ends = {c.args[1]: None for c in conditions if c.op is Op.LE and c.args[1].op is Op.SYMBOL}
+    horizons = [end for end in ends if any(end.value in claim.symbols for claim in setting.hypotheses)]
+    for limit in (TRUE, *(le(sequence.k, end + 1) for end in horizons if sequence.others)):
+        limited = sequence._replace(conditions=both(sequence.conditions, limit))
+        if positive := limited.prove(setting, Mode.UNFOLDED, lt(0, sequence.term)):
+            return positive
+    return None
 
 
 def _stays_in_its_set(setting: Setting, sequence: _Sequence, mode: Mode) -> None:

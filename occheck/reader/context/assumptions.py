@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from occheck.reader.context.cast import LOSS_LETTERS, S, X, at_round
 from occheck.reader.context.facts import (
@@ -14,6 +15,7 @@ from occheck.reader.context.facts import (
     is_sequence,
     is_tied,
     ordered,
+    sentence_for,
 )
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
@@ -28,6 +30,7 @@ from occheck.terms.build import (
     both,
     clauses,
     dual,
+    eq,
     forall,
     gradient,
     le,
@@ -64,9 +67,11 @@ class Assumptions:
             self._start,
             self._gradient_bound,
             self._fraction,
+            self._label,
         )
         claims = (claim for rule in rules for claim in rule(symbol))
-        return [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
+        facts = [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
+        return [*facts, *self._first_weights(symbol, span)]
 
     def about_dimension(self, span: Span) -> list[Fact]:
         """There are at least two experts."""
@@ -112,8 +117,9 @@ class Assumptions:
 
     def _is_constant(self, symbol: Symbol) -> bool:
         """A bound, a modulus, or a small parameter that the text divides by, caps or steps by."""
-        if symbol in self._definitions:
-            return False
+        if symbol in self._definitions:  # a diameter is not that of a single point
+            value = self._definitions[symbol].conclusion.args[1]
+            return value.op in (Op.MAX, Op.SUP) and contains(value, Op.NORM) and self._tunes_a_step(symbol)
         if is_tied(symbol, self._facts, as_bound=True):
             return True
         if symbol.name in _CONSTANTS:
@@ -131,6 +137,10 @@ class Assumptions:
             if power.args[1].sort is not Sort.INDEX or power.args[1] is number(-1)
         )
         return any(symbol() in (base.args if base.op is Op.MUL else (base,)) for base in divisors)
+
+    def _tunes_a_step(self, constant: Symbol) -> bool:
+        steps = (fact for s, fact in self._definitions.items() if s and self._table.is_step_size(s))
+        return any(constant in fact.claim.symbols for fact in steps)
 
     def _good_set(self, symbol: Symbol) -> Iterator[Term]:
         if symbol.sort is Sort.SET and symbol not in self._definitions:
@@ -169,6 +179,27 @@ class Assumptions:
         )
         if rounds.starts_freely(symbol) and not is_said:
             yield member(symbol(rounds.start(symbol)), domain)
+
+    def _first_weights(self, symbol: Symbol, span: Span) -> Iterator[Fact]:
+        """Weights that are multiplied in each round start at one, though some authors normalise them."""
+        update = self._definitions.get(symbol)
+        if update is None or not update.is_recurrence or symbol.params != (Sort.INDEX, Sort.INDEX):
+            return
+        if update.conclusion.args[1].op is Op.MUL and all(f.start is None for f in self._own(symbol)):
+            start = Rounds(self._table, self._facts, self._claim).start(symbol)
+            claim = forall([S], between(1, S, DIMENSION), eq(symbol(start, S), 1))
+            fact = Fact(claim, span, Origin.UNSTATED, symbol)
+            yield replace(fact, doubt=f"nothing says where ${symbol.name}$ starts", remedy=sentence_for(fact))
+
+    def _label(self, symbol: Symbol) -> Iterator[Term]:
+        """The y_t of a margin y_t <w, x_t> is 1 or -1."""
+        if symbol[:3] != ("y", Sort.SCALAR, (Sort.INDEX,)) or symbol in self._definitions:
+            return
+        own = [fact.conclusion for fact in self._own(symbol)]
+        products = (p.args for core in own if core.op in ORDERS for p in core.args if p.op is Op.MUL)
+        has_margin = any(symbol(ROUND) in args and Op.INNER in {a.op for a in args} for args in products)
+        if has_margin and all(contains(core, Op.INNER) for core in own):
+            yield make(Op.OR, eq(symbol(ROUND), -1), eq(symbol(ROUND), 1))
 
     def _fraction(self, symbol: Symbol) -> Iterator[Term]:
         """Predictions lie where their loss is bounded."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from fractions import Fraction
 
 from occheck.reader.context.cast import played_in
 from occheck.reader.context.facts import (
+    ROUND,
     Fact,
     contains,
     indexed,
@@ -22,6 +24,7 @@ from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term, number
 from occheck.terms.latex import latex
 
+_HALF = number(Fraction(1, 2))
 _LONGEST_MEMORY = 100  # lines after which a plain letter for a point may have been reused
 
 
@@ -34,7 +37,12 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         for old in scope.unread
         if old.names & names or (not old.names and any(s.sort is not Sort.INDEX for s in symbols))
     )
-    yield from (Doubt(fact.doubt, fact.span, fact.remedy) for fact in facts if fact.doubt)
+    for fact in facts:
+        is_carried = claim.op is Op.EQ and all(
+            symbol in claim.symbols and _is_only_carried(scope, symbol, claim) for symbol in fact.wakes
+        )
+        if fact.doubt and not (fact.wakes and is_carried):
+            yield Doubt(fact.doubt, fact.span, fact.remedy)
     for symbol in symbols:
         if symbol.sort in (Sort.INDEX, Sort.NORM) or any(f.defines == symbol and f.is_general for f in facts):
             continue
@@ -49,7 +57,8 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         elif _is_iterate(scope, symbol, claim, facts):
             yield Doubt(f"nothing says how ${_written(symbol)}$ is chosen", span)
         elif is_starred(symbol.name) and not any(symbol in fact.subjects for fact in facts):
-            if not _is_only_carried(scope, symbol, claim):
+            is_hidden = symbol not in claim.symbols and claim.op in ORDERS
+            if is_hidden or not _is_only_carried(scope, symbol, claim):
                 yield Doubt(f"nothing says what ${_written(symbol)}$ is the optimum of", span)
         elif not scope.table.info(symbol).introduced and _is_bounded_by_constants(symbol, claim, facts):
             yield Doubt(f"nothing says how large ${_written(symbol)}$ is", span, _introduction(scope, symbol))
@@ -60,6 +69,8 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
             yield Doubt(f"what line {said.line} says of ${symbol.name}$ is not among the hypotheses", said)
         if cause := _point_in_doubt(scope, symbol, claim, facts, span):
             yield Doubt(cause, span, _introduction(scope, symbol))
+        if _is_untuned(symbol, claim, facts):
+            yield Doubt(f"nothing here gives ${_written(symbol)}$ a value", span)
         if _is_displaced(scope, symbol):
             yield Doubt(f"${_written(symbol)}$ has since been defined with another kind of argument", span)
     for symbol in rounds.states:
@@ -73,8 +84,24 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
                 span,
             )
     yield from (Doubt(cause, span) for cause in mismatches(scope, claim, facts))
+    if _has_unrelated_sides(claim, facts):
+        yield Doubt("no hypothesis relates its two sides", span)
     for symbol, index in dict.fromkeys(rounds.outside(claim)):
         yield Doubt(f"nothing is said of ${symbol.name}_{{{latex(index)}}}$", span)
+
+
+def _has_unrelated_sides(claim: Term, facts: Sequence[Fact]) -> bool:
+    """Nobody derives such a relation, even by mistake: it is an assumption, or stands on a lost one."""
+    is_about_a_run = any(s.params or s.sort is Sort.INDEX for s in symbols_of(claim, facts))
+    if claim.op not in RELATIONS or not is_about_a_run:
+        return False
+    reached, other = (set(side.symbols) for side in claim.args)
+    links = [set(fact.claim.symbols) for fact in facts]
+    if any(ROUND.value in link for link in links):  # the rounds end at any of the counts
+        links.append({ROUND.value, *(s for s in claim.symbols if s.sort is Sort.INDEX)})
+    while more := [link for link in links if link & reached and not link <= reached]:
+        reached.update(*more)
+    return bool(reached and other) and reached.isdisjoint(other)
 
 
 def _later_step_size(scope: Scope, update: Fact, used: Collection[Symbol]) -> Symbol | None:
@@ -83,6 +110,16 @@ def _later_step_size(scope: Scope, update: Fact, used: Collection[Symbol]) -> Sy
         return None
     chosen = (fact.defines for fact in scope.live if fact.defines and fact.epoch > update.epoch)
     return next((step for step in chosen if scope.table.is_step_size(step) and step not in used), None)
+
+
+def _is_untuned(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    """A bound with a square root and no step size in it is meant for one value of the step size."""
+    if symbol.sort is not Sort.SCALAR or is_function(symbol) or symbol in claim.symbols:
+        return False
+    has_root = any(part.op is Op.POW and part.args[1] is _HALF for part in claim.subterms())
+    updates = (f for f in facts if f.is_recurrence and f.subjects[0].sort is Sort.VECTOR)
+    is_free = all(number(0) in fact.conclusion.args for fact in facts if symbol in fact.subjects)
+    return claim.op in ORDERS and has_root and is_free and any(symbol in f.claim.symbols for f in updates)
 
 
 def _point_in_doubt(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact], span: Span) -> str:
@@ -110,7 +147,8 @@ def _has_lost_its_function(modulus: Symbol, symbols: Collection[Symbol], facts: 
     """The step is about some function, and no hypothesis relates the constant to a function or a gradient."""
     if modulus.params or modulus.sort is not Sort.SCALAR or not any(map(is_function, symbols)):
         return False
-    bounds = (fact.claim for fact in facts if not fact.defines and modulus in fact.claim.symbols)
+    about = (fact for fact in facts if not fact.defines or is_function(fact.defines))
+    bounds = (fact.claim for fact in about if modulus in fact.claim.symbols)
     return not any(symbol.params for claim in bounds for symbol in claim.symbols)
 
 
@@ -154,7 +192,10 @@ def _is_only_carried(scope: Scope, symbol: Symbol, claim: Term) -> bool:
         return claim.op is Op.EQ or not contains(claim, Op.EXP, Op.LOG)
     if claim.op is Op.EQ:
         return not contains(claim, Op.PROJECTION)
-    explicit = all(scope.definition(other) or not is_function(other) for other in claim.symbols)
+    if contains(claim, Op.SUM) and len({shift for s, _, shift in indexed(claim) if s == symbol}) > 1:
+        return False  # a sum over consecutive members is about a run
+    inside = symbols_of(claim, filter(None, map(scope.definition, filter(is_function, claim.symbols))))
+    explicit = all(scope.definition(other) or not is_function(other) for other in inside)
     return explicit and not contains(claim, Op.LOG, Op.PROJECTION)
 
 
@@ -220,8 +261,11 @@ def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     if any(fact.start is not None or fact.kept_in for fact in own if fact.head is not None):
         return False
     steps_itself = any(used == symbol for fact in own if fact.defines for used, _ in fact.uses)
-    shows_start = any(used == symbol and base is None for used, base, _ in indexed(claim))
-    whole_run = contains(claim, Op.SUM, Op.PRODUCT) or any(
-        contains(f.claim, Op.SUM) for f in facts if f.defines in claim.symbols
+    terms = (claim, *(fact.claim for fact in own if not fact.defines))
+    shows_start = any(used == symbol and base is None for term in terms for used, base, _ in indexed(term))
+    totals = (claim, *(fact.claim for fact in facts if fact.defines in claim.symbols))
+    rounds = {(base, shift) for used, base, shift in indexed(claim) if used == symbol}
+    whole_run = any(contains(term, Op.SUM, Op.PRODUCT) for term in totals) or (
+        len(rounds) == 1 and any(base is not None and base.value.name.isupper() for base, _ in rounds)
     )
     return len(symbol.params) == 1 and steps_itself and not shows_start and whole_run

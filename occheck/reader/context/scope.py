@@ -148,7 +148,12 @@ class Scope:
 
     def end_section(self) -> None:
         """What was only loosely in force goes."""
-        loose = [fact for fact in self.live if fact.origin is Origin.RANGE]
+        tuning = {s for f in self.live if f.is_recurrence for s in f.claim.symbols if s.sort is Sort.SCALAR}
+        loose = [
+            f
+            for f in self.live
+            if f.origin is Origin.RANGE and not (f.subjects and tuning.issuperset(f.subjects))
+        ]
         for symbol in (symbol for fact in loose for symbol in fact.subjects):
             self.table.note(symbol, introduced=False)
         kept = (fact.lapsed(fact.subjects) if fact in loose else fact for fact in self.facts)

@@ -12,7 +12,7 @@ from occheck.reader.context.gathering import Charity, Gathering
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, is_dummy
 from occheck.reader.meaning.names import is_regret
-from occheck.reader.meaning.table import NORM
+from occheck.reader.meaning.table import NORM, is_starred
 from occheck.reader.prose.signals import RESULT
 from occheck.reader.syntax.tree import UnreadError
 from occheck.terms import Doubt, Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, substitute
@@ -67,7 +67,7 @@ class Selector:
 def _loose_points(
     scope: Scope, claim: Term, span: Span, allowed: Collection[Symbol] | None
 ) -> tuple[Fact, ...]:
-    """That the points which nothing introduces lie in the domain."""
+    """That the points of which nothing is said lie in the domain."""
     domain = scope.table.domain
     if (
         domain is None
@@ -78,7 +78,12 @@ def _loose_points(
     projected = {
         symbol for part in claim.subterms() if part.op is Op.PROJECTION for symbol in part.args[1].symbols
     }
-    points = (s for s in claim.symbols if is_dummy(s) and not scope.is_known(s) and s not in projected)
+    said = {symbol for fact in scope.live for symbol in fact.subjects}
+    plain = (s for s in claim.symbols if s.sort is Sort.VECTOR and not s.params and not is_starred(s.name))
+    unplaced = (
+        s for s in plain if s not in said and not scope.table.info(s).dimension and s not in projected
+    )
+    points = (s for s in unplaced if scope.is_known(s) or is_dummy(s))
     return tuple(Fact(member(point(), domain), span, Origin.UNSTATED) for point in points)
 
 

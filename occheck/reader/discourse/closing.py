@@ -114,7 +114,9 @@ def is_coordinate(e: Elaborator, index: Term, claim: Term) -> bool:
 
 def _ends_family(e: Elaborator, index: Term, claim: Term) -> bool:
     """It is the last index of something that has an entry for each coordinate."""
-    if index.value.name in ROUND_LETTERS or not (e.table.dimensions or e.dimensions):
+    if index.value.name in ROUND_LETTERS:
         return False
-    members = (part.value for part in claim.subterms() if part.op is Op.SYMBOL and part.args[-1:] == (index,))
+    members = [part.value for part in claim.subterms() if part.op is Op.SYMBOL and part.args[-1:] == (index,)]
+    if not (e.table.dimensions or e.dimensions):  # then only an index after the round is sure to be one
+        members = [family for family in members if len(family.params) > 1]
     return any(family in e.coordinates or e.table.info(family).by_coordinate for family in members)

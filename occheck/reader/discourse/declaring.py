@@ -14,10 +14,10 @@ from occheck.reader.discourse.state import place
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.names import Written
 from occheck.reader.meaning.sets import lies_in
-from occheck.reader.meaning.table import Key, Table
+from occheck.reader.meaning.table import LISTED, Key, Table
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.syntax.pieces import Chain
-from occheck.reader.syntax.tree import Node, UnreadError
+from occheck.reader.syntax.tree import Node, UnreadError, renamed
 from occheck.terms import Op, Sort, Symbol, Term
 from occheck.terms.build import SPACE, TRUE, both, conjuncts, forall, member
 
@@ -71,11 +71,21 @@ def _claim(clause: Clause, chain: Chain, items: tuple[Node, ...], e: Elaborator)
     if chain.compares and all(e.is_bare_function(side.node) for side in chain.sides):
         e.pointwise = True
         return forall([e.point], TRUE, declared(e, chain.node))
-    claim = declared(e, chain.node)
+    claim = declared(e, _of_every_member(e, chain.node))
     name = e.written(items[0], Sort.VECTOR) if len(items) == 1 and claim is TRUE else None
     if name and name.is_member and e.sort(name.key) is Sort.VECTOR:
         return member(e.vector(items[0]), SPACE)  # it says no more than where the sequence starts
     return claim
+
+
+def _of_every_member(e: Elaborator, node: Node) -> Node:
+    """A bound on the norm of a g that is never introduced is one on each g_t."""
+    size = node.args[0].args[0] if node.args[0].form == "power" else node.args[0]
+    vector = size.args[0] if size.form == "norm" else size
+    is_generic = vector.is_letter and vector is not size and not e.lookup(Key(vector.text))
+    if is_generic and e.sort(Key(vector.text, 1)) is Sort.VECTOR:
+        return renamed(node, vector, vector._replace(args=(Node("name", LISTED),)))
+    return node
 
 
 def _note_set(table: Table, e: Elaborator, symbol: Symbol, claims: list[Term]) -> None:

@@ -76,13 +76,15 @@ def adopt(giver: Giver, clause: Clause, key: Key, symbol: Symbol, fact: Fact) ->
         scope.facts = [old for old in scope.facts if old.defines or symbol not in old.subjects]
     old, specialises = scope.definition(symbol), _specialises(state, clause, symbol, fact)
     if fact.is_general:
-        scope.settle(symbol.name)
+        scope.settle(symbol.name, before=state.run_epoch)
         # "Let x_{t+1} = ..." after "let x_1 be in K" goes on with the same sequence.
         replaces = old is not None or (scope.is_known(symbol) and not is_sequence(symbol))
         if replaces and not specialises and clause.mood in FRESH:
             giver.renew(symbol, state.run_epoch if is_sequence(symbol) else None)
         elif old is not None and not specialises:
-            scope.forget(symbol, max(state.run_epoch, old.epoch + 1))
+            dropped = scope.forget(symbol, max(state.run_epoch, old.epoch + 1))
+            if clause.mood is Mood.PLAIN and clause.chain and not clause.chain.display:  # it may only restate
+                scope.facts += [f.lapsed((symbol,)) for f in dropped if f.start is not None]
         elif fact.is_recurrence:  # an earlier section may have used the letter for its data
             scope.facts = [f for f in scope.facts if not _is_earlier_data(state, symbol, f)]
         if old is not None:

@@ -79,7 +79,8 @@ def _is_asserted(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
     symbol = symbol_of(Names(state.table), node, kind)
     is_formula = not head_of(node) and node.form != "nabla"
     is_explicit = bool(state.scope.definition(symbol)) if symbol else is_formula
-    concludes = clause.mood is Mood.ASSERT and clause.described
+    is_new = symbol is None and not is_formula and not state.is_submission
+    concludes = clause.mood is Mood.ASSERT and clause.described and not is_new
     if clause.mood in GIVING:
         return is_explicit and clause.relation is not None and kind is Sort.FUNCTION
     if kind in (Sort.FUNCTION, Sort.SET):
@@ -101,7 +102,8 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
         and not symbol_of(names, node, kind)
     ):
         return clause.has("function", "loss") and bare(node.text) not in STEP_LETTERS
-    is_bare = clause.chain is not None and clause.relation is None and not clause.described
+    is_first = clause.has("unit vector", "minimiser", "distribution") and not symbol_of(names, node, kind)
+    is_bare = clause.chain is not None and clause.relation is None and not (clause.described or is_first)
     return clause.mood in (*GIVING, *NAMING) or not (is_bare and kind is Sort.VECTOR)
 
 
@@ -114,7 +116,8 @@ def _note_output(state: State, chain: Chain) -> None:
 
 def _give(giver: Giver, clause: Clause, node: Node, kind: Sort, span: Span) -> None:
     state = giver.state
-    if clause.relation is None and clause.mood is not Mood.ASSERT:
+    is_new = symbol_of(Names(state.table), node, kind) is None
+    if clause.relation is None and (clause.mood is not Mood.ASSERT or is_new):
         _introduce(giver, clause, node, kind)
     _introduce_moduli(giver, clause)
     descriptions: list[Description] = []

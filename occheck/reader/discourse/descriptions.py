@@ -16,7 +16,7 @@ from occheck.reader.meaning.symbols import NORMS, function
 from occheck.reader.meaning.table import NORM, Key, bare
 from occheck.reader.prose.clauses import Clause, Trait
 from occheck.reader.syntax.tree import Node, UnreadError, head_of
-from occheck.terms import Op, Sort, Symbol, Term, lam, make
+from occheck.terms import Op, Sort, Symbol, Term, lam, make, number
 from occheck.terms.build import (
     DIMENSION,
     L2,
@@ -95,6 +95,9 @@ class Description:
         if not chains:
             raise UnreadError(f'"{trait.text}" comes with no constant')
         return self._e.scalar(chains[0].first)
+
+    def _radius(self, trait: Trait) -> Term:
+        return self._constant(trait) if trait.args else number(1)
 
     def _of_function(self) -> Iterator[Term]:
         """Of several arguments, it is the first that the traits are about."""
@@ -210,8 +213,12 @@ class Description:
                 yield from (make(op, domain) for op in _SET_PROPERTIES.get(trait.name, ()))
             if trait.name in ("diameter at most", "has diameter", "bounded by"):
                 yield self._distances(domain, trait, self._constant(trait))
-            if domain.op is Op.SYMBOL and trait.name in ("simplex", "unit ball"):
-                yield eq(domain, SIMPLEX if trait.name == "simplex" else make(Op.BALL, ZERO, 1, L2))
+            if domain.op is Op.SYMBOL and trait.name == "simplex":
+                yield eq(domain, SIMPLEX)
+            if domain.op is Op.SYMBOL and trait.name == "ball":
+                yield eq(domain, make(Op.BALL, ZERO, self._radius(trait), L2))
+            if trait.name == "in a ball":
+                yield forall([X], member(X, domain), le(norm(X), self._radius(trait)))
             if trait.name == "equals":
                 yield eq(domain, self._e.term(trait.args[0].first, Sort.SET))
             if trait.name == "relative to" and _may_be_set(self._e, trait.args[0].first):
@@ -242,8 +249,13 @@ class Description:
                     not has_value and not self._clause.has("minimiser")
                 ):
                     yield member(point, SIMPLEX)
-                case "unit vector" | "unit ball":
-                    yield (eq if trait.name == "unit vector" else le)(norm(point), 1)
+                case "unit vector":
+                    yield eq(norm(point), 1)
+                case "ball" | "in a ball":
+                    yield le(norm(point), self._radius(trait))
+                case "near":
+                    centre = e.vector(nodes[1]) if nodes[1:] else self._last_minimiser()
+                    yield le(norm(point - centre, NORM()), self._constant(trait))
                 case "positive" | "nonnegative":
                     yield forall([_I], between(1, _I, DIMENSION), _signed(trait, coord(point, _I)))
                 case "output" if not has_value and not point.args:
@@ -282,6 +294,12 @@ class Description:
         chain = self._clause.chain
         stated = e.term(chain.sides[1].node, Sort.SET) if chain and chain.links else None
         yield make(Op.MINIMISES, point, fn, self.domain or stated or self._feasible(fn))
+
+    def _last_minimiser(self) -> Term:
+        points = [fact.claim.args[0] for fact in self._scope.live if fact.claim.op is Op.MINIMISES]
+        if not points or points[-1].args:
+            raise UnreadError('it is not clear what "it" is')
+        return points[-1]
 
     def _feasible(self, fn: Term) -> Term:
         """Where the function is defined, or else the set of the decisions."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from enum import Enum
 
-from occheck.reader.context.facts import Fact
+from occheck.reader.context.facts import Fact, is_tied
 from occheck.reader.discourse.shapes import declared_items, name_defined, solved_for
 from occheck.reader.discourse.state import State
 from occheck.reader.meaning.definitions import is_argmin
 from occheck.reader.meaning.guess import guess
 from occheck.reader.meaning.names import Names, Written, is_regret
 from occheck.reader.meaning.symbols import is_divergence
-from occheck.reader.meaning.table import Key, bare
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.phrases import GIVING, NAMING, Mood
 from occheck.reader.source.events import Block
@@ -98,9 +98,12 @@ class Casting:
         mood = self._mood
         if mood not in _ASSERTING and self._caps_step_size():
             return True
-        if mood is Mood.WITH and not self._recalls and self._clause.after_given:
+        is_with = mood is Mood.WITH and not self._recalls
+        qualifies = self._clause.cue == "with" and self._chain.compares and not self._state.in_proof
+        if is_with and (self._clause.after_given or qualifies):
             return True
-        return (self._state.foreign or (mood is Mood.WITH and not self._recalls)) and self._has_new_bound()
+        is_led_up_to = mood in _ASSERTING and bool(self._clause.cue) and not self._state.foreign
+        return not is_led_up_to and self._has_new_bound()
 
     def _caps_step_size(self) -> bool:
         chain, step = self._chain, self._chain.subject
@@ -199,7 +202,7 @@ class Casting:
     def _of_undefined(self, name: Written, symbol: Symbol) -> Role:
         """An asserted equation for a symbol that is in use and has no definition."""
         if name.is_plain and symbol.sort is Sort.SCALAR and self._scope.is_known(symbol):
-            return Role.SETTLE
+            return Role.DEFINE if self._clause.cue.endswith("use") else Role.SETTLE
         info = self._state.table.info(symbol)
         return (
             Role.ASSERT
@@ -224,8 +227,13 @@ class Casting:
             return Role.ASSERT if is_claim else Role.IGNORE
         if chain.compares and (chain.display or any(map(self._is_derived, written))):
             return Role.ASSERT
+        if chain.compares and self._beside_claim and chain.subject.text in ROUND_LETTERS - {"T"}:
+            return Role.CASE
         is_named = self._clause.has("vector", "function", "loss", "set", "step size") or chain.sign == "\\in"
-        is_news = not any(map(self._scope.is_known, symbols)) and (is_named or mood is Mood.SINCE)
+        is_unheard_of = not symbols and not self._clause.cue
+        is_news = not any(map(self._scope.is_known, symbols)) and (
+            is_named or is_unheard_of or mood is Mood.SINCE
+        )
         return Role.GIVE if mood is Mood.PLAIN or is_news else Role.ASSERT
 
     def _is_derived(self, name: Written) -> bool:
@@ -254,11 +262,20 @@ class Casting:
         return not all(self._names.is_index(head) or self._scope.knows_name(head.text) for head in heads)
 
     def _has_new_bound(self) -> bool:
-        """As in ||g|| <= G, where this is the first that is heard of G."""
-        last = self._chain.sides[-1].node
-        bound = last.args[0] if last.form == "product" else last
-        is_size = any(part.form in ("norm", "abs") for part in self._chain.first.walk())
-        return is_size and self._chain.compares and bound.is_letter and not self._scope.knows_name(bound.text)
+        """As in ||g|| <= G, where nothing has been said of G: it could not be claimed."""
+        size, last = self._chain.first, self._chain.sides[-1].node
+        bound = last.args[0] if last.form in ("product", "power") else last
+        forms = {part.form for part in size.walk()}
+        if not self._chain.compares or "big" in forms or forms.isdisjoint(("norm", "abs", "inner")):
+            return False
+        if bound.form == "number":
+            data = head_of(size.args[0]) if size.form in ("norm", "abs") and bound.text != "0" else None
+            return data is not None and bool(data.args) and not self._scope.knows_name(data.text)
+        symbol = self._names.lookup(Key(bound.text)) if bound.is_letter else None
+        is_idle = symbol is None or not (symbol.sort is Sort.INDEX or is_tied(symbol, self._scope.live))
+        may_be_known = self._mood not in _ASSERTING and last.form != "product" and not self._state.in_proof
+        is_new = is_idle and (may_be_known or not self._scope.knows_name(bound.text))
+        return bound.is_letter and is_new and bound.text not in letters(size)
 
     def _is_bounded_already(self) -> bool:
         left = {head.text for part in self._chain.first.walk() if (head := head_of(part))}

@@ -13,6 +13,7 @@ from occheck.reader.discourse.declaring import assume
 from occheck.reader.discourse.defining import define
 from occheck.reader.discourse.describing import Property, describe
 from occheck.reader.discourse.giving import Giver, NotAllowedError
+from occheck.reader.discourse.leftovers import note_leftovers
 from occheck.reader.discourse.notions import check_definition
 from occheck.reader.discourse.roles import Casting, Role
 from occheck.reader.discourse.shapes import declared_items, name_defined, normalised, turned_round
@@ -27,7 +28,7 @@ from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import UnreadError, letters
-from occheck.terms import Doubt, Op, Origin, Sort, SortError, Term
+from occheck.terms import MAY_BE_GIVEN, Doubt, Op, Origin, Sort, SortError, Term
 
 
 class _Claim(NamedTuple):
@@ -66,6 +67,8 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]
     for part in _segments([clause for clause in found if clause.mood is not Mood.EACH]):
         _Segment(state, sentence, part, quantifiers).read()
+    if not is_notion and state.block is not Block.DEFINITION:
+        note_leftovers(state, sentence, found)
 
 
 def _note_moduli(state: State, sentence: Sentence) -> None:
@@ -163,7 +166,7 @@ class _Segment:
         table, chain = self._state.table, clause.relation
         if self._state.is_submission and clause.mood is Mood.ASSUME:
             return True
-        if clause.has("minimiser") or (clause.mood is Mood.ASSERT and clause.described):
+        if clause.has("minimiser", "near") or (clause.mood is Mood.ASSERT and clause.described):
             return True
         return chain is not None and (
             clause.mood in (Mood.ASSERT, Mood.SINCE)
@@ -210,6 +213,8 @@ class _Segment:
         state, giver = self._state, self._giver
         beside_claim = any(other.may_claim for other in self._clauses if other is not clause)
         cites = bool(self._sentence.cites or signals.RESULT.search(self._sentence.code))
+        if clause.mood is Mood.SOME and all(map(self._only_names, self._clauses)):
+            clause.mood = Mood.WITH  # "call it R = ..., for some u in K" claims nothing of u
         role = Casting(state, clause, chain, beside_claim=beside_claim, cites=cites).role()
         if role is Role.CASE or (giver.origin is Origin.INNER and role is not Role.IGNORE):
             self._open_case(clause)
@@ -219,8 +224,9 @@ class _Segment:
             doubt = Doubt(f"line {chain.span.line} may be choosing a value, and not claiming one", chain.span)
             state.scope.doubt(doubt, [chain.first.text], state.epoch)
         if role in (Role.ASSERT, Role.SETTLE):
+            mentioned = "it may be mentioned, and not claimed" * clause.mentioned
             self._claims[clause] = _Claim(
-                doubt="it may be mentioned, and not claimed" if clause.mentioned else ""
+                doubt=MAY_BE_GIVEN if self._may_be_given(clause, chain) else mentioned
             )
         elif role is not Role.IGNORE:
             try:
@@ -233,6 +239,21 @@ class _Segment:
                 if giver.is_restricted and clause.mood in GIVING:
                     self._claims[clause] = _Claim(assumed=True)
                 giver.not_understood(chain, error)
+
+    def _only_names(self, clause: Clause) -> bool:
+        name = name_defined(self._state.table, clause.relation) if clause.relation else None
+        is_new = name is not None and not self._state.scope.knows_name(name.name)
+        return clause.relation is None or clause.mood is Mood.SOME or is_new
+
+    def _may_be_given(self, clause: Clause, chain: Chain) -> bool:
+        """A relation that no word leads up to, among the sentences that set the scene."""
+        state = self._state
+        is_bare = clause.mood in (Mood.PLAIN, *NAMING) or (
+            clause.mood is Mood.ASSERT and not clause.cue and chain.sign != "="
+        )
+        if chain.display or not is_bare or state.in_proof or state.block is Block.THEOREM:
+            return False
+        return not state.steps or any(fact.epoch == state.epoch for fact in state.scope.live)
 
     def _case_defines(self, chain: Chain) -> bool:
         """In a case, an equation for what has a value already is a condition on it."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.definitions import defined_name
 from occheck.reader.meaning.names import Names, Written
-from occheck.reader.meaning.table import Table, bare
+from occheck.reader.meaning.table import FUNCTION_LETTERS, Table, bare
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import NOTHING, Node, renamed
 from occheck.terms import Op, Sort, Symbol
@@ -36,8 +36,12 @@ def declared_items(table: Table, chain: Chain) -> tuple[Node, ...]:
 
 
 def normalised(scope: Scope, chain: Chain) -> Chain:
-    """`p_i \\propto e_i`, for a distribution p, as the equation that it stands for."""
-    name = Names(scope.table).written(chain.first)
+    """`f_t = F`, and `p_i \\propto e_i` for a distribution p, as the equations that they stand for."""
+    names = Names(scope.table)
+    name, right = names.written(chain.first), chain.sides[-1].node
+    if chain.sign == "=" and names.is_bare_function(chain.first) and _is_new_function(names, right):
+        calls = [side._replace(node=Node("call", "()", (side.node, Node("slot")))) for side in chain.sides]
+        return replace(chain, sides=calls)
     if chain.sign != "\\propto" or name is None or not name.indices or not name.indices[-1].is_letter:
         return chain
     sets = (
@@ -57,6 +61,11 @@ def normalised(scope: Scope, chain: Chain) -> Chain:
         if len(chain.links) == 1
         else chain
     )
+
+
+def _is_new_function(names: Names, node: Node) -> bool:
+    is_unused = all(key[:2] != (node.text, 0) for key in names.table.symbols)
+    return node.is_letter and bare(node.text) in FUNCTION_LETTERS and is_unused
 
 
 def turned_round(table: Table, chain: Chain) -> Chain:

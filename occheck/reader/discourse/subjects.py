@@ -30,6 +30,8 @@ _OF_POINTS = (
     "projection of",
     "uniform",
     "unit vector",
+    "near",
+    "data",
     "output",
     "vector",
     "iterates",
@@ -59,6 +61,9 @@ def _called_for(scope: Scope, clause: Clause) -> list[Node]:
         found = Cast(scope).loss or _USUAL_LOSS
     elif clause.has("set") and domain is not None and domain.op is Op.SYMBOL:
         found = domain.value
+    elif clause.has("data"):
+        vectors = (s for s in scope.table.symbols.values() if s.sort is Sort.VECTOR and is_sequence(s))
+        found = next((s for s in vectors if bare(s.name) == "x" and not scope.definition(s)), None)
     elif clause.has("step size"):
         found = Cast(scope).step_size
     return [Node("name", found.name, (Node("name", "t"),) * is_sequence(found))] if found else []
@@ -82,7 +87,7 @@ def symbol_of(names: Names, node: Node, kind: Sort) -> Symbol | None:
 def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
     """A function, a set, a norm, a vector or a number. None if nothing tells, or nothing need be said."""
     sign = clause.chain.sign if clause.chain else ""
-    name = names.written(node)
+    name = names.written(node, Sort.VECTOR if clause.has(*_OF_POINTS) else None)
     if node.form == "norm" and node.args[0].form == "slot":
         return Sort.NORM
     if name and (names.is_projection(name) or clause.has("projection")) and not clause.has("projection of"):
@@ -111,7 +116,7 @@ def _by_noun(names: Names, clause: Clause, name: Written, sign: str) -> Sort | N
     is_small = bare(name.name).islower()
     if clause.has("distribution"):
         return Sort.VECTOR if is_small else None
-    if clause.has("simplex", "unit ball") and sign != "\\in" and not clause.has("vector"):
+    if clause.has("simplex", "ball", "in a ball") and sign != "\\in" and not clause.has("vector"):
         return Sort.VECTOR if is_small else Sort.SET
     if clause.has(*_OF_POINTS) and not (
         clause.has("minimiser") and names.lookup(name.key._replace(called=True))

@@ -129,7 +129,7 @@ def builders(
     old = names.lookup(name.key)
     shapes = product(
         *(
-            _parameter_sorts(names, arg, old, at - len(name.arguments))
+            _parameter_sorts(names, arg, old, at - len(name.arguments), right)
             for at, arg in enumerate(name.arguments)
         )
     )
@@ -149,12 +149,17 @@ def builders(
     ]
 
 
-def _parameter_sorts(names: Names, parameter: Node, old: Symbol | None, place: int) -> list[Sort]:
+def _parameter_sorts(
+    names: Names, parameter: Node, old: Symbol | None, place: int, right: Node
+) -> list[Sort]:
     if parameter.form == "slot":
         return [Sort.VECTOR]
     vector_first = names.sort(Key(parameter.text)) is Sort.VECTOR or looks_like_vector(parameter.text)
     if old is not None and len(old.params) >= -place and old.params[place] is Sort.VECTOR:
         vector_first = vector_first or names.sort(Key(parameter.text)) is None
+    calls = (names.written(node) for node in right.walk() if node.form == "call")
+    losses = [call for call in calls if call and call.indices and call.arguments == (parameter,)]
+    vector_first = vector_first or any(names.lookup(loss.key) is None for loss in losses)
     return [Sort.VECTOR, Sort.SCALAR] if vector_first else [Sort.SCALAR, Sort.VECTOR]
 
 

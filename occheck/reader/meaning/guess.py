@@ -153,6 +153,8 @@ def _of_name(names: Names, name: Written) -> Sort | None:
         return None if bare(name.name) in ("g", "\\pi") or name.name.endswith("'") else Sort.SCALAR
     if sort is None and name.key == Key(name.name) and names.is_index(Node("name", name.name)):
         return Sort.SCALAR
+    if sort is None and name.name.startswith("\\vec"):
+        return Sort.VECTOR
     return Sort.SCALAR if sort is Sort.INDEX else sort
 
 

@@ -174,12 +174,15 @@ def _sum(e: Elaborator, node: Node, want: Sort) -> Term:
     coordinate = runs_over_coordinates(e, node, name)
     with e.binding(name, Sort.INDEX, coordinate=coordinate) as variable:
         term = e.term(body, Sort.SCALAR if want is Sort.INDEX else want)
-    if (
-        any(part.op is Op.COORD and part.args[1] is variable for part in term.subterms())
-        and high.op is Op.SYMBOL
-    ):
+    if high.op is Op.SYMBOL and any(_is_entry(e, part, variable) for part in term.subterms()):
         e.dimensions.append(high.value.name)
     return make(Op.SUM if node.text == "\\sum" else Op.PRODUCT, low, high, lam(variable, term))
+
+
+def _is_entry(e: Elaborator, term: Term, index: Term) -> bool:
+    """A coordinate of a vector, or the same written as a second index, as in w_{t,i}."""
+    is_family = term.op is Op.SYMBOL and len(term.args) > 1 and e.table.info(term.value).by_coordinate
+    return (term.op is Op.COORD or is_family) and term.args[-1] is index
 
 
 def _index_in(e: Elaborator, body: Node) -> str:

@@ -28,6 +28,7 @@ from occheck.terms.build import (
     lt,
     member,
     membership,
+    norm,
 )
 
 if TYPE_CHECKING:
@@ -235,6 +236,8 @@ def relation(e: Elaborator, left: Node, sign: str, right: Node, sort: Sort | Non
         raise UnreadError(f"the relation {sign} is not checked")
     if SIGNS[sign] in (Op.EQ, Op.NE):
         sort = sort or likely_sorts(e, left, right)[0]
+        if SIGNS[sign] is Op.NE and sort is Sort.VECTOR:
+            return lt(0, norm(e.vector(left) if right.text == "0" else e.vector(left) - e.vector(right)))
         return make(SIGNS[sign], e.term(left, sort), e.term(right, sort))
     if guess(e, left) is Sort.VECTOR and right.form == "number":
         vector = e.vector(left)

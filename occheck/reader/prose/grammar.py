@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from enum import Enum
 
 from occheck.reader.prose.clauses import CLAIMING, Clause, Trait
@@ -20,9 +21,12 @@ from occheck.reader.prose.phrases import (
     phrases,
 )
 from occheck.reader.prose.sentences import Sentence
-from occheck.reader.syntax.pieces import Chain
+from occheck.reader.syntax.pieces import Chain, Link, Side
+from occheck.reader.syntax.tree import Node
 
 _GRADED = ("strongly convex", "smooth", "Lipschitz")
+_SIGNS = {"positive": ">", "nonnegative": "\\ge"}
+_NARROWING = (*_GRADED, "unit vector", "distribution", "minimiser", "linear", "concave", "nonincreasing")
 _DEFINITE = {"the", "each", "every", "all", "our"}
 _NAMES_FORMULA = {"inequality", "condition", "property"}
 
@@ -41,6 +45,12 @@ def final_mood(sentence: Sentence) -> Mood:
     if moods and moods[-1] in (Mood.ASSUME, Mood.LET, Mood.DEFINE, Mood.WHERE):
         return moods[-1]
     return Mood.ASSUME if "assumptions" in sentence.code and not moods else Mood.PLAIN
+
+
+def _compared_with_zero(chain: Chain, sign: str) -> Chain:
+    return replace(
+        chain, sides=[*chain.sides, Side(Node("number", "0"), "0")], links=[Link(sign, chain.span)]
+    )
 
 
 class _Binding(Enum):
@@ -169,6 +179,9 @@ class _Walk:
         follows_subject = self._subjects and self._moods.taken and not (self._gap or self._describing)
         if word in ("a", "an", "the") and follows_subject and self._mood in (Mood.LET, Mood.DEFINE, Mood.RUN):
             self._copula("is")  # "denote by x the minimiser"
+        if word == ":" and self._is_glossed():
+            self._copula("is")
+            return
         if word in ("(", ")"):
             self._moods.bracket(word)
         if word in ("(", ")", "-", "`", "'"):
@@ -182,9 +195,16 @@ class _Walk:
             self._pass_over(word)
         if word not in ("and", "or"):
             self._moods.before_word()
-        if self._binding is not _Binding.AWAITED and word not in (",", "and") and self._gap[-1:] != ["and"]:
+        goes_on = word in (",", "and") or (self._gap[-1:] == ["and"] and word != "that")
+        if self._binding is not _Binding.AWAITED and not goes_on:
             self._binding = _Binding.NONE
         self._gap.append(word)
+
+    def _is_glossed(self) -> bool:
+        """As in "K: the unit ball", where the sentence starts with the symbol."""
+        first = self._sentence.items[0]
+        is_bare = isinstance(first, Chain) and not first.links and not first.display
+        return is_bare and len(self._found) == 1 and self._follows_subject
 
     def _note_unknown(self, word: str) -> None:
         constrains = CONSTRAINING.fullmatch(word)
@@ -226,6 +246,8 @@ class _Walk:
             self._pending = []
         elif set(self._gap) - {",", "it", "they", "and"} and not text.startswith(("wh", "that")):
             self._subjects = []
+        elif text.split()[0] == "is" and self._subjects[1:] and self._subjects[-2].relation:
+            self._subjects = self._subjects[-1:]  # "for some c > 0, and u is ..."
         for subject in self._subjects:
             subject.described = True
         self._describing, self._in_head, self._moods.gap = True, True, []
@@ -293,13 +315,25 @@ class _Walk:
         """As in "let f be convex and K closed", or "assume that its gradient is Lipschitz"."""
         if self._sentence.is_foreign or (trait.name == "smooth" and self._gap[-1:] == ["that"]):
             return True
-        is_terse = self._mood in (*GIVING, *NAMING) or self._sentence.in_list or trait.name == "relative to"
+        is_attached = trait.name == "relative to" or (
+            bool(trait.args) and trait.text.startswith(("of ", "with "))
+        )
+        is_declared = any(
+            subject.chain and subject.chain.sign in (":", "\\subseteq") for subject in self._subjects
+        )
+        is_terse = self._mood in (*GIVING, *NAMING) or self._sentence.in_list or is_attached or is_declared
         return is_terse and self._follows_subject and trait.name not in (*NOUNS, "output")
 
     def _formula(self, chain: Chain) -> None:
         if self._binds(chain):
             words = [word for word in self._gap[-2:] if CONSTRAINING.fullmatch(word) and word != "small"]
-            if words := words + [trait.text for trait in self._pending if trait.name == "unknown"]:
+            own = [] if self._describing else self._pending
+            signs = [_SIGNS[trait.name] for trait in own if trait.name in _SIGNS]
+            if signs and not chain.links:
+                chain = _compared_with_zero(chain, signs.pop())
+            words += [trait.text for trait in own if trait.name in _NARROWING]
+            words += [trait.text for trait in self._pending if trait.name == "unknown"]
+            if words := words + ["of one sign"] * (bool(signs) and not chain.compares):
                 self._moods.wordy_conditions.append(words)
             self._found.append(Clause(Mood.EACH, chain))
             self._binding, self._moods.gap = _Binding.BOUND, []

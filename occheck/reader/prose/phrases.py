@@ -44,7 +44,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (
         None,
         "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)"
-        "|for (?:example|instance|short)",
+        "|for (?:example|instance|short)|(?:place|step|point|line|part|is|say) where",
     ),
     (
         Mood.GOAL,
@@ -58,20 +58,26 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.ASSUME, "by (?:our |the )?(?:assumption|hypothesis|convention)|(?:adopt|use|with) the convention"),
     (Mood.SET, "by (?:letting|setting|choosing|taking|picking)"),
     (Mood.LET, "let|fix"),
-    (Mood.ASSUME, "assum(?:e|es|ing)|suppos(?:e|ing)|(?:is |are )?assumed to|we require"),
+    (
+        Mood.ASSUME,
+        "assum(?:e|es|ing)|suppos(?:e|ing)|^(?:now )?say|are (?:promised|guaranteed|told)"
+        "|(?:is |are )?assumed to|we require",
+    ),
     (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that|without loss of generality|wlog"),
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
+    (Mood.ASSERT, "can (?:update|maintain|compute) (?:it|this)|(?:incremental|recursive) form"),
     (Mood.ASSERT, "can (?:then |also |now )?(?:re ?)?write"),
     (Mood.ASSERT, "(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)"),
     (Mood.DEFINE, r"define|defining|(?<!\d )denote|denoting|notation|introduce|abbreviate"),
     (Mood.WHERE, "where|wherein|for (?:the )?(?:constants|parameters)(?= ¶)"),
-    (Mood.IF, "if we (?:can|could) (?:show|prove) that|if|when|whenever|provided|(?:as|so) long as"),
+    (Mood.IF, "if we (?:can|could) (?:show|prove) that|if|when|whenever|provided|(?:as|so) (?:long|soon) as"),
     (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|once(?= ¶)|^case(?: \( \w+ \)| \w+| #)?(?: :)?"),
     (
         Mood.SET,
         "set|setting|choose|choosing|take|taking|pick|picking|put|putting|letting|write|writing|select",
     ),
     (Mood.SET, "(?:the|our) choice(?: of)?|tuning"),
+    (Mood.ASSERT, r"(?:combin|compar)\w+ (?:\w+ ){0,3}with|(?:together|along) with(?= ¶)"),
     (Mood.WITH, "with|given|here|consider|plugging(?: in)?|substituting|using"),
     (Mood.WITH, r"there (?:are|is)(?= (?:\w+ )?[§¶])"),
     (Mood.RUN, r"updates? (?:\w+ ){0,6}?(?:by|as|via|according to)|updates(?= [§¶])"),
@@ -87,7 +93,8 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.ASSERT, "then|hence|thus|therefore|so|consequently|whence|it follows|in particular|⟹|⟺"),
     (Mood.ASSERT, r"we (?:\w+ )?(?:get|obtain|find|see|know|conclude|deduce|arrive|claim)|finally(?= ,? ?¶)"),
     (Mood.ASSERT, "(?:and|to) (?:get|obtain)|gives?|yields?|shows?|impl(?:y|ies)|(?:simplifies|reduces) to"),
-    (Mood.ASSERT, "becomes|reads|says|leads? to|results? in|means|leaves?|(?:note|observe|notice) that"),
+    (Mood.ASSERT, "becomes|reads|says|leads? to|results? in|leaves?|(?:note|observe|notice) that"),
+    (Mood.ASSERT, "(?:(?<=this )|(?<=which )|(?<=that )|(?<=it )|(?<=also )|(?<=\\d ))means"),
     (Mood.ASSERT, "(?:^|(?<=, ))(?:by|from(?! [§¶]))|rearranging|summing|combining|expanding"),
     (Mood.RESTATE, "that is(?= ,)|ie|in other words|meaning|namely|equivalently"),
 ]
@@ -112,6 +119,10 @@ _STATEMENT = (
 _THE_DIAMETER = r"the (?:euclidean )?diameter(?: of (?:#|the (?:\w+ )?(?:set|domain)))?"
 _A_BOUND = "(?:an? |the )?(?:upper )?bound (?:on|for)"
 _SIMPLEX = "(?:# - )?(?:probability |unit |standard )?simplex"
+_BALL = (
+    "(?:closed )?(?:euclidean )?(?:unit (?:euclidean )?ball|(?:(?<=the )|(?<=euclidean ))ball of radius #)"
+    "(?: (?:around|about|cent[e]?red at) (?:the origin|zero))?(?! around| about| cent)"
+)
 _PROJECTION = "(?:euclidean |orthogonal )?projection"
 _AFTER_ADJECTIVE = "|".join(f"(?<={end} )" for end in ("convex", "the", "a", "ed", "empty", "compact", "any"))
 
@@ -131,7 +142,7 @@ TRAITS = [
     ("constant", "(?:with |and )?(?:an? |the )?(?:smoothness )?(?:constant|parameter|modulus|coefficient) @"),
     ("convex", "(?:strictly )?convex"),
     ("concave", "concave"),
-    ("linear", "linear"),
+    ("linear", "linear(?! in the number| rate| convergence| regret| time| growth)"),
     ("twice differentiable", "twice (?:continuously )?differentiable"),
     ("differentiable", "(?:continuously )?differentiable"),
     ("continuous", "continuous"),
@@ -153,6 +164,7 @@ TRAITS = [
     ("projection", f"{_PROJECTION}(?: operator| map)?(?: on ?(?:to)? (?:the set )?#)?"),
     ("minimiser", f"(?:for (?:the|an?) )?{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),
     ("minimiser", "best (?:fixed )?(?:point|decision|action|strategy|comparator)(?: in hindsight)?"),
+    ("minimiser", "(?:minimum|optimum) (?:is )?(?:attained|achieved|reached) (?:at|in|by)(?= [§¶])"),
     ("subgradient of", "subgradient of # at #"),
     ("gradient of", "gradient of # at #"),
     ("uniform", "uniform distribution"),
@@ -160,7 +172,9 @@ TRAITS = [
     ("over the simplex", f"(?:on|over) the {_SIMPLEX}"),
     ("simplex", _SIMPLEX),
     ("distribution", r"probability (?:distribution|vector)s?|distributions?(?= over| §\d+ over)"),
-    ("unit ball", "(?:euclidean )?unit ball"),
+    ("in a ball", f"inside the {_BALL}"),
+    ("ball", _BALL),
+    ("near", "within (?:a )?distance # (?:of|from) (?:it|#)"),
     ("in the Euclidean norm", f"{_IN} the (?:usual |standard )?euclidean norm"),
     ("in a norm", f"{_IN} (?:some|an?|any|an arbitrary|the same|this|that) norm(?! §)"),
     ("Euclidean norm", r"(?:usual |standard )?euclidean norm|(?<=the )# (?:- )?norm(?= [.,] | $)"),
@@ -194,7 +208,14 @@ TRAITS = [
         "iterates",
         "(?:sequence of )?(?:iterates|updated points?)|(?:generated|produced|computed|played|output) by",
     ),
+    ("values in", "(?:points?|vectors?|elements?|members?|comparator|competitor) (?:of|from) (?:the set )?#"),
+    ("data", "inputs|instances|feature vectors|data points"),
     ("vector", "(?:loss )?vectors?|points?|iterate"),
+    ("nothing", "(?:on|in) the (?:whole|entire) space|everywhere|one and the same"),
+    (
+        "nothing",
+        "in addition|additionally|moreover|furthermore|as usual|as before|of course",
+    ),
     ("nothing", "(?:standard|canonical) basis(?: vectors?)?"),
     ("nothing", "with respect to|in (?:its|the) first (?:argument|variable)"),
 ]
@@ -203,7 +224,7 @@ WHOLE_CLAUSES = {
     "its diameter is": "has diameter",
     "it stands for": "equals",
 }
-NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector", "iterates")
+NOUNS = ("horizon", "dimension", "step size", "loss", "function", "set", "vector", "data", "iterates")
 MODIFIERS = ("relative to", "constant", "in the Euclidean norm", "in a norm", "over the simplex")
 COUNTED = {"rounds|iterations|steps|time ?steps": "horizon", "(?:` )?(?:experts|actions|arms)": "dimension"}
 

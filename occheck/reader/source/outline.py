@@ -27,6 +27,8 @@ from occheck.reader.source.events import (
 from occheck.reader.source.vocabulary import block_captioned
 from occheck.terms import Span
 
+_CONTINUED = re.compile(r"\bcont(?:inued|d|\W+d)?\W*$", re.IGNORECASE)  # the title of a slide that goes on
+
 
 @dataclass(frozen=True)
 class Stress:
@@ -134,7 +136,8 @@ def _with_lead_ins(marks: list[Mark]) -> list[Mark | _LeadIn]:
         content = _lead_in_at(marks, index) if isinstance(mark, (Stress, Word)) else []
         if isinstance(mark, Title):
             begin = _begin(mark.content, mark.span)
-            found += [_LeadIn(begin, mark.level, mark.span) if begin else mark, *outliving(mark.content)]
+            opened = _LeadIn(begin, mark.level, mark.span) if begin else mark
+            found += [opened] * (not _CONTINUED.search(title_of(mark.content))) + outliving(mark.content)
         elif content and (begin := _begin(content, mark.span)):
             found += [_LeadIn(begin, None, mark.span), *outliving(content)]
             index += len(content) - 1

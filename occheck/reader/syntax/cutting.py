@@ -119,7 +119,8 @@ def _continues_range(group: list[list[Token]], rest: list[list[Token]]) -> bool:
 def _is_listed_with(listed: list[list[Token]], part: list[Token], sign: int) -> bool:
     if not sign or any(name_length(name) < len(name) for name in [*listed, part[:sign]]):
         return False
-    return not any(len(name) == 1 and name[0].text in (token.text for token in part) for name in listed)
+    rest = [token.text for token in part[sign > 1 :]]  # x, x' is a list, and t, x_t is not
+    return not any(len(name) == 1 and name[0].text in rest for name in listed)
 
 
 def _with_commas(parts: list[list[Token]]) -> list[Token]:

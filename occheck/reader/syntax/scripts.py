@@ -30,6 +30,8 @@ def is_mark(script: Sequence[Token]) -> bool:
 
 
 def accented(accent: str, inside: Node) -> Node:
+    if accent == "\\vec" and inside == Node("number", "0"):
+        return inside
     if inside.form != "name":
         raise UnreadError(f"{accent} stands over {spelled(inside)}, which is not one symbol")
     return inside._replace(text=f"{accent}{{{inside.text}}}")

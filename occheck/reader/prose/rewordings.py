@@ -1,0 +1,39 @@
+"""Other ways to say what the table of phrases knows. In a pattern, # is an expression."""
+
+from __future__ import annotations
+
+import re
+
+_LIES_IN = "(?:(?:also|all|both) )*(?:lies?|sits?|lives?|stays?|(?:is|are) contained) (?:in|inside|within)"
+_BALL = "(?:the (?:closed )?(?:euclidean )?(?:unit )?(?:euclidean )?ball)"
+_FUNCTION = "(?:regulari[sz]er|functions?|loss(?:es)?|map|objective)"
+_ALL_GRADIENTS = "(?:the (?:euclidean )?norms? of )?(?:all (?:of )?(?:the )?|every )(?:sub)?gradients?"
+
+_TABLE = [
+    (r"((?:sub)?gradient|minimi[sz]er) (#) (?=of # (?:at|over|on) #)", r"\2 being \1 "),
+    (
+        r"(#) and (#) (be|are|denote) the (?:euclidean )?projections of (#) and (#) (on ?to #)",
+        r"\1 \3 the projection of \4 \6 and \2 \3 the projection of \5 \6",
+    ),
+    (r"((?:points?|vectors?|elements?) #) (?:of|from) (?=#)", r"\1 being contained in "),
+    (f"{_LIES_IN} (?={_BALL})", "are inside "),
+    (rf"({_FUNCTION} #) , (?=# - (?:strongly|smooth|lipschitz))", r"\1 being "),
+    (r"(?:attains|achieves|reaches) (?:its|a) minimum at(?= [§¶])", "with minimiser"),
+    (r"for (th(?:is|at)) norm", r"in \1 norm"),
+    (r"the ((?:sub)?gradients?) of (#) (?=(?:have|has|are|is) (?:norm|bounded))", r"\2 has \1 "),
+    (
+        rf"(#) (?:is|be) an? (?:upper )?bound (?:on|for) {_ALL_GRADIENTS}(?= [.,;])",
+        r"suppose the losses have gradients bounded by \1",
+    ),
+    (
+        r"^(?:(?:standing|our|the|main) )?(?:assumptions|hypotheses) (?:[^:§¶]{0,20}|, p \S+ §\d+ ): ",
+        "assume ",
+    ),
+]
+_REWORDINGS = [(re.compile("(?<![^ ])" + old.replace("#", r"§\d+")), new) for old, new in _TABLE]
+
+
+def reworded(code: str) -> str:
+    for pattern, replacement in _REWORDINGS:
+        code = pattern.sub(replacement, code)
+    return code
