@@ -68,6 +68,8 @@ PIECES = [
         r"\fi",
         r"\ifthenelse",
         r"\ensuremath",
+        r"\int_0^1",
+        r" dx",
         r"\input",
         r"\frac",
         r"\sqrt",

@@ -52,13 +52,8 @@ def alternating(rounds: int, dimension: int, count: int, rng: Generator) -> Floa
 
 def switching(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:
     """One way and then the other, in blocks."""
-    return _along(
-        np.where(
-            _times(rounds) // np.maximum(1, rounds - _tails(rounds, count, rng)).astype(int) & 1, -1.0, 1
-        ),
-        dimension,
-        rng,
-    )
+    block = np.maximum(1, rounds - _tails(rounds, count, rng)).astype(int)
+    return _along(np.where(_times(rounds) // block & 1, -1.0, 1), dimension, rng)
 
 
 def feinting(rounds: int, dimension: int, count: int, rng: Generator) -> Floats:

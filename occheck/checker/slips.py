@@ -76,7 +76,15 @@ class SearchAssuming:
         from occheck.prover import Premise
 
         given = (Hypothesis(Premise("", each, None).trusted, Span("", 0)) for each in self.relations)
-        return Search(replace(self.reading, hypotheses=(*self.reading.hypotheses, *given)), thorough=True)
+        defined = {hypothesis.defines for hypothesis in self.reading.hypotheses}
+        meanings = {
+            h.claim: h
+            for each in self.relations
+            for h in each.hypotheses
+            if h.defines not in {*defined, None}
+        }
+        hypotheses = (*self.reading.hypotheses, *meanings.values(), *given)
+        return Search(replace(self.reading, hypotheses=hypotheses), thorough=True)
 
 
 @dataclass(frozen=True)

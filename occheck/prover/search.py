@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from occheck.kernel.polynomial import (
@@ -22,7 +23,7 @@ from occheck.prover.ledger import Entry, Offer
 from occheck.prover.level import LAST_ADMISSION, Level
 from occheck.prover.pool import is_parameter
 from occheck.prover.scope import Scope
-from occheck.prover.work import Budget
+from occheck.prover.work import GLANCE, Budget
 from occheck.terms import Op, Rational, Sort, Term, number
 from occheck.terms.build import le, slack
 
@@ -116,15 +117,20 @@ def _written_weights(level: Level) -> Iterator[Entry]:
     texts = (text for text in level.pool.texts if text.op is Op.ADD and text.sort is Sort.SCALAR)
     polys = (level.scope.context.poly(text) for text in texts if is_parameter(text))
     known = [entry.poly for entry in level.weights]
-    return (entry for entry in _signed(level, [p for p in polys if len(p) == 2]) if entry.poly not in known)
+    signed = _signed(level, [poly for poly in polys if len(poly) == 2], searching=True)
+    return (entry for entry in signed if entry.poly not in known)
 
 
-def _signed(level: Level, polys: list[Poly]) -> Iterator[Entry]:
+def _signed(level: Level, polys: list[Poly], *, searching: bool = False) -> Iterator[Entry]:
     weights = [content(level.scope.context, poly)[1] for poly in polys]
     for term, poly in {term_of(p): p for weight in weights for p in (weight, scale(weight, -1))}.items():
         a, b = variants.two_sides(poly)
         by_squares = law("comparing squares", a=a, b=b)
-        if fact := level.scope.establish(le(0, term)) or level.scope.apply(by_squares):
+        fact = level.scope.establish(le(0, term)) or level.scope.apply(by_squares)
+        if fact is None and searching:
+            orders = (r for r in level.scope.rules if r.variables and is_parameter(r.conclusion))
+            fact = inequality(replace(level.scope, rules=tuple(orders), hints=()), le(0, term), GLANCE)
+        if fact:
             yield Entry((fact,), poly)
 
 

@@ -57,6 +57,7 @@ class Setting:
     definitions: list[Definition] = field(default_factory=list)  # always rewritten
     recurrences: list[Definition] = field(default_factory=list)
     step_sizes: list[Definition] = field(default_factory=list)  # the definitions of positive parameters
+    step_signs: list[Fact] = field(default_factory=list)  # needed only where their formulas are left out
     closed_forms: list[Fact] = field(default_factory=list)
     _scopes: dict[tuple[object, ...], Scope] = field(default_factory=dict)
 
@@ -92,6 +93,9 @@ class Setting:
         is_sign = claim.op in RELATIONS and any(arg.op is Op.NUMBER for arg in claim.args)
         return has_formula, not is_sign, sum(1 for _ in claim.subterms())
 
+    def signs(self, mode: Mode) -> list[Fact]:
+        return [*self.known, *(self.step_signs if mode is Mode.GENERAL else ())]
+
     def rewrites(self, mode: Mode) -> list[Fact]:
         unfolded = [d.fact for d in self.recurrences if mode is Mode.UNFOLDED and d.conditions]
         solved = self.closed_forms if mode is Mode.SOLVED else []
@@ -102,14 +106,16 @@ class Setting:
         return symbol in _reachable(term, self.definitions)
 
     def scope(self, mode: Mode) -> Scope:
-        state = (mode, *self.known, *self.facts)
+        state = (mode, *self.signs(mode), *self.facts)
         if state not in self._scopes:
             self._scopes[state] = self._scope(mode)
         return self._scopes[state]
 
     def _scope(self, mode: Mode) -> Scope:
         rewrites = self.rewrites(mode)
-        context = Context().assuming([fact.claim for fact in self.known], [fact.claim for fact in rewrites])
+        context = Context().assuming(
+            [fact.claim for fact in self.signs(mode)], [fact.claim for fact in rewrites]
+        )
         kept = [
             d.fact for d in self.recurrences if d.fact not in rewrites and d.right.op is not Op.PROJECTION
         ]
@@ -151,7 +157,7 @@ class Setting:
         trusted: Sequence[Term] = (),
     ) -> Fact:
         """The fact, proved in this setting's scope, with just the context that its proof needs around it."""
-        known, rewrites = list(self.known), self.rewrites(mode)
+        known, rewrites = self.signs(mode), self.rewrites(mode)
 
         def wrapped(known: Sequence[Fact], rewrites: Sequence[Fact], extra: Sequence[Fact]) -> Fact:
             return using(known, rewrites, using(extra, [], fact))

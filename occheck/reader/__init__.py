@@ -43,7 +43,6 @@ def read_submission(
     if not -len(stated) <= theorem < len(stated):
         raise InputError(f"{assignment}: the assignment has no such theorem")
     scope = (stated[theorem].scope or setting.state.scope).copy()
-    scope.table.moduli = dict(scope.table.moduli)  # or one submission's would reach the next
     symbols = frozenset(scope.table.symbols.values())
     convexity = any(isinstance(event, Word) and "convex" in event.text.lower() for event in events)
     state = State(

@@ -29,7 +29,7 @@ def add_step_sizes(setting: Setting) -> None:
                 positive = forall(definition.variables, both(*conditions), lt(0, definition.left))
                 if fact := setting.settled(Mode.FOLDED, setting.scope(Mode.FOLDED).establish(positive)):
                     setting.step_sizes.append(definition)
-                    setting.learn(fact)
+                    setting.step_signs.append(fact)
                     break
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 
@@ -25,6 +26,7 @@ from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term
 from occheck.terms.latex import latex
 
 _HALF = number(Fraction(1, 2))
+_MARKED = re.compile(r"\\(?:bar|hat|tilde)|\^\{|_\{")
 _LONGEST_MEMORY = 100  # lines after which a plain letter for a point may have been reused
 
 
@@ -54,6 +56,8 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
             is_carried = _is_only_carried(scope, symbol, claim) and not _needs_sign(symbol, claim, facts)
             if symbol in claim.symbols and not is_carried:
                 yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
+        elif claim.op in ORDERS and _is_only_in_definitions(scope, symbol, facts):
+            yield Doubt(f"${_written(symbol)}$ is never introduced", span, _introduction(scope, symbol))
         elif _is_iterate(scope, symbol, claim, facts):
             yield Doubt(f"nothing says how ${_written(symbol)}$ is chosen", span)
         elif is_starred(symbol.name) and not any(symbol in fact.subjects for fact in facts):
@@ -65,14 +69,14 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         elif has_vectors and _is_idle_constant(scope, symbol, claim, facts):
             yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, _introduction(scope, symbol))
     for symbol in symbols:
-        if (said := scope.table.moduli.get(symbol.name)) and _has_lost_its_function(symbol, symbols, facts):
+        if (said := scope.moduli.get(symbol.name)) and _has_lost_its_function(symbol, symbols, facts):
             yield Doubt(f"what line {said.line} says of ${symbol.name}$ is not among the hypotheses", said)
         if cause := _point_in_doubt(scope, symbol, claim, facts, span):
             yield Doubt(cause, span, _introduction(scope, symbol))
         if _is_untuned(symbol, claim, facts):
             yield Doubt(f"nothing here gives ${_written(symbol)}$ a value", span)
         if _is_displaced(scope, symbol):
-            yield Doubt(f"${_written(symbol)}$ has since been defined with another kind of argument", span)
+            yield Doubt(f"${_written(symbol)}$ has been defined with another kind of argument", span)
     for symbol in rounds.states:
         if _lacks_start(symbol, claim, facts):
             start = latex(symbol(rounds.start(symbol)))
@@ -153,10 +157,17 @@ def _has_lost_its_function(modulus: Symbol, symbols: Collection[Symbol], facts: 
 
 
 def _is_displaced(scope: Scope, symbol: Symbol) -> bool:
+    if is_sequence(symbol) and not any(symbol in fact.subjects for fact in scope.live):
+        others = (fact.subjects[0] for fact in scope.live if fact.is_general)
+        return any(other.name == symbol.name and _places(other) == _places(symbol) for other in others)
     if not is_function(symbol):
         return False
     current = scope.table.symbols.get(Key(symbol.name, symbol.params.count(Sort.INDEX), True), symbol)
     return current != symbol and len(current.params) == len(symbol.params) and bool(scope.definition(current))
+
+
+def _places(symbol: Symbol) -> int:
+    return len(symbol.params) + (symbol.sort is Sort.VECTOR)
 
 
 def _written(symbol: Symbol) -> str:
@@ -206,6 +217,14 @@ def _needs_sign(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     return claim.op in ORDERS and is_divisor and not any(symbol in fact.subjects for fact in facts)
 
 
+def _is_only_in_definitions(scope: Scope, point: Symbol, facts: Sequence[Fact]) -> bool:
+    """A marked letter, such as a bar over u, stands for some particular point."""
+    is_marked = point.sort is Sort.VECTOR and not point.params and bool(_MARKED.search(point.name))
+    return (
+        is_marked and not scope.table.info(point).introduced and all(point not in f.subjects for f in facts)
+    )
+
+
 def _is_label(symbol: Symbol, terms: Iterable[Term]) -> bool:
     """It is the second argument of a loss, which the method does not choose."""
     calls = (part.args for term in terms for part in term.subterms() if part.op is Op.SYMBOL)
@@ -252,7 +271,18 @@ def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence
     ):
         return False
     moduli = ("\\beta", "\\mu", "\\sigma")
-    return symbol.name.isupper() or (symbol.name in moduli and any(map(is_function, claim.symbols)))
+    is_modulus = symbol.name in moduli and any(map(is_function, claim.symbols))
+    return symbol.name.isupper() or is_modulus or _only_enlarges_a_bound(symbol, claim, facts)
+
+
+def _only_enlarges_a_bound(constant: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
+    """Such a bound on a run fails when the constant is small, so something must keep it large."""
+    if claim.op not in ORDERS or any(f.is_recurrence and constant in f.claim.symbols for f in facts):
+        return False
+    smaller, larger = ordered(claim)
+    powers = (part.args for part in larger.subterms() if part.op is Op.POW)
+    divides = any(constant in base.symbols and exponent is number(-1) for base, exponent in powers)
+    return constant in larger.symbols and not divides and any(map(is_sequence, smaller.symbols))
 
 
 def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, conclusion, contains
 from occheck.reader.meaning.table import NORM, Info, Table, is_starred
-from occheck.terms import Doubt, Op, Origin, Sort, Symbol, Term
+from occheck.terms import Doubt, Op, Origin, Sort, Span, Symbol, Term
 from occheck.terms.build import L2
 
 
@@ -42,9 +42,10 @@ class Scope:
     facts: list[Fact] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     method: Callable[[], tuple[Fact, ...]] = tuple  # the recurrence of the method that the text last named
+    moduli: Mapping[str, Span] = field(default_factory=dict)  # the L of each "L-smooth" so far
 
     def copy(self) -> Scope:
-        return Scope(self.table.copy(), list(self.facts), list(self.unread), self.method)
+        return Scope(self.table.copy(), list(self.facts), list(self.unread), self.method, self.moduli)
 
     @property
     def live(self) -> list[Fact]:
@@ -232,6 +233,7 @@ class Scope:
                         by_coordinate=info.by_coordinate and bool(symbol.params),
                     )
                 )
+        self.moduli = {**self.moduli, **inner.moduli}
         if definitions_last:
             self.table.dimensions = inner.table.dimensions or self.table.dimensions
             self.table.domain = self.table.domain or inner.table.domain
@@ -247,6 +249,7 @@ class Scope:
         for fact in facts:
             if not (fact.defines and self.definition(fact.defines)):
                 self.add(replace(fact))
+        self.moduli = {**self.moduli, **other.moduli}
         used = {symbol for fact in facts for symbol in fact.claim.symbols}
         doubted = {name for old in other.unread for name in old.names}
         for name in {symbol.name for symbol in used} - doubted:

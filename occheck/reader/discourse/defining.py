@@ -83,7 +83,7 @@ def adopt(giver: Giver, clause: Clause, key: Key, symbol: Symbol, fact: Fact) ->
             giver.renew(symbol, state.run_epoch if is_sequence(symbol) else None)
         elif old is not None and not specialises:
             dropped = scope.forget(symbol, max(state.run_epoch, old.epoch + 1))
-            if clause.mood is Mood.PLAIN and clause.chain and not clause.chain.display:  # it may only restate
+            if clause.mood is Mood.PLAIN and fact.is_recurrence != old.is_recurrence:  # it may only restate
                 scope.facts += [f.lapsed((symbol,)) for f in dropped if f.start is not None]
         elif fact.is_recurrence:  # an earlier section may have used the letter for its data
             scope.facts = [f for f in scope.facts if not _is_earlier_data(state, symbol, f)]
@@ -116,7 +116,8 @@ def _specialises(state: State, clause: Clause, symbol: Symbol, fact: Fact) -> bo
     """Whether it gives a value to a symbol that stays the same symbol, so that what was built on it holds."""
     if clause.has("output") or (state.in_case and clause.mood in (Mood.IF, Mood.WITH)):
         return True
-    if fact.conclusion.op is not Op.EQ or (symbol.sort is Sort.VECTOR and is_sequence(symbol)):
+    is_run = fact.is_recurrence or (symbol.sort is Sort.VECTOR and is_sequence(symbol))
+    if fact.conclusion.op is not Op.EQ or is_run:
         return False
     old = state.scope.definition(symbol)
     is_free = state.scope.is_known(symbol) and (old is None or old.specialises)

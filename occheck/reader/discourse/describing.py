@@ -49,7 +49,9 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
             continue
         chain = clause.chain or Chain([Side(node, node.text)], [], span, display=False)
         kind = kind_of(Names(state.table), clause, node)
-        if clause.has("output") and not head_of(node):
+        if clause.has("projection") and node.is_letter and not clause.relation and not state.is_submission:
+            state.table.projection = node.text
+        elif clause.has("output") and not head_of(node):
             _note_output(state, chain)
         elif kind is Sort.NORM:
             _norm(giver, clause, node, chain.span)
@@ -93,7 +95,7 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
     if clause.has("output") and kind is Sort.VECTOR:
         return state.table.output is not None
     if clause.mood in FRESH or not clause.traits:
-        return clause.mood is Mood.LET or bool(clause.traits)
+        return (clause.mood is Mood.LET and not clause.mentioned) or bool(clause.traits)
     names = Names(state.table)
     if (
         kind is Sort.FUNCTION

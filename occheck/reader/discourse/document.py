@@ -171,9 +171,8 @@ class Walker:
         inner, state.scope = state.scope, frame.outer
         own = tuple(fact for fact in inner.live if fact not in frame.outer.facts)
         lasts = frame.block in (Block.THEOREM, Block.DEFINITION, Block.REMARK) or state.is_submission
-        state.scope.absorb(
-            inner, definitions_last=lasts, assumptions_linger=frame.block is not Block.DEFINITION
-        )
+        sets_up = frame.block is not Block.DEFINITION or any(fact.is_recurrence for fact in own)
+        state.scope.absorb(inner, definitions_last=lasts, assumptions_linger=sets_up)
         if frame.block is Block.THEOREM and frame.theorem is not None:
             stated = self.theorems.stated[frame.theorem]
             last = state.steps[frame.first_step :][-1:]

@@ -45,6 +45,10 @@ class Giver:
         """In a submission, only a case may assume something of the assignment's symbols."""
         return self.state.is_submission and self.origin is not Origin.INNER
 
+    @property
+    def gave_recurrence(self) -> bool:
+        return any(fact.is_recurrence for fact in self._given)
+
     def may_assume(self, claims: Sequence[Term], declared: Sequence[Symbol]) -> bool:
         """A submission may restate a hypothesis, or declare its own symbol in a way that assumes nothing."""
         state = self.state
@@ -157,7 +161,9 @@ class Giver:
         heads = (head for part in chain.node.walk() if (head := head_of(part)) and not known.is_index(head))
         doubt = Doubt(f"${chain.text}$ on line {chain.span.line} was not understood: {why}", chain.span)
         if names := names or [head.text for head in heads]:
-            state.not_understood(doubt, names, lasting=lasting and state.block is not Block.ALGORITHM)
+            assigns = chain.sign in ("=", ":=", "\\gets") and chain.first.form != "call"
+            is_loose = state.block is Block.ALGORITHM and not assigns
+            state.not_understood(doubt, names, lasting=lasting and not is_loose)
 
 
 def doubt_of(e: Elaborator, chain: Chain) -> str:

@@ -55,7 +55,7 @@ def note_leftovers(state: State, sentence: Sentence, found: Sequence[Clause]) ->
         return
     said = list(phrases(sentence.code))
     for at, phrase in enumerate(said):
-        name = phrase.meaning if phrase.kind == "trait" else phrase.text.removesuffix("s")
+        name = phrase.text if phrase.text in ("ball", "subgradient") else phrase.meaning
         if name in _BOUNDS and any(other.meaning is Mood.ASSUME for other in said[:at]):
             _note_bound(state, sentence.items[phrase.places[-1]])
         if name not in _TRACES:

@@ -197,7 +197,18 @@ class Casting:
             part.text == name.name and part.args for part in self._right.walk()
         )
         is_elsewhere = general.epoch < state.section_epoch and state.block is not Block.PROOF
-        return is_elsewhere and (is_update or general.specialises)
+        return is_elsewhere and (is_update or general.specialises) and not self._restates(general)
+
+    def _restates(self, general: Fact) -> bool:
+        """A plain recurrence in nothing but the terms of a closed form, as for a running mean."""
+        terms = dict(general.claim.symbols)
+        for fact in reversed(self._scope.live):
+            terms.update(fact.claim.symbols if fact.defines in terms else {})
+        known = {symbol.name for symbol in terms}
+        heads = (head for part in self._right.walk() if (head := head_of(part)))
+        is_plain = all(part.form not in ("big", "call") for part in self._right.walk())
+        is_familiar = all(head.text in known or self._names.is_index(head) for head in heads)
+        return is_plain and is_familiar and not general.is_recurrence
 
     def _of_undefined(self, name: Written, symbol: Symbol) -> Role:
         """An asserted equation for a symbol that is in use and has no definition."""

@@ -77,7 +77,7 @@ def _note_moduli(state: State, sentence: Sentence) -> None:
         constant = sentence.items[int(found[1] or found[2])]
         for name in letters(constant.node) if isinstance(constant, Chain) else ():
             if all(symbol.name != name for symbol in state.protected):  # the assignment settles those
-                state.table.moduli[name] = constant.span
+                state.scope.moduli = {**state.scope.moduli, name: constant.span}
 
 
 def leave_unread(state: State, sentence: Sentence, why: str) -> None:
@@ -151,7 +151,8 @@ class _Segment:
         asserter = Asserter(state, self._sentence, self._quantifiers, list(self._doubts()))
         for clause in self._clauses:
             if clause.chain is not None and (claim := self._claims.get(clause)):
-                asserter.chain(clause.chain, start=claim.start, assumed=claim.assumed, doubt=claim.doubt)
+                doubt = claim.doubt or MAY_BE_GIVEN * self._describes_method(clause, claim)
+                asserter.chain(clause.chain, start=claim.start, assumed=claim.assumed, doubt=doubt)
             for asserted in self._properties.get(clause, ()):
                 asserter.property(asserted)
             for term in self._refused.get(clause, ()):
@@ -251,9 +252,19 @@ class _Segment:
         is_bare = clause.mood in (Mood.PLAIN, *NAMING) or (
             clause.mood is Mood.ASSERT and not clause.cue and chain.sign != "="
         )
+        if not chain.display and (chain.sign == "\\ne" or self._speaks_of_assuming(clause)):
+            return True
         if chain.display or not is_bare or state.in_proof or state.block is Block.THEOREM:
             return False
         return not state.steps or any(fact.epoch == state.epoch for fact in state.scope.live)
+
+    def _describes_method(self, clause: Clause, claim: _Claim) -> bool:
+        """It stands beside an update rule, and no word draws it from that."""
+        is_drawn = claim.start or self._state.in_proof or (clause.mood is Mood.ASSERT and clause.cue)
+        return not is_drawn and self._state.block is not Block.THEOREM and self._giver.gave_recurrence
+
+    def _speaks_of_assuming(self, clause: Clause) -> bool:
+        return clause.mood is Mood.PLAIN and bool(signals.ASSUMES.search(self._sentence.code))
 
     def _case_defines(self, chain: Chain) -> bool:
         """In a case, an equation for what has a value already is a condition on it."""
@@ -268,6 +279,8 @@ class _Segment:
         if role is Role.GIVE or name is None:
             assume(self._giver, clause, chain)
             return
+        if name.indices and not name.is_member and signals.BY_CASES.search(self._sentence.code):
+            raise UnreadError("a definition by cases is not read")
         define(self._giver, clause, chain, name)
         if len(chain.links) > 1 and clause.mood in (Mood.ASSUME, Mood.IF) and chain.links[1].sign != "=":
             rest = replace(chain, sides=[chain.sides[0], *chain.sides[2:]], links=chain.links[1:])

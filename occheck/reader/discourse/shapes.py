@@ -7,7 +7,7 @@ from dataclasses import replace
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.definitions import defined_name
 from occheck.reader.meaning.names import Names, Written
-from occheck.reader.meaning.table import FUNCTION_LETTERS, Table, bare
+from occheck.reader.meaning.table import FUNCTION_LETTERS, LISTED, Table, bare
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import NOTHING, Node, renamed
 from occheck.terms import Op, Sort, Symbol
@@ -37,6 +37,8 @@ def declared_items(table: Table, chain: Chain) -> tuple[Node, ...]:
 
 def normalised(scope: Scope, chain: Chain) -> Chain:
     """`f_t = F`, and `p_i \\propto e_i` for a distribution p, as the equations that they stand for."""
+    if monotone := _monotone(chain):
+        return monotone
     names = Names(scope.table)
     name, right = names.written(chain.first), chain.sides[-1].node
     if chain.sign == "=" and names.is_bare_function(chain.first) and _is_new_function(names, right):
@@ -61,6 +63,22 @@ def normalised(scope: Scope, chain: Chain) -> Chain:
         if len(chain.links) == 1
         else chain
     )
+
+
+def _monotone(chain: Chain) -> Chain | None:
+    """`a_1 \\ge a_2 \\ge ... > 0`, as a relation between any two neighbours."""
+    nodes = [side.node for side in chain.sides]
+    if not chain.compares or len(nodes) < 3 or nodes[2].form != "dots" or chain.links[1].sign != chain.sign:
+        return None
+    if [node.args for node in nodes[:2]] != [(Node("number", n),) for n in "12"] or nodes[0].text != nodes[
+        1
+    ].text:
+        return None
+    now = Node("name", LISTED)
+    indices = now, Node("add", "", (now, Node("number", "1")))
+    pair = [chain.sides[0]._replace(node=nodes[0]._replace(args=(index,))) for index in indices]
+    floor = [chain.sides[-1]] * (nodes[-1].form != "dots" and nodes[-1].text != nodes[0].text)
+    return replace(chain, sides=[*pair, *floor], links=[chain.links[0], *chain.links[-1:] * len(floor)])
 
 
 def _is_new_function(names: Names, node: Node) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from occheck.reader.context.facts import Fact
+from occheck.reader.context.facts import Fact, indexed, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.context.selection import Selector
 from occheck.reader.meaning.table import Table
@@ -88,8 +88,17 @@ class State:
         frame.is_case, frame.lasting, frame.is_alternative = is_case, lasting, is_alternative
 
     def close_case(self) -> None:
-        inner, self.scope = self.scope, self.frames.pop().outer
+        frame = self.frames.pop()
+        inner, self.scope = self.scope, frame.outer
+        new = [fact for fact in inner.live if fact not in frame.outer.facts]
+        by_round = frame.is_case and any(indexed(fact.claim) for fact in new if not fact.defines)
+        partial = [fact for fact in new if by_round and fact.is_general and is_sequence(fact.subjects[0])]
+        inner.facts = [fact for fact in inner.facts if fact not in partial]
         self.scope.absorb(inner, definitions_last=True)
+        for fact in [fact for fact in partial if not self.scope.definition(fact.subjects[0])]:
+            name = fact.subjects[0].name
+            cause = f"line {fact.span.line} says what ${name}_t$ is in one case only"
+            self.not_understood(Doubt(cause, fact.span), [name], lasting=True)
 
     def give(self, fact: Fact) -> None:
         if not (self.is_submission and self.scope.holds(fact.claim)):

@@ -118,7 +118,7 @@ class Names:
         symbol = self.lookup(Key(node.text))
         if symbol and (symbol in self.coordinates or self.table.info(symbol).by_coordinate):
             return True
-        usual = node.text.rstrip("'") in COORDINATE_LETTERS and node.text not in self.bound
+        usual = node.text.rstrip("'^*") in COORDINATE_LETTERS and node.text not in self.bound
         return (usual or node.text in self.table.dimensions) and (
             self.is_index(node) or (not symbol and usual and node.text != "a")
         )
@@ -250,6 +250,8 @@ class Names:
 
     def is_projection(self, name: Written) -> bool:
         """\\Pi, or a letter of the kind with a set for its subscript."""
+        if name.name == self.table.projection and not (name.marks or name.indices):
+            return True
         if bare(name.name) not in _PROJECTIONS or "^" in name.name:
             return False
         if name.marks or name.indices:

@@ -10,7 +10,7 @@ from occheck.reader.source.events import Kind, Token
 from occheck.reader.source.spellings import commands
 from occheck.reader.syntax.cutting import partners
 from occheck.reader.syntax.tree import Node
-from occheck.terms import Sort, Span, Symbol, Term
+from occheck.terms import Sort, Symbol, Term
 
 NORM = Symbol(r"\|\cdot\|", Sort.NORM)  # the norm that is written with no subscript
 
@@ -58,7 +58,7 @@ class Table:
     output: Term | None = None  # what the latest algorithm returns
     distribution: Node | None = None  # what the latest expectation was over, as in A \sim p
     named_norm: Term | None = None  # the last that a function was said to be strongly convex in
-    moduli: dict[str, Span] = field(default_factory=dict)  # the L of "L-smooth"; shared by copies
+    projection: str = ""  # a letter that the text gives to the projection onto the domain
 
     def copy(self) -> Table:
         return replace(self, symbols=dict(self.symbols), infos=dict(self.infos))

@@ -41,10 +41,18 @@ def clauses(sentence: Sentence, mood: Mood = Mood.PLAIN) -> list[Clause]:
 
 def final_mood(sentence: Sentence) -> Mood:
     """What a sentence such as "Assume the following:" hands on to the list after it."""
+    if any(chain.links for chain in sentence.chains) and not sentence.code.endswith(": "):
+        return Mood.PLAIN  # it has said what it assumes
     moods = [phrase.meaning for phrase in phrases(sentence.code) if isinstance(phrase.meaning, Mood)]
     if moods and moods[-1] in (Mood.ASSUME, Mood.LET, Mood.DEFINE, Mood.WHERE):
         return moods[-1]
     return Mood.ASSUME if "assumptions" in sentence.code and not moods else Mood.PLAIN
+
+
+def _is_derivation(chain: Chain) -> bool:
+    """Nobody assumes a long chain of formulas, unless it only orders some numbers."""
+    formulas = sum(side.node.form in ("add", "big") for side in chain.sides)
+    return chain.display and len(chain.links) > 2 and formulas > 2 and chain.sign != ":="
 
 
 def _compared_with_zero(chain: Chain, sign: str) -> Chain:
@@ -196,7 +204,8 @@ class _Walk:
         if word not in ("and", "or"):
             self._moods.before_word()
         goes_on = word in (",", "and") or (self._gap[-1:] == ["and"] and word != "that")
-        if self._binding is not _Binding.AWAITED and not goes_on:
+        is_awaited = self._binding is _Binding.AWAITED
+        if (word in (",", ":") and self._gap[-1:] != ["each"]) if is_awaited else not goes_on:
             self._binding = _Binding.NONE
         self._gap.append(word)
 
@@ -381,6 +390,10 @@ class _Walk:
         if chain.links and _NAMES_FORMULA.intersection(self._gap[-2:]):  # the words were only its name
             for subject in self._subjects:
                 subject.unknown = []
+        if self._mood in GIVING and _is_derivation(chain):
+            self._cue(Mood.PLAIN if chain.sign == "=" and self._mood is not Mood.ASSUME else Mood.ASSERT)
+        if self._mood is Mood.WITH and "," in self._gap and not self._moods.taken:
+            self._cue(Mood.PLAIN)  # "with this step size, ..."
         before = self._subjects[-1].chain if self._subjects else None
         self._moods.before_formula(
             new_display=chain.display and not (before and before.display),
@@ -392,6 +405,8 @@ class _Walk:
             last.described or last.mood in (*GIVING, *NAMING) for last in self._found[-1:]
         )
         clause.mentioned = not chain.display and self._gap[-1:] in (["of"], ["like"], ["than"], ["between"])
+        if not chain.links and self._moods.taken and self._gap[-1:] not in ([], [","], ["and"]):
+            clause.mentioned = not self._pending  # "let u be a point far from x"
         if clause.relation and self._offers_choice():
             clause.alternative = self._found[-1].alternative = True
         for subject in self._subjects if self._describing and self._in_head and not self._gap else ():

@@ -61,14 +61,16 @@ CUES: list[tuple[Mood | None, str]] = [
     (
         Mood.ASSUME,
         "assum(?:e|es|ing)|suppos(?:e|ing)|^(?:now )?say|are (?:promised|guaranteed|told)"
-        "|(?:is |are )?assumed to|we require",
+        "|(?:is |are )?assumed to|it is (?:assumed|supposed|required)|we require",
     ),
     (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that|without loss of generality|wlog"),
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
     (Mood.ASSERT, "can (?:update|maintain|compute) (?:it|this)|(?:incremental|recursive) form"),
+    (Mood.ASSERT, "(?:it|this|which) can be (?:updated|maintained|computed)|from where"),
     (Mood.ASSERT, "can (?:then |also |now )?(?:re ?)?write"),
     (Mood.ASSERT, "(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)"),
     (Mood.DEFINE, r"define|defining|(?<!\d )denote|denoting|notation|introduce|abbreviate"),
+    (Mood.DEFINE, "(?:we|one) (?:notes?(?= §)|poses?|calls?(?= [§¶]))"),
     (Mood.WHERE, "where|wherein|for (?:the )?(?:constants|parameters)(?= ¶)"),
     (Mood.IF, "if we (?:can|could) (?:show|prove) that|if|when|whenever|provided|(?:as|so) (?:long|soon) as"),
     (Mood.IF, r"in (?:the )?cases?(?: that| where| when)?|once(?= ¶)|^case(?: \( \w+ \)| \w+| #)?(?: :)?"),
@@ -92,10 +94,13 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.SINCE, f"since|because|{_CLAUSE_START}as(?= [§¶])|the fact that"),
     (Mood.ASSERT, "then|hence|thus|therefore|so|consequently|whence|it follows|in particular|⟹|⟺"),
     (Mood.ASSERT, r"we (?:\w+ )?(?:get|obtain|find|see|know|conclude|deduce|arrive|claim)|finally(?= ,? ?¶)"),
-    (Mood.ASSERT, "(?:and|to) (?:get|obtain)|gives?|yields?|shows?|impl(?:y|ies)|(?:simplifies|reduces) to"),
+    (
+        Mood.ASSERT,
+        "(?:and|to) (?:get|obtain)|and apply|gives?|yields?|shows?|impl(?:y|ies)|(?:simplifies|reduces) to",
+    ),
     (Mood.ASSERT, "becomes|reads|says|leads? to|results? in|leaves?|(?:note|observe|notice) that"),
     (Mood.ASSERT, "(?:(?<=this )|(?<=which )|(?<=that )|(?<=it )|(?<=also )|(?<=\\d ))means"),
-    (Mood.ASSERT, "(?:^|(?<=, ))(?:by|from(?! [§¶]))|rearranging|summing|combining|expanding"),
+    (Mood.ASSERT, "(?:^|(?<=, ))(?:by|from(?! [§¶]))|rearranging|summing|combining|expanding|unrolling"),
     (Mood.RESTATE, "that is(?= ,)|ie|in other words|meaning|namely|equivalently"),
 ]
 # These assert only where nothing is being assumed: "suppose that we have ...".
@@ -120,7 +125,7 @@ _THE_DIAMETER = r"the (?:euclidean )?diameter(?: of (?:#|the (?:\w+ )?(?:set|dom
 _A_BOUND = "(?:an? |the )?(?:upper )?bound (?:on|for)"
 _SIMPLEX = "(?:# - )?(?:probability |unit |standard )?simplex"
 _BALL = (
-    "(?:closed )?(?:euclidean )?(?:unit (?:euclidean )?ball|(?:(?<=the )|(?<=euclidean ))ball of radius #)"
+    "(?:closed )?(?:euclidean )?(?:unit (?:euclidean )?ball|(?:(?<=the )|(?<=euclidean ))ball of radius @)"
     "(?: (?:around|about|cent[e]?red at) (?:the origin|zero))?(?! around| about| cent)"
 )
 _PROJECTION = "(?:euclidean |orthogonal )?projection"
@@ -161,7 +166,10 @@ TRAITS = [
     ("bounded", "bounded"),
     ("nonempty", "no[nt] ?empty"),
     ("projection of", f"{_PROJECTION} of # on ?to (?:the set )?#"),
-    ("projection", f"{_PROJECTION}(?: operator| map)?(?: on ?(?:to)? (?:the set )?#)?"),
+    (
+        "projection",
+        f"(?:{_PROJECTION}|nearest point(?= map))(?: operator| map)?(?: on ?(?:to)? (?:the set )?#)?",
+    ),
     ("minimiser", f"(?:for (?:the|an?) )?{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),
     ("minimiser", "best (?:fixed )?(?:point|decision|action|strategy|comparator)(?: in hindsight)?"),
     ("minimiser", "(?:minimum|optimum) (?:is )?(?:attained|achieved|reached) (?:at|in|by)(?= [§¶])"),
@@ -202,7 +210,7 @@ TRAITS = [
     ("step size", "step ?sizes?|(?<=with )step(?= ¶)|learning (?:rates?|parameter)"),
     ("loss", "(?:loss|cost|objective) functions?|loss(?:es)?(?! vector)|costs?|objective"),
     ("function", "regulari[sz](?:er|ation function)|mirror map|(?:distance generating )?functions?"),
-    ("set", f"(?:{_AFTER_ADJECTIVE})(?:sub)?sets?(?: of #)?"),
+    ("set", f"(?:{_AFTER_ADJECTIVE})(?:(?:sub)?sets?(?: of #)?|part of #)"),
     ("set", "(?:decision|feasible|constraint|action) (?:set|space|region)|domain|body"),
     (
         "iterates",

@@ -27,6 +27,7 @@ MODULUS = re.compile(
     r"|(?:smooth\w*|lipschitz\w*|strong\w* convex\w*)(?: [a-z]+){0,3}"
     r" (?:constant|parameter|modulus) (?:is )?[§¶](\d+)"
 )
+ASSUMES = re.compile(r"(?<!by )(?<!by the )(?<!by our )\b(?:assum|suppos|requir|stipulat|promis|convention)")
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
 BORROWS = re.compile(
@@ -41,6 +42,7 @@ CONTRADICTION = re.compile(r"\bcontradiction\b|\bto the contrary\b|\botherwise t
 STARTS_CASE = re.compile(r"case |first (?:suppose|assume)|(?:suppose|assume) (?:first|instead)")
 FURTHER_CASE = re.compile(r"(?:now|next|finally) (?:, )?(?:suppose|assume)|(?:suppose|assume) (?:now|next)")
 NEXT_CASE = re.compile(r"if |case |otherwise|else|conversely")
+BY_CASES = re.compile(r"¶\d+ .*(?<!\( )\b(?:otherwise|else)\b")
 OTHERWISE = re.compile(r"otherwise|else")
 ENDS_CASE = re.compile(
     rf"^(?:{NEXT_CASE.pattern}|{FURTHER_CASE.pattern}|by induction|now (?:let|consider))"

@@ -365,6 +365,9 @@ class _Parser:
 
     def _derivative(self, sign: str) -> Node:
         start = self._at
+        scripts = self._tokens[start : start - 1 + name_length(self._tokens[start - 1 :])]
+        if sign == "\\nabla" and any(token.text == "\\top" for token in scripts):
+            return self._name(Node("name", sign))
         below, order = self._limits()
         applied = self._kind() in (Kind.LETTER, Kind.NAME) or self._peek() in (*ACCENTS, "{")
         is_vector = not (applied and self._is_called()) if below is not NOTHING else not self._peek()
