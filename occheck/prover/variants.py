@@ -81,7 +81,7 @@ def _monotone_images(context: Context, pool: Pool, fact: Fact, sign: int, poly: 
     plain = combine(le(a, b), [(sign, [fact])])
     if any(map(has_root, poly)) or any((atom, 1) in monomial for monomial in poly for atom in pool.squared):
         yield combine(le(a**2, b**2), [(1, [plain, plain]), (2 * a, [plain])])
-    if any(atom in pool.radicals for m in smaller for atom, _ in m if atom.op is Op.SUM):
+    if any(atom in pool.radicals for m in smaller for atom, n in m if atom.op is Op.SUM and n == 1):
         roots = law("comparing squares", a=sqrt(a), b=sqrt(b))
         condition = roots.claim.args[0]
         if context.signs.nonnegative(b):
