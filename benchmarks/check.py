@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.book import book
-from benchmarks.processes import OCCHECK, Measurement, run
+from benchmarks.processes import OCCHECK, Measurement, compile_package, run
 
 ANY_VERDICTS = (0, 1, 3)
 PEPIT = (
@@ -78,6 +78,7 @@ def main() -> None:
     parser.add_argument("--context", type=Path, help="a side file for the lecture")
     parser.add_argument("--steps", type=int, default=2000, help="of the long book, from 200; 0 for no books")
     options = parser.parse_args()
+    compile_package()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CACHE_HOME=scratch, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
         time_lecture(options.lecture, options.context, Path(scratch))

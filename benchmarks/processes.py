@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 OCCHECK = (sys.executable, "-c", "from occheck.cli import main; main()")
@@ -19,6 +20,11 @@ class Measurement(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seconds:7.2f} s {self.cpu:7.2f} s of CPU {self.megabytes:5.0f} MB"
+
+
+def compile_package() -> None:
+    """An installed package has its bytecode, as the peers do. A checkout may not."""
+    run(sys.executable, "-m", "compileall", "-q", Path(__file__).parents[1] / "occheck")
 
 
 def run(*command: object, accept: tuple[int, ...] = (0,)) -> Measurement:

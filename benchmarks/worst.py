@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from processes import OCCHECK, Measurement, run
+from processes import OCCHECK, Measurement, compile_package, run
 
 EXAMPLES = Path(__file__).parent.parent / "examples" / "worst"
 PEPIT_HORIZON = 40
@@ -82,8 +82,7 @@ def main() -> None:
     )
     parser.add_argument("cases", nargs="*", type=case, default=[("descent", 10), ("frank-wolfe", 10)])
     cases = parser.parse_args().cases
-    # An installed package has its bytecode, as PEPit does. A checkout may not.
-    run(sys.executable, "-m", "compileall", "-q", EXAMPLES.parent.parent / "occheck")
+    compile_package()
     if not compare(cases):
         sys.exit(f"the values differ by more than {AGREEMENT}")
 
