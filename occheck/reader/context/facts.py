@@ -60,7 +60,7 @@ class Fact:
             return self.about
         core = self.conclusion
         if core.op is Op.IN:
-            found = [*core.args[0].symbols]
+            found = [*(core.args[0].symbols or core.args[1].symbols)]
         elif core.op in FUNCTION_PROPERTIES:
             found = [*core.args[0].symbols, *(core.args[2].symbols if len(core.args) > 2 else ())]
         elif all(symbol.sort is not Sort.VECTOR and not symbol.params for symbol in core.symbols):

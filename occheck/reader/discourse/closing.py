@@ -114,7 +114,8 @@ def is_coordinate(e: Elaborator, index: Term, claim: Term) -> bool:
 
 def _ends_family(e: Elaborator, index: Term, claim: Term) -> bool:
     """It is the last index of something that has an entry for each coordinate."""
-    if index.value.name in ROUND_LETTERS:
+    vectors = (part for part in claim.subterms() if part.op is Op.SYMBOL and part.sort is Sort.VECTOR)
+    if index.value.name in ROUND_LETTERS or any(vector.args == (index,) for vector in vectors):
         return False
     members = [part.value for part in claim.subterms() if part.op is Op.SYMBOL and part.args[-1:] == (index,)]
     if not (e.table.dimensions or e.dimensions):  # then only an index after the round is sure to be one

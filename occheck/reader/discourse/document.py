@@ -15,7 +15,7 @@ from occheck.reader.discourse.asserting import INTERNAL_ERRORS
 from occheck.reader.discourse.points import with_points
 from occheck.reader.discourse.sentence import leave_unread, read_sentence
 from occheck.reader.discourse.settings import Settings, method_names, renamed, setting_events
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import Frame, State, place
 from occheck.reader.discourse.theorems import Theorems
 from occheck.reader.meaning.table import Table, index_letters
 from occheck.reader.prose import signals
@@ -27,6 +27,7 @@ from occheck.reader.source.events import Begin, Block, Comment, End, Event, Form
 from occheck.terms import Document, Doubt, Sort, Span
 
 _BLOCK_MOODS = {Block.ASSUMPTION: Mood.ASSUME, Block.ALGORITHM: Mood.RUN}  # what these say outlives them
+_TASKS = ("problem", "exercise", "question")
 _OPENING = 40  # how many passages of a proof show what it is about
 _DEEPEST_SECTION = 3  # a heading below this level only labels a paragraph
 
@@ -166,7 +167,11 @@ class Walker:
         state.statement = state.statement if state.is_submission else None
         is_proof = frame.block is Block.PROOF
         self._just_proved = frame.theorem if is_proof else None
-        if frame.block in _BLOCK_MOODS or (is_proof and frame.theorem is None):
+        if (
+            frame.block in _BLOCK_MOODS
+            or (is_proof and frame.theorem is None)
+            or self._only_sets_a_task(frame)
+        ):
             return
         inner, state.scope = state.scope, frame.outer
         own = tuple(fact for fact in inner.live if fact not in frame.outer.facts)
@@ -178,6 +183,16 @@ class Walker:
             last = state.steps[frame.first_step :][-1:]
             stated.statement = next((reading for step in last for reading in step.readings), None)
             stated.scope, stated.own, stated.outside = inner, own, frozenset(state.scope.facts)
+
+    def _only_sets_a_task(self, frame: Frame) -> bool:
+        """A problem that claims nothing is the setting of the answer below it."""
+        if (
+            frame.block is not Block.THEOREM
+            or frame.theorem is None
+            or len(self.state.steps) > frame.first_step
+        ):
+            return False
+        return self.theorems.stated[frame.theorem].theorem.title.lower().startswith(_TASKS)
 
     def _heading(self, heading: Heading) -> None:
         state = self.state

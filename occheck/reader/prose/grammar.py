@@ -41,7 +41,7 @@ def clauses(sentence: Sentence, mood: Mood = Mood.PLAIN) -> list[Clause]:
 
 def final_mood(sentence: Sentence) -> Mood:
     """What a sentence such as "Assume the following:" hands on to the list after it."""
-    if any(chain.links for chain in sentence.chains) and not sentence.code.endswith(": "):
+    if sentence.chains and not sentence.code.endswith(": "):
         return Mood.PLAIN  # it has said what it assumes
     moods = [phrase.meaning for phrase in phrases(sentence.code) if isinstance(phrase.meaning, Mood)]
     if moods and moods[-1] in (Mood.ASSUME, Mood.LET, Mood.DEFINE, Mood.WHERE):
@@ -187,6 +187,10 @@ class _Walk:
         follows_subject = self._subjects and self._moods.taken and not (self._gap or self._describing)
         if word in ("a", "an", "the") and follows_subject and self._mood in (Mood.LET, Mood.DEFINE, Mood.RUN):
             self._copula("is")  # "denote by x the minimiser"
+        if word == "which" and self._gap[-2:] == [",", "each"] and self._follows_equation():
+            self._binding = _Binding.NONE
+            self._cue(Mood.ASSERT, "for which")
+            return
         if word == ":" and self._is_glossed():
             self._copula("is")
             return
@@ -208,6 +212,9 @@ class _Walk:
         if (word in (",", ":") and self._gap[-1:] != ["each"]) if is_awaited else not goes_on:
             self._binding = _Binding.NONE
         self._gap.append(word)
+
+    def _follows_equation(self) -> bool:
+        return any(last.relation and last.relation.sign in ("=", ":=") for last in self._found[-1:])
 
     def _is_glossed(self) -> bool:
         """As in "K: the unit ball", where the sentence starts with the symbol."""
@@ -357,6 +364,8 @@ class _Walk:
             return bool(chain.links)
         if self._binding is _Binding.NONE or not chain.variables or len(self._gap) > REACH:
             return False
+        if chain.display and chain.compares and self._gap[-1:] not in (["each"], [","], ["and"], []):
+            return False  # "for the final answer", and then the answer
         may_be_claim = chain.compares and self._binding is _Binding.BOUND and self._gap[-1:] != ["and"]
         return not may_be_claim or (chain is not self._last_relation and not chain.display)
 

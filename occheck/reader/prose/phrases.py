@@ -80,7 +80,10 @@ CUES: list[tuple[Mood | None, str]] = [
     ),
     (Mood.SET, "(?:the|our) choice(?: of)?|tuning"),
     (Mood.ASSERT, r"(?:combin|compar)\w+ (?:\w+ ){0,3}with|(?:together|along) with(?= ¶)"),
-    (Mood.WITH, "with|given|here|consider|plugging(?: in)?|substituting|using"),
+    (
+        Mood.WITH,
+        "with|given|(?<!because )(?<!since )(?<!so )here|consider|plugging(?: in)?|substituting|using",
+    ),
     (Mood.WITH, r"there (?:are|is)(?= (?:\w+ )?[§¶])"),
     (Mood.RUN, r"updates? (?:\w+ ){0,6}?(?:by|as|via|according to)|updates(?= [§¶])"),
     (Mood.RUN, "(?:^|(?<=we )|(?<=and ))update|runs?|repeat|moves to|sets|find(?= §)|performs"),
