@@ -135,7 +135,7 @@ def _bytes(shape: tuple[int, ...], rng: Generator) -> Array:
 
 
 def _pick(values: Array, shape: tuple[int, ...], rng: Generator, dtype: DTypeLike = float) -> Array:
-    return np.asarray(values, dtype)[np.arange(256) % len(values)][_bytes(shape, rng)]
+    return np.asarray(values, dtype)[np.arange(256) % len(values)].take(_bytes(shape, rng), mode="clip")
 
 
 def _from_menu(menu: Menu, shape: tuple[int, int, int], rng: Generator) -> Floats:

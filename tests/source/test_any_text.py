@@ -27,3 +27,7 @@ def test_any_text_gives_well_nested_events_or_a_clear_error(markdown):
                 assert blocks.pop() is event.block, text
         assert not blocks, text
     assert read > 750
+
+
+def test_a_block_that_the_preamble_leaves_open_does_not_end_in_the_body():
+    assert not load_text(r"\begin{proof}\begin{document}")

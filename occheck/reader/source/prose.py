@@ -180,6 +180,8 @@ class Prose:
         if name in spellings.LAYOUTS:
             self._maths(lexeme)
         elif name == "document":
+            for group in self._groups:  # a block that the preamble left open goes with the preamble
+                group.block = None
             self._marks[:] = [mark for mark in self._marks if self._outlives_preamble(mark, span)]
             self._in_body = True
         elif name in vocabulary.DROPPED_ENVIRONMENTS:
