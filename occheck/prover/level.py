@@ -15,7 +15,7 @@ from occheck.prover.rules import Values
 from occheck.prover.scope import Scope
 from occheck.prover.work import FACT, Budget, Meter
 from occheck.terms import ORDERS, Op, Sort, Term, lam, make, number
-from occheck.terms.build import DIMENSION, between, slack
+from occheck.terms.build import DIMENSION, ZERO, between, slack
 
 MOST_FACTORS = 8
 OFFERS_PER_COLUMN = 5
@@ -33,6 +33,8 @@ class Level:
         self.meter: Meter = parent.meter if parent else Meter(budget.work)
         self.ledger = Ledger(scope.context, budget, self.meter, relation)
         self.pool = Pool(scope.context, texts)
+        if any(rule.conclusion.op is Op.IN and rule.conclusion.args[0] is ZERO for rule in scope.rules):
+            self.pool.points[ZERO] = self.pool.arguments[ZERO] = None  # the origin is said to be feasible
         self.children: dict[tuple[Term, Term], Level] = {}
         self.weights: list[Entry] = []  # nonnegative coefficients of the goal, to multiply facts by
         self._equations_only = relation is Op.EQ

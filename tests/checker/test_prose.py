@@ -81,6 +81,7 @@ def verdict(text):
         (SET + r" with $0 \in K$. Let $a = \Pi_K(0)$. Then", r"\|a\| = 0", r"\|a\| = 1"),
         ("Let $a > 0$ and $M = 2a$. Full marks for the final answer", r"M \le 3a", r"M \le a"),
         ("Let $a > 0$. Now let $c = 2a$, for which", r"c + a = 3a", r"c + a = 4a"),
+        (r"Let $a > 0$ and $g \in \mathbb{R}^d$. Then", r"a(g)^T g = a \|g\|^2", r"a(g)^T g = \|g\|^2"),
         (MEAN, r"p_{t+1} = (1 - 1/t) p_t + z_t / t", r"p_{t+1} = (1 - 1/t) p_t + z_t"),
         ("Let $a > 0$. With this choice,", r"a \le a + 1", r"a + 1 \le a"),
         ("Let $a > 0$ and $M = 2a$. It is a bound for the total,", r"M \le 3a", r"M \le a"),
@@ -116,6 +117,8 @@ def test_a_step_that_stands_on_loose_words_is_not_refuted(text):
 @pytest.mark.parametrize(
     "text",
     [
+        DATA + r"\begin{algorithm} \For{$t \leftarrow 1$ \KwTo $T$}{play $x_t$} \end{algorithm} "
+        r"Then \[ \|x_t\| \le \|x_1\|. \]",
         DATA + r"If $y_t \le 0$, set $m_t = 1$; otherwise set $m_t = 0$. Then \[ m_t \le 0. \]",
         DATA + r"If $y_t \le 0$, set $m_t = 1$." + "\n\n" + r"In every round, \[ m_t \ge 1. \]",
         r"Let $a > 0$ and let $b = 2a$. \begin{itemize} \item Half: $a^2 = b^2$ \end{itemize} "

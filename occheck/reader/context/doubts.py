@@ -243,6 +243,7 @@ def _is_iterate(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact]
     if any(fact.conclusion.op is Op.EQ and fact.start is None for fact in own):
         return False
     is_data = any(fact.conclusion.op is Op.IN and fact.start is None for fact in own)
+    is_data |= bare(symbol.name) in ("g", "\\ell") and all(fact.start != 1 for fact in own)  # g_0 = 0
     inside = (fact.conclusion.args[1] for fact in own if fact.conclusion.op is Op.IN)
     if any(fact.start is not None for fact in own) and not (is_function(symbol) or is_data):
         return True
@@ -296,6 +297,6 @@ def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     totals = (claim, *(fact.claim for fact in facts if fact.defines in claim.symbols))
     rounds = {(base, shift) for used, base, shift in indexed(claim) if used == symbol}
     whole_run = any(contains(term, Op.SUM, Op.PRODUCT) for term in totals) or (
-        len(rounds) == 1 and any(base is not None and base.value.name.isupper() for base, _ in rounds)
+        len(rounds) == 1 and any(s.name.isupper() for base, _ in rounds if base for s in base.symbols)
     )
     return len(symbol.params) == 1 and steps_itself and not shows_start and whole_run

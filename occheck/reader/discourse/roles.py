@@ -120,6 +120,9 @@ class Casting:
         chain, mood, names = self._chain, self._mood, self._names
         symbol = names.lookup(name.key)
         general = self._scope.definition(symbol) if symbol else None
+        is_loop = chain.sign == "\\gets" or self._state.block is Block.ALGORITHM
+        if is_loop and name.is_plain and name.name.islower() and self._counts(chain.first):
+            return Role.IGNORE
         if chain.sign in (":=", "\\gets"):
             return Role.IGNORE if mood is Mood.SINCE and general else Role.DEFINE
         if (
@@ -150,6 +153,10 @@ class Casting:
             if symbol is None or mood in (*NAMING, Mood.PLAIN)
             else self._of_undefined(name, symbol)
         )
+
+    def _counts(self, letter: Node) -> bool:
+        """As in "for t <- 1 to T", or "k <- k + 1"."""
+        return self._names.is_index(letter) and self._names.is_index(self._right)
 
     def _of_index(self, *, is_new: bool) -> Role:
         """ "For T = 1" is a case, and "from t = 1" is nothing."""

@@ -94,10 +94,23 @@ def factors(names: Names, node: Node) -> list[Node]:
             if names.written(squared):
                 return [head._replace(args=(squared, head.args[1]))]
         return [head, Node("group", node.text, node.args[1:])]
+    if (row := _transposed_bracket(names, node)) is not None:
+        return [node.args[0].args[0], row]
     if node.form in ("power", "transpose", "entry") and node.args[0].form != "product":
         *before, last = factors(names, node.args[0])
         return [*before, node._replace(args=(last, *node.args[1:]))]
     return [node]
+
+
+def _transposed_bracket(names: Names, node: Node) -> Node | None:
+    """The (g)^T of a(g)^T, where a is a number and no function."""
+    is_transposed = node.form == "transpose" or (node.form == "power" and node.args[1] == Node("name", "T"))
+    name = names.written(node.args[0]) if is_transposed and node.args[0].form == "call" else None
+    if name is None or not name.arguments or names.lookup(name.key):
+        return None
+    if names.sort(name.key._replace(called=False)) is not Sort.SCALAR:
+        return None
+    return node._replace(args=(Node("group", "()", name.arguments), *node.args[1:]))
 
 
 def transposed(names: Names, node: Node, *, followed: bool) -> Node | None:

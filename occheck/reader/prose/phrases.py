@@ -67,6 +67,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
     (Mood.ASSERT, "can (?:update|maintain|compute) (?:it|this)|(?:incremental|recursive) form"),
     (Mood.ASSERT, "(?:it|this|which) can be (?:updated|maintained|computed)|from where"),
+    (Mood.ASSERT, "(?:we|one) (?:meets?|encounters?)|one (?:gets|obtains|finds|sees)"),
     (Mood.ASSERT, "can (?:then |also |now )?(?:re ?)?write"),
     (Mood.ASSERT, "(?:can|may) (?:also )?be (?:re ?)?(?:written|expressed)"),
     (Mood.DEFINE, r"define|defining|(?<!\d )denote|denoting|notation|introduce|abbreviate"),

@@ -30,7 +30,7 @@ _TABLE = [
     (r"(?:, )?(?:and )?(?:is )?minimi[sz]ed (?:(?:over|on) # )?at(?= §)", "with minimiser"),
     (r"of class #", "and differentiable"),
     (r"(?:, )?whose gradient", "and its gradient"),
-    (r"(?:^|(?<=and ))an? \w+ means(?: that)?(?= ¶)", "assume"),
+    (r"(?:^|(?<=and )|being )an? \w+ means(?: that)?(?= ¶)", "assume"),
     (r"(assume|suppose)[^§¶]{0,40} , for some (?:constant )?(¶\d+) ,", r"\1 \2 and"),
     (r"for (th(?:is|at)) norm", r"in \1 norm"),
     (r"the ((?:sub)?gradients?) of (#) (?=(?:have|has|are|is) (?:norm|bounded))", r"\2 has \1 "),
