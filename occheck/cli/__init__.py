@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -53,3 +54,5 @@ def main() -> None:
     except Exception as error:
         complain(Failure.of(error).cause)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python looks through everything for cycles on its way out

@@ -20,7 +20,7 @@ from occheck.adversary.worst.program import Answer, Arrays, Floats, Integers
 from occheck.adversary.worst.saddle import Saddle
 
 MAX_ITERATIONS = 60
-_GAP, _COSTLY_GAP = 1e-5, 1e-4  # relative, at which to stop; the second where a step is costly
+_GAP, _COSTLY_GAP = 1e-5, 2e-4  # relative, at which to stop; the second where a step is costly
 _ACCEPTABLE_GAP = 1e-3  # if rounding errors stop it sooner
 _RESIDUAL_PENALTY = 20
 _MANY_FACTS, _ROUGH_GAP = 500, 3e-4
