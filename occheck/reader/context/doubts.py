@@ -278,7 +278,8 @@ def _is_idle_constant(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence
 
 def _only_enlarges_a_bound(constant: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     """Such a bound on a run fails when the constant is small, so something must keep it large."""
-    if claim.op not in ORDERS or any(f.is_recurrence and constant in f.claim.symbols for f in facts):
+    methods = (f for f in facts if f.defines and (f.defines.sort is Sort.VECTOR or is_function(f.defines)))
+    if claim.op not in ORDERS or any(constant in method.claim.symbols for method in methods):
         return False
     smaller, larger = ordered(claim)
     powers = (part.args for part in larger.subterms() if part.op is Op.POW)

@@ -291,7 +291,9 @@ class Casting:
             return data is not None and bool(data.args) and not self._scope.knows_name(data.text)
         symbol = self._names.lookup(Key(bound.text)) if bound.is_letter else None
         is_idle = symbol is None or not (symbol.sort is Sort.INDEX or is_tied(symbol, self._scope.live))
-        if self._state.steps and any(f.defines and symbol in f.claim.symbols for f in self._scope.live):
+        members = [part.text for part in size.walk() if part.form == "name" and part.args]
+        is_derived = self._state.steps or len(members) > len(set(members))  # as the length of a move is
+        if is_derived and any(f.defines and symbol in f.claim.symbols for f in self._scope.live):
             return False  # it tunes the method, which may well keep to the bound
         may_be_known = self._mood not in _ASSERTING and last.form != "product" and not self._state.in_proof
         is_new = is_idle and (may_be_known or not self._scope.knows_name(bound.text))

@@ -256,6 +256,9 @@ class _Segment:
             return True
         if chain.display or not is_bare or state.in_proof or state.block is Block.THEOREM:
             return False
+        defined = {fact.defines.name for fact in state.scope.live if fact.defines}
+        if chain.sign == "=" and any(part.text in defined for part in chain.first.walk()):
+            return False  # what has a value already is not given another
         return not state.steps or any(fact.epoch == state.epoch for fact in state.scope.live)
 
     def _describes_method(self, clause: Clause, claim: _Claim) -> bool:
@@ -330,7 +333,7 @@ class _Segment:
         items = enumerate(self._sentence.items)
         at = next((at for at, item in items if isinstance(item, Chain) and item.span == first), "")
         lead, _, rest = code.partition(f"¶{at}")
-        if hedge := signals.HEDGED.search(signals.CONCLUDES.split(lead)[-1] + rest):
+        if hedge := signals.HEDGED.search(signals.REASON.sub("", signals.CONCLUDES.split(lead)[-1]) + rest):
             yield f'the words "{hedge[0]}" may mean that it is not claimed as it stands'
         if code.endswith("? "):
             yield "it is asked, and not claimed"

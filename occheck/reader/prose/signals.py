@@ -28,6 +28,7 @@ MODULUS = re.compile(
     r" (?:constant|parameter|modulus) (?:is )?[§¶](\d+)"
 )
 ASSUMES = re.compile(r"(?<!by )(?<!by the )(?<!by our )\b(?:assum|suppos|requir|stipulat|promis|convention)")
+REASON = re.compile(r"\b(?:as|since|because) (?:you|we|it|the)\b[^,¶]{0,200},")
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
 BORROWS = re.compile(
