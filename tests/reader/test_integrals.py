@@ -26,7 +26,7 @@ def value(latex):
         (r"\frac{1}{(2t + a)^2}", lambda t: (2 * t + 0.7) ** -2),
         (r"\frac{1}{4 - t}", lambda t: 1 / (4 - t)),
         ("(1 - t)^3", lambda t: (1 - t) ** 3),
-        ("e^{-a t}", lambda t: math.exp(-0.7 * t)),
+        ("e^{-2 t}", lambda t: math.exp(-2 * t)),
     ],
 )
 def test_a_closed_form_agrees_with_quadrature(integrand, function):
@@ -54,3 +54,25 @@ def test_a_gradient_along_a_segment_gives_the_change_of_the_function():
     \[ f(y) - f(x) = \int_0^1 \langle \nabla f(x + t(y - x)), y - x \rangle \, dt, \]
     \[ f(x) - f(y) = \int_0^1 \langle \nabla f(x + t(y - x)), y - x \rangle \, dt. \]"""
     assert [result.verdict for result in occheck.check_text(text).results] == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x \in \mathbb{R}$ and let $y = x^2$. Then \[ \int_0^1 y \, dx = x^2. \]",
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be differentiable, and let $x, y \in \mathbb{R}^d$. "
+        r"For $t \in [0,1]$, let $z = x + t(y-x)$. "
+        r"Then \[ f(y) - f(x) = \int_0^1 \langle \nabla f(z), y - x \rangle \, dt. \]",
+        r"Let $f(x) = \frac{1}{\|x\|^2}$. Let $x, v \in \mathbb{R}^d$ with $\|x\| = 1$ and $v = -2x$. "
+        r"Then \[ \int_0^1 \langle \nabla f(x + t v), v \rangle \, dt = 0. \]",
+        r"Let $x, t > 0$. Then \[ \int_0^t (x + t) \, dt = [x t + t^2/2]_0^t. \]",
+        r"Let $a \in \mathbb{R}$. Suppose $\int_0^1 e^{a t} \, dt = 1$. Then \[ a^2 > 0. \]",
+    ],
+)
+def test_a_closed_form_that_may_not_hold_gives_no_verdict(text):
+    assert occheck.check_text(text).results[-1].verdict == "unchecked"
+
+
+def test_an_interval_may_lie_below_zero():
+    text = r"Let $a \ne 0$. Then \[ \int_a^{2a} \frac{1}{t^2} \, dt \ge 0. \]"
+    assert occheck.check_text(text).results[-1].verdict == "refuted"

@@ -92,7 +92,8 @@ def adopt(giver: Giver, clause: Clause, key: Key, symbol: Symbol, fact: Fact) ->
     if symbol.sort is not Sort.INDEX and not symbol.params:
         table.dimensions = tuple(other for other in table.dimensions if other != symbol.name)
     giver.introduce(key, symbol, Mood.SET, whole=fact.is_general)
-    table.note(symbol, arbitrary=False, defined=True)
+    names = (name for used in fact.claim.symbols for name in (used.name, *table.info(used).made_of))
+    table.note(symbol, arbitrary=False, defined=True, made_of=frozenset(names) - {symbol.name})
     giver.give(replace(fact, specialises=specialises))
     if symbol.sort is Sort.VECTOR and symbol.params == (Sort.INDEX,):
         if fact.kept_in is not None and not fact.kept_in.loose:

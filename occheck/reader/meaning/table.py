@@ -38,6 +38,7 @@ class Info:
     introduced: bool = False  # by the text, and not only by being used
     arbitrary: bool = False  # "let" introduced it, so all that matters about it has been said
     defined: bool = False
+    made_of: frozenset[str] = frozenset()  # the names that its definition stands on
     step_size: bool = False
     any_sign: bool = False  # it was called a real number
     not_convex: bool = False  # it was said that it need not be
