@@ -39,11 +39,11 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         for old in scope.unread
         if old.names & names or (not old.names and any(s.sort is not Sort.INDEX for s in symbols))
     )
-    for fact in facts:
+    for fact in (fact for fact in facts if fact.doubt):
         is_carried = claim.op is Op.EQ and all(
             symbol in claim.symbols and _is_only_carried(scope, symbol, claim) for symbol in fact.wakes
         )
-        if fact.doubt and not (fact.wakes and is_carried):
+        if not (fact.wakes and is_carried):
             yield Doubt(fact.doubt, fact.span, fact.remedy)
     for symbol in symbols:
         if symbol.sort in (Sort.INDEX, Sort.NORM) or any(f.defines == symbol and f.is_general for f in facts):
@@ -212,9 +212,12 @@ def _is_only_carried(scope: Scope, symbol: Symbol, claim: Term) -> bool:
 
 def _needs_sign(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     """Whoever divides by a symbol in an inequality takes its sign for granted."""
-    powers = (part.args for part in claim.subterms() if part.op is Op.POW)
-    is_divisor = any(symbol in base.symbols and exponent is number(-1) for base, exponent in powers)
-    return claim.op in ORDERS and is_divisor and not any(symbol in fact.subjects for fact in facts)
+    return claim.op in ORDERS and _divides_by(claim, symbol) and not any(symbol in f.subjects for f in facts)
+
+
+def _divides_by(term: Term, symbol: Symbol) -> bool:
+    powers = (part.args for part in term.subterms() if part.op is Op.POW)
+    return any(symbol in base.symbols and exponent is number(-1) for base, exponent in powers)
 
 
 def _is_only_in_definitions(scope: Scope, point: Symbol, facts: Sequence[Fact]) -> bool:
@@ -282,9 +285,8 @@ def _only_enlarges_a_bound(constant: Symbol, claim: Term, facts: Sequence[Fact])
     if claim.op not in ORDERS or any(constant in method.claim.symbols for method in methods):
         return False
     smaller, larger = ordered(claim)
-    powers = (part.args for part in larger.subterms() if part.op is Op.POW)
-    divides = any(constant in base.symbols and exponent is number(-1) for base, exponent in powers)
-    return constant in larger.symbols and not divides and any(map(is_sequence, smaller.symbols))
+    enlarges = constant in larger.symbols and not _divides_by(larger, constant)
+    return enlarges and any(map(is_sequence, smaller.symbols))
 
 
 def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:

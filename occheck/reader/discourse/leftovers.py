@@ -9,7 +9,7 @@ from occheck.reader.context.facts import Fact, contains, is_function, is_tied
 from occheck.reader.discourse.state import State
 from occheck.reader.meaning.table import Key
 from occheck.reader.prose.clauses import Clause
-from occheck.reader.prose.phrases import Mood, Phrase, phrases
+from occheck.reader.prose.phrases import Mood, Phrase
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Word
 from occheck.reader.syntax.pieces import Chain
@@ -53,7 +53,7 @@ def note_leftovers(state: State, sentence: Sentence, found: Sequence[Clause]) ->
     """Withhold refutations on a symbol if the sentence may have given it a property that was lost."""
     if state.is_submission or any(clause.mood is Mood.GOAL for clause in found):
         return
-    said = list(phrases(sentence.code))
+    said = sentence.phrases
     for at, phrase in enumerate(said):
         name = phrase.text if phrase.text in ("ball", "subgradient") else phrase.meaning
         if name in _BOUNDS and any(other.meaning is Mood.ASSUME for other in said[:at]):

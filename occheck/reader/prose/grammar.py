@@ -18,7 +18,6 @@ from occheck.reader.prose.phrases import (
     WHOLE_CLAUSES,
     Mood,
     Phrase,
-    phrases,
 )
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.syntax.pieces import Chain, Link, Side
@@ -34,7 +33,7 @@ _NAMES_FORMULA = {"inequality", "condition", "property"}
 def clauses(sentence: Sentence, mood: Mood = Mood.PLAIN) -> list[Clause]:
     """`mood` is that of the sentence which introduced the list that this one is in."""
     walk = _Walk(sentence, mood)
-    for phrase in phrases(sentence.code):
+    for phrase in sentence.phrases:
         walk.take(phrase)
     return walk.finish()
 
@@ -43,7 +42,7 @@ def final_mood(sentence: Sentence) -> Mood:
     """What a sentence such as "Assume the following:" hands on to the list after it."""
     if sentence.chains and not sentence.code.endswith(": "):
         return Mood.PLAIN  # it has said what it assumes
-    moods = [phrase.meaning for phrase in phrases(sentence.code) if isinstance(phrase.meaning, Mood)]
+    moods = [phrase.meaning for phrase in sentence.phrases if isinstance(phrase.meaning, Mood)]
     if moods and moods[-1] in (Mood.ASSUME, Mood.LET, Mood.DEFINE, Mood.WHERE):
         return moods[-1]
     return Mood.ASSUME if "assumptions" in sentence.code and not moods else Mood.PLAIN

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from occheck.reader.prose.languages import OTHER_SCRIPT, in_english
+from occheck.reader.prose.phrases import Phrase, phrases
 from occheck.reader.prose.rewordings import reworded
 from occheck.reader.source.events import (
     Begin,
@@ -85,6 +86,10 @@ class Sentence:
         code = re.sub(r"(?<=[a-z]) [-–—]+ (?=[a-z])", " ", " ".join(" ".join(parts).split()))
         code = re.sub(r"\b(it|that|which) ?' ?s\b", r"\1 is", re.sub(r"\bthey ?' ?re\b", "they are", code))
         return reworded(re.sub(rf"\b((?:is|be|are|an?|and) §\d+) (?={_GRADED})", r"\1 - ", code) + " ")
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return list(phrases(self.code))
 
 
 Passage = Sentence | Comment | Unread | Begin | End | Heading
