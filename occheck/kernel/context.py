@@ -11,6 +11,7 @@ from occheck.kernel.scalars import content
 from occheck.kernel.signs import Bound, Signs, bounds_of
 from occheck.terms import RELATIONS, Op, Rational, Sort, Symbol, Term, fresh, make, opened, substitute
 from occheck.terms.build import between, clauses, slack
+from occheck.terms.term import remembered
 
 DEEPEST_SUM = 6
 _CONVEX_AND_CLOSED = (Op.SPACE, Op.SIMPLEX, Op.BOX, Op.BALL)
@@ -83,14 +84,19 @@ class Context:
 
     def poly(self, term: Term) -> Poly:
         if (poly := self._polys.get(term)) is None:
-            outer = self.outer_for(term)
-            poly = self._polys[term] = normal.polynomial(self, term) if outer is self else outer.poly(term)
+            if (heads := normal.plain_heads(term)) is not None and heads.isdisjoint(self._rewrites):
+                poly = _plain(term)
+            elif (outer := self.outer_for(term)) is not self:
+                poly = outer.poly(term)
+            else:
+                poly = normal.polynomial(self, term)
+            self._polys[term] = poly
         return poly
 
     def canonical(self, term: Term) -> Term:
-        if term not in self._canonicals:
-            self._canonicals[term] = normal.canonical(self, term)
-        return self._canonicals[term]
+        if (found := self._canonicals.get(term)) is None:
+            found = self._canonicals[term] = normal.canonical(self, term)
+        return found
 
     def remembered(self, compute: Callable[..., Poly], *terms: Term | int) -> Poly:
         if (compute, terms) not in self._results:
@@ -215,6 +221,12 @@ class Context:
     @staticmethod
     def _atoms(poly: Poly) -> dict[Term, None]:
         return {atom: None for monomial in poly for atom, _ in monomial}
+
+
+@remembered
+def _plain(term: Term) -> Poly:
+    """What holds where nothing is known holds in every context."""
+    return normal.polynomial(Context(), term)
 
 
 def _is_scalar(relation: Term) -> bool:

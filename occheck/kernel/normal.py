@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from occheck.kernel import derivatives, scalars, sums, vectors
+from occheck.kernel.matching import head
 from occheck.kernel.polynomial import (
     Poly,
     accumulate,
@@ -32,11 +33,23 @@ from occheck.terms.build import (
     membership,
     slack,
 )
+from occheck.terms.term import remembered
 
 if TYPE_CHECKING:
     from occheck.kernel.context import Context
 
 ARITHMETIC = (Sort.INDEX, Sort.SCALAR, Sort.VECTOR, Sort.MATRIX)
+_PLAIN = (Op.NUMBER, Op.SYMBOL, Op.ADD, Op.MUL, Op.INNER, Op.ZERO, Op.DIMENSION)
+
+
+@remembered
+def plain_heads(term: Term) -> frozenset[object] | None:
+    """The heads of a term that is multiplied out without asking for any sign; None for any other."""
+    is_whole_power = term.op is Op.POW and term.args[1].op is Op.NUMBER
+    if term.op not in _PLAIN and not (is_whole_power and term.args[1].value in range(1, 5)):
+        return None
+    parts = [heads for heads in map(plain_heads, term.args) if heads is not None]
+    return frozenset([head(term)]).union(*parts) if len(parts) == len(term.args) else None
 
 
 def polynomial(context: Context, term: Term) -> Poly:

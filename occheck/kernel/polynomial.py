@@ -50,7 +50,9 @@ class _Fraction(Fraction):
 
 
 @remembered
-def _lowest_terms(top: int, bottom: int) -> Fraction:
+def _fraction(top: int, bottom: int) -> Rational:
+    if top % bottom == 0:
+        return top // bottom
     value = _Fraction(top, bottom)
     value.hashed = hash(Fraction(top, bottom))
     return value
@@ -58,7 +60,7 @@ def _lowest_terms(top: int, bottom: int) -> Fraction:
 
 def tidy(value: Rational) -> Rational:
     """Whole numbers as `int`, which is many times faster than `Fraction`."""
-    return value.numerator if value.denominator == 1 else _lowest_terms(value.numerator, value.denominator)
+    return _fraction(value.numerator, value.denominator)
 
 
 def magnitude(value: Rational) -> Rational:
@@ -66,17 +68,31 @@ def magnitude(value: Rational) -> Rational:
 
 
 def ratio(top: Rational, bottom: Rational) -> Rational:
-    return top * bottom if bottom in (1, -1) else tidy(Fraction(top, bottom))
+    return _fraction(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
+
+
+def times(a: Rational, b: Rational) -> Rational:
+    if type(a) is int and type(b) is int:
+        return a * b
+    return _fraction(a.numerator * b.numerator, a.denominator * b.denominator)
+
+
+def add_to(total: Poly, monomial: Monomial, value: Rational) -> None:
+    if (old := total.get(monomial)) is not None:
+        value = _fraction(
+            old.numerator * value.denominator + value.numerator * old.denominator,
+            old.denominator * value.denominator,
+        )
+    if value:
+        total[monomial] = value
+    elif old is not None:
+        del total[monomial]
 
 
 def accumulate(total: Poly, poly: Poly, factor: Rational = 1) -> Poly:
     """Add `factor * poly` to `total`, in place."""
     for monomial, coefficient in poly.items():
-        value = total.get(monomial, 0) + (coefficient if factor == 1 else coefficient * factor)
-        if value:
-            total[monomial] = value if type(value) is int else tidy(value)
-        else:
-            total.pop(monomial, None)
+        add_to(total, monomial, times(coefficient, factor))
     return total
 
 
@@ -99,6 +115,7 @@ def merge(left: Monomial, right: Monomial) -> Monomial:
     return tuple(sorted([factor for factor in exponents.items() if factor[1]], key=_atom_key))
 
 
+@remembered
 def inverse(monomial: Monomial) -> Monomial:
     return tuple([(atom, -exponent) for atom, exponent in monomial])
 
@@ -107,10 +124,15 @@ def by_direction(poly: Poly) -> dict[Term, Poly]:
     """The scalar coefficient of each vector or matrix atom."""
     parts: dict[Term, Poly] = {}
     for monomial, coefficient in poly.items():
-        (direction,) = [atom for atom, _ in monomial if atom.sort in (Sort.VECTOR, Sort.MATRIX)]
-        scalars = tuple([factor for factor in monomial if factor[0] is not direction])
+        direction, scalars = _directed(monomial)
         parts.setdefault(direction, {})[scalars] = coefficient
     return parts
+
+
+@remembered
+def _directed(monomial: Monomial) -> tuple[Term, Monomial]:
+    (direction,) = [atom for atom, _ in monomial if atom.sort in (Sort.VECTOR, Sort.MATRIX)]
+    return direction, tuple([factor for factor in monomial if factor[0] is not direction])
 
 
 def leading(poly: Poly) -> Monomial:
@@ -129,8 +151,13 @@ def monomial_term(monomial: Monomial, coefficient: Rational = 1) -> Term:
 def term_of(poly: Poly, sort: Sort = Sort.SCALAR) -> Term:
     """The one term that stands for this polynomial."""
     if not poly:
-        return {Sort.VECTOR: ZERO, Sort.MATRIX: 0 * IDENTITY}.get(sort) or number(0)
-    parts = [monomial_term(m, poly[m]) for m in sorted(poly, key=_monomial_key, reverse=True)]
+        return ZERO if sort is Sort.VECTOR else 0 * IDENTITY if sort is Sort.MATRIX else number(0)
+    return _sum_of(*poly.items())
+
+
+@remembered
+def _sum_of(*items: tuple[Monomial, Rational]) -> Term:
+    parts = [monomial_term(*item) for item in sorted(items, key=lambda item: _monomial_key(item[0]), reverse=True)]
     return parts[0] if len(parts) == 1 else make(Op.ADD, *parts)
 
 
@@ -138,5 +165,6 @@ def _atom_key(factor: tuple[Term, Rational]) -> int:
     return factor[0].key
 
 
+@remembered
 def _monomial_key(monomial: Monomial) -> list[tuple[int, Rational]]:
     return [(atom.key, exponent) for atom, exponent in monomial]

@@ -15,6 +15,7 @@ from occheck.kernel.polynomial import (
     Poly,
     Rejected,
     accumulate,
+    add_to,
     constant,
     inverse,
     leading,
@@ -26,9 +27,11 @@ from occheck.kernel.polynomial import (
     single,
     term_of,
     tidy,
+    times,
 )
 from occheck.terms import Op, Rational, Term, make, number
 from occheck.terms.build import L2
+from occheck.terms.term import remembered
 
 if TYPE_CHECKING:
     from occheck.kernel.context import Context
@@ -36,7 +39,6 @@ if TYPE_CHECKING:
 LARGEST_PRODUCT = 2500  # pairs of monomials
 LARGEST_EXPONENT = 64
 _COMPOUND = (Op.ADD, Op.MUL, Op.VECTOR)
-_EXPANDING = frozenset([Op.NUMBER, Op.ADD, Op.MUL, Op.ABS, Op.NORM])
 
 
 def multiply(context: Context, left: Poly, right: Poly) -> Poly:
@@ -45,28 +47,44 @@ def multiply(context: Context, left: Poly, right: Poly) -> Poly:
     total: Poly = {}
     for first, a in left.items():
         for second, b in right.items():
-            accumulate(total, _expand(context, merge(first, second)), b if a == 1 else a * b)
+            product, expands = _product(first, second)
+            if expands:
+                accumulate(total, _expand(context, product), times(a, b))
+            else:
+                add_to(total, product, times(a, b))
     return total
 
 
+@remembered
+def _product(first: Monomial, second: Monomial) -> tuple[Monomial, bool]:
+    product = merge(first, second)
+    return product, any(_whole_power(*factor) for factor in product)
+
+
+def _whole_power(atom: Term, exponent: Rational) -> int:
+    """How much of the exponent can be multiplied out: sqrt(a + b)^2, |a|^2, ||a + b||^2."""
+    if atom.op is Op.NUMBER:
+        return floor(exponent)
+    if atom.op in (Op.ADD, Op.MUL):
+        return int(exponent >= 1)
+    is_length = atom.op is Op.NORM and atom.args[0] is L2 and atom.args[1].op in _COMPOUND
+    return 2 if (is_length or atom.op is Op.ABS) and exponent >= 2 else 0
+
+
 def _expand(context: Context, monomial: Monomial) -> Poly:
-    """Multiply out the whole powers of compound atoms: sqrt(a + b)^2, |a|^2, ||a + b||^2."""
     for atom, exponent in monomial:
-        if atom.op not in _EXPANDING:
+        if not (taken := _whole_power(atom, exponent)):
             continue
-        if atom.op is Op.NUMBER and not 0 < exponent < 1:
-            taken = floor(exponent)
+        if atom.op is Op.NUMBER:
             if abs(taken) > LARGEST_EXPONENT:
                 raise Rejected("a number is too large")
             value = constant(atom.value**taken if taken > 0 else ratio(1, atom.value**-taken))
-        elif atom.op in (Op.ADD, Op.MUL) and exponent >= 1:
-            taken, value = 1, context.poly(atom)
-        elif atom.op is Op.ABS and exponent >= 2:
-            taken, value = 2, context.poly(atom.args[0] ** 2)
-        elif atom.op is Op.NORM and exponent >= 2 and atom.args[0] is L2 and atom.args[1].op in _COMPOUND:
-            taken, value = 2, context.poly(make(Op.INNER, atom.args[1], atom.args[1]))
+        elif atom.op is Op.ABS:
+            value = context.poly(atom.args[0] ** 2)
+        elif atom.op is Op.NORM:
+            value = context.poly(make(Op.INNER, atom.args[1], atom.args[1]))
         else:
-            continue
+            value = context.poly(atom)
         return multiply(context, value, {merge(monomial, ((atom, -taken),)): 1})
     return {monomial: 1}
 

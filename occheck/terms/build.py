@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from occheck.terms.ops import Op, Sort
-from occheck.terms.term import Rational, Symbol, Term, as_term, fresh, lam, make, opened
+from occheck.terms.term import Rational, Symbol, Term, as_term, fresh, lam, make, opened, remembered
 
 Value = Term | Rational
 
@@ -75,6 +75,7 @@ def eq(left: Value, right: Value) -> Term:
     return make(Op.EQ, left, right)
 
 
+@remembered
 def between(low: Value, value: Value, high: Value) -> Term:
     return both(le(low, value), le(value, high))
 
@@ -122,6 +123,7 @@ def clauses(
         yield (), (), claim
 
 
+@remembered
 def slack(relation: Term) -> Term:
     """The larger side minus the smaller; for an equation, right minus left."""
     smaller, larger = relation.args[::-1] if relation.op in (Op.GE, Op.GT) else relation.args

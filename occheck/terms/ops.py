@@ -6,17 +6,10 @@ count from 1. A function argument (`fn` below) is a `LAMBDA` of one variable.
 
 from __future__ import annotations
 
-from enum import Enum
+from occheck.terms.names import Name
 
 
-class _Name(Enum):
-    __hash__ = object.__hash__  # Enum hashes in Python, and terms are hashed all the time
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-class Sort(_Name):
+class Sort(Name):
     INDEX = "index"  # an integer; it may stand wherever a scalar may
     SCALAR = "scalar"
     VECTOR = "vector"
@@ -30,7 +23,7 @@ class Sort(_Name):
         return self is other or (self is Sort.SCALAR and other is Sort.INDEX)
 
 
-class Op(_Name):
+class Op(Name):
     NUMBER = "number"  # a rational constant
     SYMBOL = "symbol"  # a name with its arguments: eta, w_t, f_t(x)
     BOUND = "bound"  # the variable of an enclosing LAMBDA

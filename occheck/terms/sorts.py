@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from occheck.terms.ops import EXTREMA, ORDERS, Op, Sort
@@ -69,24 +70,29 @@ _BY_OP = {op: [(params, result) for ops, params, result in _SIGNATURES if op in 
 
 def sort_of(op: Op, args: Sequence[Term]) -> Sort:
     """The sort of `op(*args)`, or a `SortError`."""
-    if op in (Op.ADD, Op.MUL) and args:
-        others = [arg.sort for arg in args if not SCALAR.accepts(arg.sort)]
+    sort = _result(op, *[(arg.value, arg.args[0].sort) if arg.op is Op.LAMBDA else arg.sort for arg in args])
+    if sort is None:
+        raise SortError(f"{op.value} does not apply to ({', '.join(arg.sort.value for arg in args)})")
+    return INDEX if op is Op.POW and _is_whole_power(*args) else sort
+
+
+@lru_cache(maxsize=1024)
+def _result(op: Op, *kinds: Parameter) -> Sort | None:
+    if op in (Op.ADD, Op.MUL) and kinds:
+        others = [kind for kind in kinds if kind not in (INDEX, SCALAR)]
         if not others:
-            return INDEX if all(arg.sort is INDEX for arg in args) else SCALAR
-        if others[0] in (VECTOR, MATRIX) and others == others[:1] * (len(args) if op is Op.ADD else 1):
-            return others[0]
-    elif op in (Op.AND, Op.OR) and all(arg.sort is CLAIM for arg in args):
+            return SCALAR if SCALAR in kinds else INDEX
+        return next((s for s in (VECTOR, MATRIX) if others == [s] * (len(kinds) if op is Op.ADD else 1)), None)
+    if op in (Op.AND, Op.OR) and all(kind is CLAIM for kind in kinds):
         return CLAIM
-    for params, result in _BY_OP[op]:
-        if len(params) == len(args) and all(map(_fits, params, args)):
-            return INDEX if op is Op.POW and _is_whole_power(*args) else result
-    raise SortError(f"{op.value} does not apply to ({', '.join(arg.sort.value for arg in args)})")
+    fitting = (s for params, s in _BY_OP[op] if len(params) == len(kinds) and all(map(_fits, params, kinds)))
+    return next(fitting, None)
 
 
-def _fits(parameter: Parameter, arg: Term) -> bool:
+def _fits(parameter: Parameter, kind: Parameter) -> bool:
     if isinstance(parameter, Sort):
-        return parameter.accepts(arg.sort)
-    return arg.op is Op.LAMBDA and arg.value is parameter[0] and parameter[1].accepts(arg.args[0].sort)
+        return isinstance(kind, Sort) and parameter.accepts(kind)
+    return isinstance(kind, tuple) and kind[0] is parameter[0] and parameter[1].accepts(kind[1])
 
 
 def _is_whole_power(base: Term, exponent: Term) -> bool:

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from occheck.terms.ops import Op, Sort
@@ -61,12 +61,7 @@ class Term:
 
     def __call__(self, *args: Term | Rational) -> Term:
         """The body of this LAMBDA at the given arguments."""
-        result = self
-        for arg in map(as_term, args):
-            if result.op is not Op.LAMBDA or not result.value.accepts(arg.sort):
-                raise SortError(f"this {result.sort.value} cannot be applied to a {arg.sort.value}")
-            result = _fill(result.args[0], arg, 0)
-        return result
+        return reduce(_body_at, args, self)
 
     def __add__(self, other: Term | Rational) -> Term:
         return make(Op.ADD, self, other)
@@ -126,9 +121,12 @@ def _subterms(whole: Term) -> tuple[Term, ...]:
     return tuple(seen)
 
 
-_TERMS: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
-_FILLERS = [getattr(Term, name).__set__ for name in Term.__slots__[:-1]]  # past `__setattr__`
+# Not a `WeakValueDictionary`, which runs Python code for each entry that comes or goes.
+_TERMS: dict[tuple[object, ...], ref[Term]] = {}
 _OP_KEYS = {op: crc32(op.name.encode()) for op in Op}
+_set_args, _set_key, _set_loose, _set_op, _set_sort, _set_symbols, _set_value = (
+    getattr(Term, name).__set__ for name in Term.__slots__[:-1]
+)
 
 
 @remembered
@@ -138,20 +136,25 @@ def _fingerprint(value: object) -> int:
 
 def _intern(op: Op, args: tuple[Term, ...], value: Any, sort: Sort) -> Term:
     identity = (op, args, value, sort)
-    term = _TERMS.get(identity)
-    if term is None:
-        symbols: dict[Symbol, None] = {value: None} if op is Op.SYMBOL else {}
-        loose = value + 1 if op is Op.BOUND else 0
-        for arg in args:
-            symbols.update(arg.symbols)
-            if arg.loose > loose:
-                loose = arg.loose
-        loose -= op is Op.LAMBDA and loose > 0
-        own = 0 if value is None else _fingerprint(value)
-        key = hash((_OP_KEYS[op], own, *[arg.key for arg in args]))
-        term = _TERMS[identity] = object.__new__(Term)
-        for fill, field in zip(_FILLERS, (args, key, loose, op, sort, symbols, value), strict=True):
-            fill(term, field)
+    if (known := _TERMS.get(identity)) and (term := known()):
+        return term
+    symbols: dict[Symbol, None] = {value: None} if op is Op.SYMBOL else {}
+    loose = value + 1 if op is Op.BOUND else 0
+    keys = [_OP_KEYS[op], 0 if value is None else _fingerprint(value)]
+    for arg in args:
+        symbols.update(arg.symbols)
+        keys.append(arg.key)
+        if arg.loose > loose:
+            loose = arg.loose
+    term = object.__new__(Term)
+    _set_args(term, args)
+    _set_key(term, hash(tuple(keys)))
+    _set_loose(term, loose - 1 if loose and op is Op.LAMBDA else loose)
+    _set_op(term, op)
+    _set_sort(term, sort)
+    _set_symbols(term, symbols)
+    _set_value(term, value)
+    _TERMS[identity] = ref(term, partial(_TERMS.pop, identity))
     return term
 
 
@@ -169,7 +172,7 @@ def as_term(value: Term | Rational) -> Term:
 @remembered
 def make(op: Op, *args: Term | Rational) -> Term:
     """The operation applied to its arguments, unsimplified. Raises `SortError` if they do not fit."""
-    terms = tuple(map(as_term, args))
+    terms = tuple([arg if type(arg) is Term else as_term(arg) for arg in args])
     return _intern(op, terms, None, sort_of(op, terms))
 
 
@@ -182,6 +185,14 @@ def _applied(symbol: Symbol, *args: Term | Rational) -> Term:
 
 
 @remembered
+def _body_at(fn: Term, value: Term | Rational) -> Term:
+    arg = as_term(value)
+    if fn.op is not Op.LAMBDA or not fn.value.accepts(arg.sort):
+        raise SortError(f"this {fn.sort.value} cannot be applied to a {arg.sort.value}")
+    return _fill(fn.args[0], arg, 0)
+
+
+@remembered
 def lam(variable: Term, body: Term) -> Term:
     """The function that takes `variable`, a symbol without arguments, to `body`."""
     if variable.op is not Op.SYMBOL or variable.args or body.loose:
@@ -191,10 +202,19 @@ def lam(variable: Term, body: Term) -> Term:
 
 def fresh(sort: Sort, *avoid: Term | Mapping[Symbol, None], name: str = "#") -> Term:
     """A variable that occurs in none of `avoid`."""
-    taken = [place.symbols if isinstance(place, Term) else place for place in avoid]
     version = 0
-    while any(Symbol(name, sort, (), version) in symbols for symbols in taken):
+    while True:
+        variable = _numbered(name, sort, version)
+        for place in avoid:
+            if variable.value in (place.symbols if isinstance(place, Term) else place):
+                break
+        else:
+            return variable
         version += 1
+
+
+@remembered
+def _numbered(name: str, sort: Sort, version: int) -> Term:
     return Symbol(name, sort, (), version)()
 
 
@@ -206,7 +226,7 @@ def opened(fn: Term, *avoid: Term | Mapping[Symbol, None]) -> tuple[Term, Term]:
 
 def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     """Replace symbols all at once. One that has parameters is replaced by nested LAMBDAs."""
-    return _substituted(term, tuple(values.items()))
+    return _substituted(term, tuple(values.items())) if values else term
 
 
 @remembered
@@ -237,7 +257,8 @@ def _bind(term: Term, variable: Term, depth: int) -> Term:
         return _intern(Op.BOUND, (), depth, variable.sort)
     if variable.value not in term.symbols:
         return term
-    return term.with_args(_bind(arg, variable, depth + (term.op is Op.LAMBDA)) for arg in term.args)
+    depth += term.op is Op.LAMBDA
+    return term.with_args([_bind(arg, variable, depth) for arg in term.args])
 
 
 @remembered
@@ -248,7 +269,8 @@ def _fill(term: Term, value: Term, depth: int) -> Term:
         if term.value == depth:
             return _lift(value, depth, 0)
         return _intern(Op.BOUND, (), term.value - 1, term.sort)
-    return term.with_args(_fill(arg, value, depth + (term.op is Op.LAMBDA)) for arg in term.args)
+    depth += term.op is Op.LAMBDA
+    return term.with_args([_fill(arg, value, depth) for arg in term.args])
 
 
 def _lift(term: Term, by: int, depth: int) -> Term:
