@@ -6,14 +6,20 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ALLOCATIONS = 200_000  # between two collections
+_ALLOCATIONS = 500_000  # between two collections
+
+
+def collect_rarely() -> None:
+    """The searches keep nearly all that they allocate, so frequent collections take a sixth of the time."""
+    young, *older = gc.get_threshold()
+    gc.set_threshold(max(young, _ALLOCATIONS) if young else 0, *older)
 
 
 @contextmanager
 def rare_collections() -> Iterator[None]:
-    """The searches keep nearly all that they allocate, so frequent collections take a sixth of the time."""
+    """The same for a while, in a process that belongs to somebody else's program."""
     usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], _ALLOCATIONS) if usual[0] else 0, *usual[1:])
+    collect_rarely()
     try:
         yield
     finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from occheck import kernel
-from occheck.checker.lemmas import Lemma, lemma_name, replay
+from occheck.checker.lemmas import Lemma, replay
 from occheck.checker.premises import checking_order, is_readable
 from occheck.checker.results import Exit, FileReport
 from occheck.checker.stored import Format, squeezed
@@ -57,15 +58,15 @@ def write_certificates(path: Path, file: FileReport) -> None:
     entries = []
     for index, (_, occurrence) in _identities(file.document).items():
         result = file.results[index]
-        if result.proof and result.reading:
+        if result.lemma and result.reading:
             entries.append(
                 {
                     "line": result.line,
                     "claim": result.step.text,
                     "occurrence": occurrence,
                     "reading": result.step.readings.index(result.reading),
-                    "name": lemma_name(result.proof),
-                    "certificate": kernel.dump(result.proof.certificate),
+                    "name": result.lemma.name,
+                    "certificate": json.loads(result.lemma.warrant.certificate),
                 }
             )
     FORMAT.write(path, entries)
@@ -99,7 +100,8 @@ def verify_document(document: Document, path: Path) -> Verification:
 def _replay(step: Step, entry: Mapping[str, Any], lemmas: Mapping[str, Lemma]) -> Lemma:
     if not is_readable(step) or entry["reading"] not in range(len(step.readings)):
         raise kernel.Rejected("the step no longer has the reading that was proved")
-    return replay(step.readings[entry["reading"]], entry["certificate"], lemmas)
+    reading = step.readings[entry["reading"]]
+    return Lemma.of(reading, replay(reading, json.dumps(entry["certificate"]), lemmas), lemmas)
 
 
 def _identities(document: Document) -> dict[int, tuple[str, int]]:

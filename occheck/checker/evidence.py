@@ -89,7 +89,7 @@ def _proved(base: Result, proved: Proved, places: Mapping[str, Span]) -> Result:
     return replace(
         base,
         verdict=Verdict.PROVED,
-        proof=lemma.proof,
+        lemma=lemma,
         facts=tuple(dict.fromkeys(facts)),
         assumed=lemma.assumed,
         notes=() if base.instances else (NO_WITNESS,),

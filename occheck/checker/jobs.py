@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from occheck import kernel
-from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, outline, replay
+from occheck.checker.lemmas import Lemma, Warrant, by_name, digest, fingerprint, outline, recorded, replay
 from occheck.terms import Hypothesis, Reading
 
 if TYPE_CHECKING:
@@ -24,6 +25,19 @@ class Proved:
     facts: tuple[str | Hypothesis, ...]
 
 
+class Accepted(NamedTuple):
+    """A proof that the kernel has checked. The reading and each hypothesis are given by their positions."""
+
+    reading: int
+    warrant: Warrant
+    facts: tuple[str | int, ...]
+
+    def proved(self, readings: Sequence[Reading], premises: Sequence[Lemma] = ()) -> Proved:
+        reading = readings[self.reading]
+        facts = (reading.hypotheses[fact] if isinstance(fact, int) else fact for fact in self.facts)
+        return Proved(Lemma.of(reading, self.warrant, by_name(premises)), tuple(facts))
+
+
 @dataclass(frozen=True)
 class Searched:
     counterexample: Counterexample | None
@@ -32,14 +46,17 @@ class Searched:
     obstacle: str
 
 
-def premise_keys(lemmas: Sequence[Lemma]) -> list[tuple[str, str]]:
-    return [(lemma.name, fingerprint(lemma.reading)) for lemma in lemmas]
+def premise_keys(lemmas: Sequence[Lemma]) -> list[str]:
+    return [lemma.key for lemma in lemmas]
 
 
 def as_premises(lemmas: Sequence[Lemma]) -> list[Premise]:
-    from occheck.prover import Premise
+    from occheck.prover import Premise, Proven
 
-    return [Premise(name, lemma.reading, lemma.proof) for name, lemma in by_name(lemmas).items()]
+    return [
+        Premise(name, lemma.reading, Proven(lemma.warrant.statement, partial(attrgetter("proof"), lemma)))
+        for name, lemma in by_name(lemmas).items()
+    ]
 
 
 @dataclass(frozen=True)
@@ -64,19 +81,19 @@ class Prove:
                 positions = {f"line {given.span.line}": k for k, given in used}
                 return {
                     "reading": index,
-                    "certificate": kernel.dump(found.proof.certificate),
+                    "certificate": recorded(reading, found.proof),
                     "facts": [positions.get(fact, fact) for fact in found.facts],
                 }
         return None
 
-    def accept(self, finding: Any) -> Proved | None:
+    def accept(self, finding: Any) -> Accepted | None:
         if finding is None:
             return None
         reading = self.readings[finding["reading"]]
-        facts = (
-            reading.hypotheses[fact] if isinstance(fact, int) else str(fact) for fact in finding["facts"]
-        )
-        return Proved(replay(reading, finding["certificate"], by_name(self.premises)), tuple(facts))
+        places = range(len(reading.hypotheses))
+        facts = tuple(places[fact] if isinstance(fact, int) else str(fact) for fact in finding["facts"])
+        warrant = replay(reading, finding["certificate"], by_name(self.premises))
+        return Accepted(self.readings.index(reading), warrant, facts)
 
 
 @dataclass(frozen=True)
@@ -123,25 +140,30 @@ class Settle:
     """The quick search and then the quick proof, on each reading in turn until one is proved."""
 
     readings: tuple[Reading, ...]
+    may_be_refuted: bool = True
 
     def key(self) -> str:
-        return digest("settle", [*map(fingerprint, self.readings)])
+        return digest("settle", [*map(fingerprint, self.readings)], self.may_be_refuted)
 
     def work(self) -> Any:
         findings = []
         for reading in self.readings:
             search = Search(reading).work()
-            # A false step cannot be proved, so the prover only glances at it, as a check on the search.
-            proof = Prove((reading,), effort="glance" if search["instance"] else "quick").work()
+            if not search["instance"]:
+                proof = Prove((reading,)).work()
+            else:  # a false step cannot be proved, so the prover only glances at it, as a check on the search
+                proof = Prove((reading,), effort="glance").work() if self.may_be_refuted else None
             findings.append([search, proof])
             if proof:
                 break
         return findings
 
-    def accept(self, finding: Any) -> tuple[dict[Reading, Searched], Proved | None]:
-        proved = Prove(self.readings[len(finding) - 1 :]).accept(finding[-1][1])
-        tried = self.readings[: len(finding)] if proved else self.readings
-        return {r: Search(r).accept(search) for r, (search, _) in zip(tried, finding, strict=True)}, proved
+    def accept(self, finding: Any) -> tuple[list[Searched], Accepted | None]:
+        """The searches on the readings that were tried, and any proof of the last of them."""
+        proof = finding[-1][1]
+        accepted = Prove(self.readings).accept(proof and {**proof, "reading": len(finding) - 1})
+        tried = self.readings[: len(finding)] if accepted else self.readings
+        return [Search(r).accept(search) for r, (search, _) in zip(tried, finding, strict=True)], accepted
 
 
 @dataclass(frozen=True)

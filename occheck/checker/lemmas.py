@@ -1,62 +1,122 @@
-"""Proved steps. Outside the process that made it a proof is only a certificate, to be checked again."""
+"""Proved steps. A worker reports what its kernel accepted; a proof that builds on it replays it first."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import blake2b
+from typing import NamedTuple
 
 from occheck import kernel
-from occheck.terms import Hypothesis, Origin, Reading
+from occheck.terms import Hypothesis, Origin, Reading, Term
 from occheck.terms.latex import latex
+
+
+class Warrant(NamedTuple):
+    """What the kernel made of a certificate. Unlike a `Proof`, it can be sent to another process."""
+
+    certificate: str  # as JSON
+    statement: Term
+    conditions: tuple[Term, ...]
+    cited: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Lemma:
     reading: Reading
-    proof: kernel.Proof
-    uses: tuple[Lemma, ...]
+    warrant: Warrant = field(repr=False)
+    uses: tuple[Lemma, ...] = field(repr=False)
+
+    @classmethod
+    def of(cls, reading: Reading, warrant: Warrant, named: Mapping[str, Lemma]) -> Lemma:
+        return cls(reading, warrant, tuple(named[name] for name in warrant.cited))
 
     @cached_property
     def name(self) -> str:
-        return lemma_name(self.proof)
+        """What certificates cite it by. It does not change when lines move."""
+        return digest(self.warrant.statement.key)
+
+    @cached_property
+    def key(self) -> str:
+        return self.name + fingerprint(self.reading)
 
     @property
     def assumed(self) -> tuple[str, ...]:
         """What the proof needs and the text does not say, as LaTeX."""
+        needed = self.warrant.statement.args[0].args
         unstated = (given.claim for given in self.reading.hypotheses if given.origin is Origin.UNSTATED)
-        needed = [*(claim for claim in unstated if claim in self.proof.hypotheses), *self.proof.conditions]
-        return tuple(dict.fromkeys(map(latex, needed)))
+        claims = [*(claim for claim in unstated if claim in needed), *self.warrant.conditions]
+        return tuple(dict.fromkeys(map(latex, claims)))
+
+    @cached_property
+    def proof(self) -> kernel.Proof:
+        waiting = [self]  # a chain of lemmas may be too long for recursion
+        while waiting:
+            unchecked = [used for used in waiting[-1].uses if "proof" not in vars(used)]
+            if unchecked:
+                waiting.append(unchecked[0])
+            else:
+                lemma = waiting.pop()
+                proof = _proof(lemma.reading, lemma.warrant.certificate, by_name(lemma.uses))
+                vars(lemma)["proof"] = proof
+        return proof
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _receive, (self.reading, json.dumps(kernel.dump(self.proof.certificate)), self.uses)
+        return Lemma, (self.reading, self.warrant, self.uses)
 
 
-def replay(reading: Reading, certificate: object, named: Mapping[str, Lemma]) -> Lemma:
-    """Have the kernel check a dumped certificate. Raises `kernel.Rejected`."""
-    proof = kernel.check(
-        reading.claim,
-        [hypothesis.claim for hypothesis in reading.hypotheses],
-        kernel.load(certificate),
-        {name: lemma.proof for name, lemma in named.items()},
-    )
-    return Lemma(reading, proof, tuple(named[name] for name in proof.lemmas))
+def replay(reading: Reading, certificate: str, named: Mapping[str, Lemma]) -> Warrant:
+    """Have the kernel check a certificate. Raises `kernel.Rejected`."""
+    proof = _proof(reading, certificate, named)
+    return Warrant(certificate, proof.statement, proof.conditions, proof.lemmas)
 
 
-def lemma_name(proof: kernel.Proof) -> str:
-    """What certificates cite it by. It does not change when lines move."""
-    return digest(proof.statement.key)
+def recorded(reading: Reading, proof: kernel.Proof) -> str:
+    """The certificate as JSON. This process's kernel has just checked it, and need not do so again."""
+    certificate = json.dumps(kernel.dump(proof.certificate), separators=(",", ":"))
+    if set(proof.hypotheses) <= set(_given(reading)):
+        _checked(proof.claim, _given(reading), certificate)[:] = [proof]
+    return certificate
 
 
 def by_name(lemmas: Iterable[Lemma]) -> dict[str, Lemma]:
     return {lemma.name: lemma for lemma in lemmas}
 
 
+def _proof(reading: Reading, certificate: str, named: Mapping[str, Lemma]) -> kernel.Proof:
+    given = _given(reading)
+    known = _checked(reading.claim, given, certificate)
+    if not known or not all(name in named for name in known[0].lemmas):
+        known[:] = [kernel.check(reading.claim, given, kernel.load(json.loads(certificate)), _Proofs(named))]
+    return known[0]
+
+
+def _given(reading: Reading) -> tuple[Term, ...]:
+    return tuple([hypothesis.claim for hypothesis in reading.hypotheses])
+
+
 @lru_cache(maxsize=256)
-def _receive(reading: Reading, certificate: str, uses: tuple[Lemma, ...]) -> Lemma:
-    return replay(reading, json.loads(certificate), by_name(uses))
+def _checked(claim: Term, hypotheses: tuple[Term, ...], certificate: str) -> list[kernel.Proof]:
+    """The place for the proof that this certificate gives, empty until the kernel has made it."""
+    return []
+
+
+@dataclass(frozen=True)
+class _Proofs(Mapping[str, kernel.Proof]):
+    """Only the lemmas that a certificate cites are replayed."""
+
+    named: Mapping[str, Lemma]
+
+    def __getitem__(self, name: str) -> kernel.Proof:
+        return self.named[name].proof
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.named)
+
+    def __len__(self) -> int:
+        return len(self.named)
 
 
 def fingerprint(reading: Reading) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from occheck.terms import Document, Doubt, Reading, Step
 
 if TYPE_CHECKING:
+    from occheck.checker.lemmas import Lemma
     from occheck.kernel import Proof
     from occheck.numeric.counterexample import Counterexample
 
@@ -62,7 +63,7 @@ class Result:
     step: Step
     verdict: Verdict
     reading: Reading | None = None  # the one that the verdict is about
-    proof: Proof | None = None
+    lemma: Lemma | None = None
     facts: tuple[str, ...] = ()  # what the proof used, by name: "convexity", "line 12"
     assumed: tuple[str, ...] = ()  # unstated assumptions and conditions of definedness, as LaTeX
     counterexample: Counterexample | None = None
@@ -79,6 +80,10 @@ class Result:
     @property
     def line(self) -> int:
         return self.step.span.line
+
+    @property
+    def proof(self) -> Proof | None:
+        return self.lemma.proof if self.lemma else None
 
     def meets(self, requirement: Requirement) -> bool:
         if self.verdict is Verdict.PROVED or KNOWN in self.notes:

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from occheck import kernel
 from occheck.checker.edits import edits
 from occheck.checker.jobs import Search, as_premises, premise_keys
-from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, replay
+from occheck.checker.lemmas import Lemma, by_name, digest, fingerprint, recorded, replay
 from occheck.checker.results import Repair
 from occheck.terms import Hypothesis, Reading, Sort, Span, Term
 from occheck.terms.build import le, variable
@@ -99,14 +98,13 @@ class FindRepair:
         return digest("repair", fingerprint(self.reading), premise_keys(self.premises))
 
     def work(self) -> Any:
-        from occheck.prover import Effort, prove
+        from occheck.prover import prove_quickly
 
         if len(self.counterexample.cells) > MOST_CELLS:
             return None
         for position, reading in islice(self._survivors(), MOST_PROOFS):
-            for premises in dict.fromkeys([(), self.premises]):
-                if found := prove(reading, as_premises(premises), effort=Effort.QUICK):
-                    return {"edit": position, "certificate": kernel.dump(found.proof.certificate)}
+            if found := prove_quickly(reading, as_premises(self.premises)):
+                return {"edit": position, "certificate": recorded(reading, found.proof)}
         return None
 
     def accept(self, finding: Any) -> Repair | None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from occheck.adversary.worst import WorstCase, small_case
 from occheck.numeric.clauses import ordered
-from occheck.prover import Effort, Premise, prove
+from occheck.prover import Premise, prove_quickly
 from occheck.terms import Op, Reading, Term, make
 from occheck.terms.build import le
 from occheck.terms.latex import latex
@@ -31,7 +31,7 @@ def tightness(reading: Reading, premises: Sequence[Premise] = ()) -> str:
     share = f"{100 * case.ratio:.3g}%" + ("" if case.is_settled else f" to {100 * case.upper:.3g}%")
     sentence = f"The worst case{where} is {share} of the bound."
     for summand, lowered, claim in _lowered(case):
-        if prove(replace(case.reading, claim=claim), premises, effort=Effort.QUICK):
+        if prove_quickly(replace(case.reading, claim=claim), premises):
             return f"{sentence} It still holds with ${latex(lowered)}$ for ${latex(summand)}$ (proved)."
     return sentence
 

@@ -68,17 +68,20 @@ class _Check:
                 yield position, outcome
 
     def _settle(self, steps: Sequence[int]) -> None:
-        jobs = [(index, Settle(self.document.steps[index].readings)) for index in steps]
-        for position, found in self._run("checking", jobs):
+        chosen = ((index, self.document.steps[index]) for index in steps)
+        jobs = [(index, Settle(step.readings, may_be_refuted=not step.doubts)) for index, step in chosen]
+        for position, (searches, accepted) in self._run("checking", jobs):
             known = self.evidence[steps[position]]
-            known.searches, known.proved = found
+            known.searches = dict(zip(known.step.readings, searches, strict=False))
+            known.proved = accepted and accepted.proved(known.step.readings)
             if known.proved and known.searches[known.reading].counterexample:
                 known.obstacle = "internal error: the step has both a proof and a counterexample"
 
     def _prove(self, activity: str, steps: Sequence[int], effort: str) -> None:
         jobs = [(i, Prove(self.evidence[i].standing, self._premises(i), effort)) for i in steps]
-        for position, proved in self._run(activity, jobs):
-            self.evidence[steps[position]].proved = proved
+        for position, accepted in self._run(activity, jobs):
+            index, job = jobs[position]
+            self.evidence[index].proved = accepted and accepted.proved(job.readings, job.premises)
         self._audit([index for index in steps if self.evidence[index].proved])
 
     def _waves(self, stretch: int) -> list[list[int]]:
@@ -140,7 +143,7 @@ class _Check:
         known = self.evidence[index]
         if known.obstacle or not known.proved:
             return ()
-        return tuple(Hypothesis(claim, known.step.span) for claim in known.proved.lemma.proof.conditions)
+        return tuple(Hypothesis(claim, known.step.span) for claim in known.proved.lemma.warrant.conditions)
 
     def _clashes(self, groups: dict[int, tuple[Hypothesis, ...]]) -> dict[int, tuple[Hypothesis, ...]]:
         jobs = [(index, Contradict(hypotheses)) for index, hypotheses in groups.items()]

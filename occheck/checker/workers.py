@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from occheck.checker.cache import Cache
 from occheck.checker.failure import Failure
-from occheck.collector import rare_collections
+from occheck.collector import collect_rarely
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 Found = TypeVar("Found", covariant=True)
 Progress = Callable[[str, int, int], None]  # the activity, the jobs done, the jobs in all
 LARGEST_BATCH = 16
+SHORT_FINDING = 200  # characters: too few for a proof or an instance, so not worth sending to a worker
+_DIED = Failure("internal error: the process that checked it died")
 
 
 class Job(Protocol[Found]):
@@ -28,10 +32,20 @@ class Job(Protocol[Found]):
         """Equal for two jobs only if they find the same."""
 
     def work(self) -> Any:
-        """Search, perhaps in another process, and return JSON data."""
+        """Search, and return JSON data."""
 
     def accept(self, finding: Any) -> Found:
         """Check what `work` returned, now or in an earlier run. Raises if it does not hold."""
+
+
+class _Task(NamedTuple):
+    job: Job[Any]
+    stored: str | None  # what the cache has for it
+
+
+class _Answer(NamedTuple):
+    outcome: Any  # or a Failure
+    finding: str | None = None  # unless it is the stored one
 
 
 def core_count() -> int:
@@ -49,27 +63,21 @@ class Workers:
     def run(self, activity: str, jobs: Sequence[Job[Found]], cache: Cache) -> list[Found | Failure]:
         keys = [job.key() for job in jobs]
         outcomes: dict[int, Found | Failure] = {}
-        waiting: dict[str, list[int]] = {}
-
-        def accept(index: int, finding: str | Failure) -> bool:
-            outcome = finding if isinstance(finding, Failure) else _accept(jobs[index], finding)
-            outcomes[index] = outcome
-            self._progress(activity, len(outcomes), len(jobs))
-            if isinstance(finding, Failure) or isinstance(outcome, Failure):
-                return False
-            cache.keep(keys[index], finding)
-            return True
-
-        for index, key in enumerate(keys):
-            stored = cache.get(key)
-            if stored is None or not accept(index, stored):
-                waiting.setdefault(key, []).append(index)
-        if waiting:
-            self._progress(activity, len(jobs) - sum(map(len, waiting.values())), len(jobs))
-        findings = self._findings([jobs[alike[0]] for alike in waiting.values()])
-        for alike, finding in zip(waiting.values(), findings, strict=True):
-            for index in alike:
-                accept(index, finding)
+        failures: dict[str, Failure] = {}
+        if jobs:
+            self._progress(activity, 0, len(jobs))
+        # Of the jobs that share a key, the first searches and the others then check what it found.
+        firsts = {key: index for index, key in reversed(list(enumerate(keys)))}
+        for indices in (sorted(firsts.values()), [k for k, key in enumerate(keys) if firsts[key] != k]):
+            outcomes |= {index: failures[keys[index]] for index in indices if keys[index] in failures}
+            tasks = {k: _Task(jobs[k], cache.get(keys[k])) for k in indices if k not in outcomes}
+            for index, (outcome, finding) in self._answers(tasks):
+                outcomes[index] = outcome
+                self._progress(activity, len(outcomes), len(jobs))
+                if isinstance(outcome, Failure):
+                    failures[keys[index]] = outcome
+                else:
+                    cache.keep(keys[index], finding or tasks[index].stored or "")
         return [outcomes[index] for index in range(len(jobs))]
 
     def close(self) -> None:
@@ -77,69 +85,81 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def _findings(self, jobs: Sequence[Job[object]]) -> Iterator[str | Failure]:
-        if self._count == 1:
-            yield from map(_work, jobs)
-            return
-        done = 0
-        while done < len(jobs):
-            for finding in self._until_a_worker_dies(jobs[done:]):
-                done += 1
-                yield finding
-            if done < len(jobs):  # any running job may have been the cause, so blame it only if it dies alone
-                alone = list(self._until_a_worker_dies([jobs[done]]))
-                done += 1
-                yield alone[0] if alone else Failure("internal error: the process that checked it died")
+    def _answers(self, tasks: Mapping[int, _Task]) -> Iterator[tuple[int, _Answer]]:
+        sent = {}
+        for index, task in tasks.items():
+            if self._count == 1 or (task.stored and len(task.stored) < SHORT_FINDING):
+                yield index, _answer(task)
+            else:
+                sent[index] = task
+        yield from zip(sent, self._from_workers(list(sent.values())), strict=True)
 
-    def _until_a_worker_dies(self, jobs: Sequence[Job[object]]) -> Iterator[str | Failure]:
+    def _from_workers(self, tasks: Sequence[_Task]) -> Iterator[_Answer]:
+        done = 0
+        while done < len(tasks):
+            for answer in self._until_a_worker_dies(tasks[done:]):
+                done += 1
+                yield answer
+            if done < len(
+                tasks
+            ):  # any running job may have been the cause, so blame it only if it dies alone
+                alone = list(self._until_a_worker_dies([tasks[done]]))
+                done += 1
+                yield alone[0] if alone else _Answer(_DIED)
+
+    def _until_a_worker_dies(self, tasks: Sequence[_Task]) -> Iterator[_Answer]:
         from concurrent.futures import BrokenExecutor
 
-        self._pool = self._pool or _start_pool(self._count)
-        # Neighbouring steps share hypotheses, and so much of their work.
-        size = max(1, min(LARGEST_BATCH, len(jobs) // (4 * self._count)))
-        batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
+        self._pool = self._pool or _start_pool(self._count, will_search=not all(t.stored for t in tasks))
+        batches = list(_batches(tasks, self._count))
         try:
-            futures = [self._pool.submit(_work_on_all, batch) for batch in batches]
+            futures = [self._pool.submit(_answer_all, batch) for batch in batches]
             for batch, future in zip(batches, futures, strict=True):
                 too_deep_to_send = isinstance(future.exception(), RecursionError)
-                yield from _work_on_all(batch) if too_deep_to_send else future.result()
+                yield from _answer_all(batch) if too_deep_to_send else future.result()
         except BrokenExecutor:
             self.close()
 
 
-def _work(job: Job[object]) -> str | Failure:
+def _batches(tasks: Sequence[_Task], workers: int) -> Iterator[Sequence[_Task]]:
+    """Neighbouring steps share much of their work. The batches shrink, so that the workers end together."""
+    start = 0
+    while start < len(tasks):
+        size = max(1, min(LARGEST_BATCH, (len(tasks) - start) // (2 * workers)))
+        yield tasks[start : start + size]
+        start += size
+
+
+def _answer_all(tasks: Sequence[_Task]) -> list[_Answer]:
+    return [_answer(task) for task in tasks]
+
+
+def _answer(task: _Task) -> _Answer:
+    job, stored = task
+    if stored is not None:
+        with suppress(Exception):  # a damaged or planted finding is searched for again
+            return _Answer(job.accept(json.loads(stored)))
     try:
-        return json.dumps(job.work())
+        finding = json.dumps(job.work())
+        return _Answer(job.accept(json.loads(finding)), finding)
     except Exception as error:
-        return Failure.of(error)
+        return _Answer(Failure.of(error))
 
 
-@rare_collections()
-def _work_on_all(jobs: Sequence[Job[object]]) -> list[str | Failure]:
-    return [_work(job) for job in jobs]
-
-
-def _accept(job: Job[Found], finding: str) -> Found | Failure:
-    try:
-        return job.accept(json.loads(finding))
-    except Exception as error:
-        return Failure.of(error)
-
-
-def _start_pool(count: int) -> ProcessPoolExecutor:
+def _start_pool(count: int, *, will_search: bool) -> ProcessPoolExecutor:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    if can_fork:  # import once, for all the workers
+    if can_fork and will_search:  # import once, for all the workers
         for module in ("occheck.prover", "occheck.adversary"):
             importlib.import_module(module)
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(count, context, _end_with_parent)
+    return ProcessPoolExecutor(count, context, _start_worker)
 
 
-def _end_with_parent() -> None:
-    """Have a worker stop silently at Ctrl-C, and when the process that started it is killed."""
+def _start_worker() -> None:
+    """Have it stop silently at Ctrl-C, and when the process that started it is killed."""
     import multiprocessing
 
     def watch() -> None:
@@ -147,5 +167,7 @@ def _end_with_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # what it inherits is no garbage, and would be copied if it were looked through
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()

@@ -14,7 +14,7 @@ from occheck import __version__
 from occheck.checker.failure import Failure
 from occheck.cli import audit, check, grade, theorems, worst
 from occheck.cli.console import complain
-from occheck.collector import rare_collections
+from occheck.collector import collect_rarely
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(check.check)
@@ -49,8 +49,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with rare_collections():
-            app(prog_name="occheck")
+        collect_rarely()
+        app(prog_name="occheck")
     except Exception as error:
         complain(Failure.of(error).cause)
         sys.exit(2)

@@ -56,6 +56,7 @@ phi = Symbol(r"\phi", Sort.SCALAR, (Sort.SCALAR,))
 H = Symbol("H", Sort.CLAIM, (Sort.INDEX,))
 
 _always = both()
+_range = make(Op.RANGE, m, n)
 _x_and_y_in_K = both(member(x, K), member(y, K))
 _segment = both(_x_and_y_in_K, between(0, a, 1))
 _mixture = a * x + (1 - a) * y
@@ -157,6 +158,13 @@ DEFINITIONS = (
         "infimum",
         implies(
             both(make(Op.NONEMPTY, K), forall([x], member(x, K), le(c, f(x)))), le(c, make(Op.INF, f, K))
+        ),
+    ),
+    Law(
+        "infimum over indices",
+        implies(
+            both(make(Op.NONEMPTY, _range), forall([i], member(i, _range), le(c, u(i)))),
+            le(c, make(Op.INF, lam(i, u(i)), _range)),
         ),
     ),
 )

@@ -108,6 +108,9 @@ class Context:
         rewritten = self.rewritten(term)
         return single(term) if rewritten is None else self.poly(rewritten)
 
+    def may_rewrite(self, term: Term) -> bool:
+        return head(term) in self._rewrites
+
     def rewritten(self, term: Term) -> Term | None:
         for rule in self._rewrites.get(head(term), ()):
             if self._indices and rule.source in self._recurrences and self._is_summed_over(term):

@@ -100,6 +100,13 @@ def polynomial(context: Context, term: Term) -> Poly:
         case Op.SUP:
             x, body = opened(args[0], term)
             return poly(-make(Op.INF, lam(x, -body), args[1]))
+        case Op.MIN | Op.MAX | Op.INF if args[1].op is Op.RANGE and args[0].value is Sort.INDEX:
+            t, inside = context.ranging(
+                args[1].args[0], args[1].args[1], args[0]
+            )  # only the values in the range count
+            return context.atom(
+                make(term.op, lam(t, inside.canonical(args[0](t))), context.canonical(args[1]))
+            )
         case Op.DERIVATIVE | Op.GRADIENT:
             return derivatives.evaluated(context, term.with_args(map(context.canonical, args)))
     return context.atom(term.with_args(map(context.canonical, args)))

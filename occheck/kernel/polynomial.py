@@ -157,7 +157,9 @@ def term_of(poly: Poly, sort: Sort = Sort.SCALAR) -> Term:
 
 @remembered
 def _sum_of(*items: tuple[Monomial, Rational]) -> Term:
-    parts = [monomial_term(*item) for item in sorted(items, key=lambda item: _monomial_key(item[0]), reverse=True)]
+    parts = [
+        monomial_term(*item) for item in sorted(items, key=lambda item: _monomial_key(item[0]), reverse=True)
+    ]
     return parts[0] if len(parts) == 1 else make(Op.ADD, *parts)
 
 

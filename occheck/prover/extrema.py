@@ -12,7 +12,7 @@ from occheck.prover.fact import Fact, combine, law, part, restate, specialise
 from occheck.prover.pool import written
 from occheck.prover.scope import Scope
 from occheck.prover.tactics import Tactic, decompose
-from occheck.terms import EXTREMA, Op, Sort, Term, lam, make
+from occheck.terms import EXTREMA, Op, Sort, Term, lam, make, substitute
 from occheck.terms.build import SIMPLEX, forall, le, member, slack
 
 _LEAST = (Op.MIN, Op.INF)
@@ -48,7 +48,7 @@ def _bounds(scope: Scope, claim: Term) -> Iterator[_Bound]:
                 yield _Bound(extremum, (-rest if weight > 0 else rest) / factor, weight > 0, factor)
 
 
-def _existence(scope: Scope, extremum: Term) -> Fact | None:
+def existence(scope: Scope, extremum: Term) -> Fact | None:
     """What it means that the extremum exists. It is looked up as written, since it may be nested."""
     claim = make(Op.EXISTS, extremum)
     for rule in [rule for rule in scope.rules if rule.conclusion.op is Op.EXISTS]:
@@ -67,7 +67,7 @@ def by_every_point(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
         is_nested = fn(x).op in EXTREMA or any(y.value in fn.symbols for y in scope.reserved)
         if not bound.needs_every_point or (is_attained and not is_nested):
             continue
-        exists = _existence(scope, bound.extremum)
+        exists = existence(scope, bound.extremum)
         each = exists and decompose(scope, forall([x], member(x, domain), bound.of(fn(x))), relation)
         if exists is None or each is None:
             return None
@@ -77,10 +77,38 @@ def by_every_point(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
             sign = -1 if bound.is_lower else 1
             return there and combine(claim, [(bound.factor, [there]), (-sign * bound.factor, [attained])])
         sign = 1 if bound.is_lower else -1
-        infimum = law("infimum", f=lam(x, sign * fn(x)), K=domain, c=sign * bound.value)
+        signed, floor = lam(x, sign * fn(x)), sign * bound.value
+        if x.sort is Sort.VECTOR:
+            infimum = law("infimum", f=signed, K=domain, c=floor)
+        elif domain.op is Op.RANGE:
+            infimum = law("infimum over indices", u=signed, m=domain.args[0], n=domain.args[1], c=floor)
+        else:
+            return None
         whole = scope.apply(infimum, part(exists, 1), restate(infimum.claim.args[0].args[1], each))
         return whole and combine(claim, [(bound.factor, [whole])])
     return None
+
+
+def by_definition(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
+    """Bound a constant that is defined as a maximum, such as G, by bounding what it is the maximum of."""
+    for equation in reversed([fact for fact in scope.facts.values() if fact.claim.op is Op.EQ]):
+        name, extremum = equation.claim.args
+        if extremum.op in EXTREMA and name.op is Op.SYMBOL and not name.args and name.value in claim.symbols:
+            spelled_out = substitute(claim, {name.value: extremum})
+            if any(b.extremum is extremum and b.needs_every_point for b in _bounds(scope, spelled_out)):
+                rate = _rate(scope, claim, name)
+                fact = rate and by_every_point(scope, spelled_out, relation)
+                if rate and fact:
+                    return combine(claim, [(1, [fact]), (-rate, [equation])])
+    return None
+
+
+def _rate(scope: Scope, claim: Term, name: Term) -> Term | None:
+    """The factor of the name in the claim's slack, if that is linear in it."""
+    poly = scope.context.poly(slack(claim))
+    terms = {merge(m, ((name, -1),)): c for m, c in poly.items() if (name, 1) in m}
+    rest = [atom for m in poly for atom, power in m if atom is not name or power != 1]
+    return term_of(terms) if terms and not any(name.value in atom.symbols for atom in rest) else None
 
 
 def by_vertex(scope: Scope, claim: Term, relation: Tactic, first: int = 1) -> Fact | None:
@@ -92,7 +120,7 @@ def by_vertex(scope: Scope, claim: Term, relation: Tactic, first: int = 1) -> Fa
         )
         if bound.needs_every_point or not is_constant or scope.context.canonical(domain) is not SIMPLEX:
             continue
-        vertex, exists = make(Op.BASIS, first), _existence(scope, bound.extremum)
+        vertex, exists = make(Op.BASIS, first), existence(scope, bound.extremum)
         beyond = exists and scope.apply(specialise(part(exists, 0), vertex))
         wanted = bound.of(fn(vertex))
         there = beyond and (

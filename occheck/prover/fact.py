@@ -21,7 +21,7 @@ class Fact(NamedTuple):
     names: Names = ()  # of the ideas that it rests on, as users are told them
 
     def named(self, *names: str) -> Fact:
-        return self._replace(names=tuple(dict.fromkeys((*self.names, *names))))
+        return Fact(self.claim, self.proof, tuple(dict.fromkeys((*self.names, *names))))
 
     def citing_only(self) -> Fact:
         """The fact, known by no names but those of the earlier steps that its certificate cites."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from occheck.kernel.context import Context
-from occheck.kernel.polynomial import Monomial, Poly, inverse, leading, magnitude, merge, ratio
+from occheck.kernel.polynomial import Monomial, Poly, inverse, leading, magnitude, merge, ratio, scale
 from occheck.kernel.scalars import multiply
 from occheck.prover.fact import PREMISE, Fact
 from occheck.prover.pool import is_parameter
@@ -17,7 +17,11 @@ from occheck.terms.build import DIMENSION
 Demand = tuple[Monomial, bool]  # a monomial of what is left of the goal, and whether its sign is plus
 
 
-@dataclass(frozen=True, eq=False)
+def _are_strict(facts: tuple[Fact, ...]) -> bool:
+    return all(fact.claim.op in (Op.LT, Op.GT) for fact in facts)
+
+
+@dataclass(eq=False, slots=True)
 class Entry:
     """A product of facts, which may be empty, and its slack."""
 
@@ -28,7 +32,7 @@ class Entry:
 
     @property
     def is_strict(self) -> bool:
-        return all(fact.claim.op in (Op.LT, Op.GT) for fact in self.facts)
+        return _are_strict(self.facts)
 
     @property
     def cost(self) -> float:
@@ -36,7 +40,7 @@ class Entry:
         return 1 + sum(1 if name.startswith(PREMISE) else 4 for fact in self.facts for name in fact.names)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Offer:
     """A multiple of an entry."""
 
@@ -57,19 +61,18 @@ class Ledger:
         self.entries: list[Entry] = []
         self.offers: dict[tuple[Entry, Monomial], Offer | None] = {}  # None once taken, or if of no use
         self._postponed: list[tuple[Entry, Monomial]] = []
-        self._by_atom: dict[Term | None, list[tuple[Entry, Monomial]]] = {}
-        self._matched: dict[tuple[Demand, Term | None], int] = {}
+        self._by_atom: dict[Term | None, list[tuple[Term | None, Entry, Monomial]]] = {}
+        self._matched: dict[Demand, dict[Term | None, int]] = {}
         self._shapes: set[frozenset[object]] = set()
         self._nonnegative: dict[Monomial, bool] = {}
-        self._principal: dict[Term, bool] = {}
+        self._principal: dict[Monomial, list[Term]] = {}
 
     def absorbs(self, monomial: Monomial) -> bool:
         """Whether a positive multiple of the monomial may be left over."""
-        if monomial not in self._nonnegative:
-            self._nonnegative[monomial] = self._relation is not Op.EQ and self._context.signs.monomial(
-                monomial
-            )
-        return self._nonnegative[monomial]
+        if (known := self._nonnegative.get(monomial)) is None:
+            known = self._relation is not Op.EQ and self._context.signs.monomial(monomial)
+            self._nonnegative[monomial] = known
+        return known
 
     def must_cancel(self, monomial: Monomial, positive: bool) -> bool:
         """A strict inequality may need a strict fact even for what it has to spare."""
@@ -77,12 +80,16 @@ class Ledger:
 
     def principal(self, monomial: Monomial) -> list[Term]:
         """The atoms that are not parameters: those by which a fact is told from its multiples."""
-        for atom, _ in monomial:
-            if atom not in self._principal:
-                is_total = atom.op in (Op.SUM, Op.ADD) and DIMENSION not in atom.subterms()
-                is_scale = is_total and self._context.signs.positive(atom)  # as in an adaptive step size
-                self._principal[atom] = not (is_scale or is_parameter(atom))
-        return [atom for atom, _ in monomial if self._principal[atom]]
+        if (atoms := self._principal.get(monomial)) is None:
+            atoms = self._principal[monomial] = [atom for atom, _ in monomial if self._is_principal(atom)]
+        return atoms
+
+    def _is_principal(self, atom: Term) -> bool:
+        """A positive total over the rounds, as in an adaptive step size, counts as a parameter."""
+        if is_parameter(atom):
+            return False
+        is_total = atom.op in (Op.SUM, Op.ADD) and DIMENSION not in atom.subterms()
+        return not (is_total and self._context.signs.positive(atom))
 
     def note(self, monomial: Monomial, positive: bool) -> bool:
         """Record a demand, and say whether it is new."""
@@ -97,22 +104,26 @@ class Ledger:
         self._meter.left -= FACT * len(facts) + len(poly)
         if not poly:
             return False
-        entry = Entry(facts, poly, is_equation, not any(map(self.principal, poly)))
-        unit = poly[leading(poly)] if is_equation else magnitude(poly[leading(poly)])
-        shape = frozenset([(is_equation, entry.is_strict), *[(m, ratio(c, unit)) for m, c in poly.items()]])
-        is_plain = not (is_equation or entry.is_strict) and all(
-            c > 0 and self.absorbs(m) for m, c in poly.items()
-        )
-        if is_plain or shape in self._shapes:
+        is_strict, first = _are_strict(facts), poly[leading(poly)]
+        unit = first if is_equation else magnitude(first)
+        scaled = poly if unit == 1 else scale(poly, ratio(1, unit))
+        shape = frozenset([(is_equation, is_strict), *scaled.items()])
+        if shape in self._shapes:
             return False
         self._shapes.add(shape)
+        if not (is_equation or is_strict) and min(poly.values()) > 0 and all(map(self.absorbs, poly)):
+            return False
+        entry = Entry(facts, poly, is_equation, not any(map(self.principal, poly)))
         self.entries.append(entry)
         for monomial in poly:
-            indivisible = [atom for atom, _ in monomial if not self._context.signs.positive(atom)]
-            keys = (self.principal(monomial) or indivisible)[:1] or [atom for atom, _ in monomial]
-            for key in keys or (None,):
-                self._by_atom.setdefault(key, []).append((entry, monomial))
+            for key in self._keys(monomial) or (None,):
+                self._by_atom.setdefault(key, []).append((key, entry, monomial))
         return True
+
+    def _keys(self, monomial: Monomial) -> list[Term]:
+        """One atom that every multiple of the monomial has, or else all its atoms."""
+        atoms, signs = [atom for atom, _ in monomial], self._context.signs
+        return (self.principal(monomial) or [atom for atom in atoms if not signs.positive(atom)])[:1] or atoms
 
     def next_round(self) -> None:
         self.round += 1
@@ -147,10 +158,11 @@ class Ledger:
         return sorted(filter(None, self.offers.values()), key=self._rank)[: self._budget.width]
 
     def _unmatched(self, demand: Demand) -> Iterator[tuple[Term | None, Entry, Monomial]]:
+        matched = self._matched.setdefault(demand, {})
         for key in (*[atom for atom, _ in demand[0]], None):
-            pairs = self._by_atom.get(key, [])
-            yield from ((key, *pair) for pair in pairs[self._matched.get((demand, key), 0) :])
-            self._matched[demand, key] = len(pairs)
+            if (pairs := self._by_atom.get(key)) and (done := matched.get(key, 0)) < len(pairs):
+                yield from pairs[done:]
+                matched[key] = len(pairs)
 
     def _offer(self, entry: Entry, factor: Monomial, *, if_familiar: bool) -> None:
         """Offer this multiple of the entry, perhaps only once it brings no new monomial."""

@@ -164,9 +164,11 @@ class Level:
             return not values
         canonical = self.scope.context.canonical
         others = [value for value in values.values() if value.sort is Sort.INDEX and value not in self._named]
+        if not others or self.ledger.round <= 1 + bool(self.children):
+            return not others
         near = all(canonical(k + 1) in self._named or canonical(k - 1) in self._named for k in others)
         is_due = self.ledger.round > (1 if near else 2) + bool(self.children)
-        return not others or (is_due and (near or self.budget.thorough))
+        return is_due and (near or self.budget.thorough)
 
     def _supply(self, wanted: Monomial, positive: bool) -> None:
         """Add the facts that are made to measure for this monomial."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from occheck.kernel.context import Context
 from occheck.kernel.matching import head, match
+from occheck.kernel.normal import meaning
 from occheck.kernel.polynomial import Monomial
 from occheck.prover.rules import Rule, Values
 from occheck.terms import EXTREMA, Op, Sort, Symbol, Term, make, number
@@ -23,19 +23,21 @@ _TRIGGERS = (Op.SYMBOL, Op.GRADIENT, Op.COORD, Op.SUM, Op.PROJECTION, Op.POW, Op
 _POINTS = (Op.SYMBOL, Op.PROJECTION, Op.ARGMIN, Op.BASIS)
 
 
-def written(context: Context, term: Term) -> Iterator[Term]:
+def written(context: Context, term: Term, seen: set[Term] | None = None) -> Iterator[Term]:
     """The subterms as the author would write them out: definitions unfolded, nothing multiplied out."""
-    seen: dict[Term, None] = {}
+    seen = set() if seen is None else seen
     stack = [term]
     while stack:
         part = stack.pop()
         if part in seen or part.op is Op.LAMBDA:
             continue
-        seen[part] = None
+        seen.add(part)
         yield part
-        stack.extend(reversed(part.args))
-        if part.op is Op.SYMBOL and (
-            value := context.rewritten(part.with_args(map(context.canonical, part.args)))
+        stack += part.args[::-1]
+        if (
+            part.op is Op.SYMBOL
+            and context.may_rewrite(part)
+            and (value := context.rewritten(part.with_args(map(context.canonical, part.args))))
         ):
             stack.append(value)
 
@@ -52,6 +54,9 @@ class Pool:
         self._by_head: dict[object, list[Term]] = {}
         self._members: set[Term] = set()
         self._asked: set[Hashable] = set()
+        self._instances: dict[Rule, set[tuple[Term, ...]]] = {}
+        self._matched: dict[object, Values | None] = {}
+        self.in_facts: set[Term] = set()  # subterms of the facts so far, as written
         self.texts: dict[Term, None] = {}  # subterms of the goal, as written
         self.points: dict[Term, None] = {}
         self.arguments: dict[Term, None] = {}  # the points at which some function is evaluated
@@ -142,14 +147,22 @@ class Pool:
             if starts and self.own_index and rule.variables and rule.variables[0].sort is Sort.INDEX:
                 starts.append({rule.variables[0]: self.own_index})  # this round's point may not be named
         found = (values for start in starts for values in self._completed(rule, patterns, start, partial))
-        new = (v for v in found if admits(v) and self.first_time(rule, *[v[x] for x in rule.variables]))
-        yield from islice(new, MOST_INSTANCES)
+        left, done = MOST_INSTANCES, self._instances.setdefault(rule, set())
+        for values in found:
+            key = tuple([values[x] for x in rule.variables])
+            if key not in done and admits(values):
+                done.add(key)
+                yield values
+                if not (left := left - 1):
+                    return
 
     def _matches(self, rule: Rule, patterns: Sequence[Term]) -> list[Values]:
         partial: list[Values] = []
         for pattern in patterns:
             for term in self.of(head(pattern)):
-                found = match(pattern, term, rule.variables, self._context.canonical)
+                if (key := (pattern, term, rule.variables)) not in self._matched:
+                    self._matched[key] = match(*key, self._context.canonical)
+                found = self._matched[key]
                 if found is not None and found not in partial:
                     partial.append(found)
         return partial
@@ -175,7 +188,7 @@ class Pool:
 
     def _anything(self, variable: Symbol, patterns: Sequence[Term], is_matched: bool) -> list[Term]:
         """What to try for a variable that no term of the pool gives a value."""
-        calls = [part for pattern in patterns for part in pattern.subterms() if _is_call(part)]
+        calls = [call for pattern in patterns for call in _calls(pattern)]
         is_argument = any(variable in call.symbols for call in calls)
         only_gradients = len(self.of(Op.GRADIENT)) > 1 and not any(
             self.of(head(call)) for call in calls if call.op is Op.SYMBOL
@@ -187,14 +200,17 @@ class Pool:
         return list(self.arguments if is_argument else self.points)[:MOST_POINTS]
 
 
-def _is_call(term: Term) -> bool:
-    return term.op in (Op.SYMBOL, Op.GRADIENT) and any(arg.sort is Sort.VECTOR for arg in term.args)
+@remembered
+def _calls(term: Term) -> list[Term]:
+    heads = (part for part in term.subterms() if part.op in (Op.SYMBOL, Op.GRADIENT))
+    return [part for part in heads if any(arg.sort is Sort.VECTOR for arg in part.args)]
 
 
 def _patterns(scope: Scope, rule: Rule) -> tuple[Term | None, list[Term]]:
     """The rule's anchor, and the parts of its conclusion that can give its variables values."""
     if rule not in scope.patterns:
-        generic = scope.context.assuming([c for c in rule.conditions if is_parameter(c) and rule.variables])
+        conditions = (meaning(scope.context, c) for c in rule.conditions if rule.variables)
+        generic = scope.context.assuming(filter(is_parameter, conditions))
         parts = generic.canonical(rule.conclusion).subterms() if rule.variables else ()
         triggers = [part for part in parts if part.op in _TRIGGERS and part.args and not part.loose]
         scope.patterns[rule] = (

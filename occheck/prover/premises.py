@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from occheck.kernel import Proof
 from occheck.kernel.certificate import Cite
 from occheck.kernel.context import Context
 from occheck.kernel.matching import match
-from occheck.prover.fact import PREMISE, Fact, combine, given
+from occheck.prover.fact import PREMISE, Fact, combine, given, restate
 from occheck.prover.rules import Rule, Values
 from occheck.prover.scope import Scope
-from occheck.prover.setting import definition_in
+from occheck.prover.setting import Definition, definition_in
 from occheck.terms import ORDERS, Op, Reading, Sort, Symbol, Term, fresh, lams, make, substitute
-from occheck.terms.build import both, forall
+from occheck.terms.build import both, clauses, forall
+
+
+class Proven(NamedTuple):
+    """The statement of a proof, and the way to the proof itself, which is needed only once it is cited."""
+
+    statement: Term
+    proof: Callable[[], Proof]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +32,7 @@ class Premise:
 
     name: str
     reading: Reading
-    proof: Proof | None
+    proven: Proven | None
 
     @property
     def tag(self) -> str:
@@ -37,24 +45,28 @@ class Premise:
         variables, conditions = self._generalised(self.reading.claim, needs)
         return forall([symbol() for symbol in variables], both(*conditions), self.reading.claim)
 
-    def rule(self, scope: Scope) -> Rule | None:
+    def rule(self, scope: Scope, definitions: Sequence[Definition]) -> Rule | None:
         """None if it rests on something that is not in force."""
-        if self.proof is None:
+        if self.proven is None:
             return Rule.of(given(self.trusted, self.tag))
-        name, statement = self.name, self.proof.statement
-        formulas = self._formulas(scope, [need for need in statement.args[0].args if need not in scope.facts])
+        name, statement = self.name, self.proven.statement
+        missing = [need for need in statement.args[0].args if need not in scope.facts]
+        formulas = self._formulas(scope, missing) | _special_cases(definitions, missing)
         needs = [need for need in statement.args[0].args if not self._defines(need, formulas)]
-        claim = substitute(self.proof.claim, formulas)
+        claim = substitute(statement.args[1], formulas)
         variables, conditions = self._generalised(claim, [substitute(need, formulas) for need in needs])
 
-        fixed = [substitute(need, formulas) for need in statement.args[0].args]
-        if not all(scope.establish(need) for need in fixed if need.symbols.keys().isdisjoint(variables)):
-            return None
+        met: list[Fact] = []
+        for need in statement.args[0].args:
+            if (wanted := substitute(need, formulas)).symbols.keys().isdisjoint(variables):
+                if not (fact := scope.establish(wanted) or _restated(scope, wanted)):
+                    return None
+                met.append(fact)
 
         def build(scope: Scope, values: Values) -> Fact | None:
             own = {symbol: values[symbol] for symbol in variables}
             own |= {symbol: substitute(formula, own) for symbol, formula in formulas.items()}
-            fact = scope.apply(Fact(substitute(statement, own), Cite(name, tuple(own.items()))))
+            fact = scope.apply(Fact(substitute(statement, own), Cite(name, tuple(own.items()))), *met)
             return fact and fact.citing_only()
 
         return Rule(variables, conditions, claim, build, (self.tag,))
@@ -68,20 +80,10 @@ class Premise:
         for hypothesis in self.reading.hypotheses:
             expired = hypothesis.claim in missing and hypothesis.defines not in scope.context.symbols
             definition = definition_in(hypothesis) if expired else None
-            if (
-                definition
-                and definition.left.op is Op.SYMBOL
-                and definition.symbol not in definition.right.symbols
-            ):
-                values: list[Term] = []
-                for sort in definition.symbol.params:
-                    values.append(fresh(sort, definition.right, *values, name="%"))
-                variables = [variable.value for variable in definition.variables]
-                found = match(definition.left, definition.symbol(*values), variables, Context().canonical)
-                if found is not None:
-                    formula = substitute(lams(values, substitute(definition.right, found)), formulas)
-                    formulas = {s: substitute(f, {definition.symbol: formula}) for s, f in formulas.items()}
-                    formulas[definition.symbol] = formula
+            if definition and (formula := _formula(definition)):
+                formula = substitute(formula, formulas)
+                formulas = {s: substitute(f, {definition.symbol: formula}) for s, f in formulas.items()}
+                formulas[definition.symbol] = formula
         return formulas
 
     def _generalised(self, claim: Term, needs: Sequence[Term]) -> tuple[tuple[Symbol, ...], tuple[Term, ...]]:
@@ -95,6 +97,32 @@ class Premise:
             if not any(symbol in need.symbols for need in fixing)
         )
         return variables, tuple(need for need in needs if not need.symbols.keys().isdisjoint(variables))
+
+
+def _formula(definition: Definition) -> Term | None:
+    """What the defined symbol stands for at any arguments, whatever the range of its definition."""
+    if definition.left.op is not Op.SYMBOL or definition.symbol in definition.right.symbols:
+        return None
+    values: list[Term] = []
+    for sort in definition.symbol.params:
+        values.append(fresh(sort, definition.right, *values, name="%"))
+    variables = [variable.value for variable in definition.variables]
+    found = match(definition.left, definition.symbol(*values), variables, Context().canonical)
+    return None if found is None else lams(values, substitute(definition.right, found))
+
+
+def _special_cases(definitions: Sequence[Definition], missing: Sequence[Term]) -> dict[Symbol, Term]:
+    """The losses that the step took to be differentiable in every round, and that now have a formula."""
+    smooth = [claim for need in missing for _, _, claim in clauses(need) if claim.op is Op.DIFFERENTIABLE]
+    chosen = (d for d in definitions if any(d.symbol in claim.args[0].symbols for claim in smooth))
+    return {definition.symbol: formula for definition in chosen if (formula := _formula(definition))}
+
+
+def _restated(scope: Scope, claim: Term) -> Fact | None:
+    """From a fact at hand that says the same once the definitions are put in."""
+    canonical = scope.context.canonical
+    alike = (fact for fact in scope.facts.values() if fact.claim.op is claim.op and scope.allows(*fact.names))
+    return next((restate(claim, fact) for fact in alike if canonical(fact.claim) is canonical(claim)), None)
 
 
 def chains(rules: Sequence[Rule]) -> Iterator[list[Rule]]:

@@ -8,8 +8,20 @@ from functools import reduce
 
 from occheck.kernel.polynomial import term_of
 from occheck.prover import extrema, variants
-from occheck.prover.fact import Fact, by_cases, combine, detach, evident, law, part, specialise, using
+from occheck.prover.fact import (
+    PREMISE,
+    Fact,
+    by_cases,
+    combine,
+    detach,
+    evident,
+    law,
+    part,
+    specialise,
+    using,
+)
 from occheck.prover.pool import is_parameter
+from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.tactics import Tactic, combination, decompose, split
 from occheck.prover.work import LEAN, QUICK, Budget
@@ -31,6 +43,7 @@ def directly(*budgets: Budget) -> Tactic:
             or _by_naming(scope, claim, plain)
             or _by_common_factor(scope, claim, plain)
             or plain(scope, claim)
+            or extrema.by_definition(scope, claim, tactic)
             or extrema.by_vertex(scope, claim, tactic)
             or by_logarithms(scope, claim, plain)
             or by_squares(scope, claim, plain)
@@ -43,6 +56,28 @@ def directly(*budgets: Budget) -> Tactic:
 
 
 quickly = directly(LEAN, QUICK)
+
+
+def by_earlier_estimate(scope: Scope, claim: Term) -> Fact | None:
+    """Put the constants that earlier lines worked out into the nearest bound on the same thing."""
+    earlier = [rule for rule in scope.rules if any(name.startswith(PREMISE) for name in rule.names)]
+    for rule in earlier if claim.op is Op.LE else ():
+        if rule.conclusion.op is Op.LE and rule.conclusion.args[0] is claim.args[0]:
+            bound = rule.conclusion.args[1]
+            if not is_parameter(bound) or not (first := rule.at(scope, {s: s() for s in rule.variables})):
+                continue
+            values = [fact for each in earlier if _fixes(each, bound) and (fact := each.at(scope, {}))]
+            rest = decompose(reduce(Scope.rewriting, values, scope), le(bound, claim.args[1]), quickly)
+            return rest and combine(claim, [(1, [first]), (1, [using([], values, rest)])])
+    return None
+
+
+def _fixes(rule: Rule, bound: Term) -> bool:
+    """Whether it gives a number for one of the bound's constants."""
+    if rule.conclusion.op is not Op.EQ or rule.variables:
+        return False
+    name, value = rule.conclusion.args
+    return name.op is Op.SYMBOL and not name.args and name.value in bound.symbols and not value.symbols
 
 
 def by_squares(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:

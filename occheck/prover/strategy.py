@@ -62,6 +62,12 @@ def prove(
     return None
 
 
+def prove_quickly(reading: Reading, premises: Sequence[Premise]) -> Derivation | None:
+    """First without the premises, which make each search wider."""
+    found = prove(reading, effort=Effort.QUICK)
+    return found or (prove(reading, premises, effort=Effort.QUICK) if premises else None)
+
+
 def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
     """Hypotheses of which one is refuted by the others, or none if no such are found."""
     opposite = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
@@ -90,6 +96,7 @@ def _plan(problem: _Problem, effort: Effort) -> Iterator[tuple[Mode, tactics.Tac
         return
     if problem.premises:
         yield Mode.FOLDED, from_premises
+        yield Mode.FOLDED, reductions.by_earlier_estimate
     if problem.has_free_steps:
         yield Mode.GENERAL, reductions.directly(LEAN)
     yield modes[0], quick
@@ -147,8 +154,8 @@ class _Problem:
 
     def _checked(self, mode: Mode, fact: Fact, assumed: list[Fact]) -> Derivation:
         used = [self.premises[name] for name in fact.names if name in self.premises]
-        lemmas = {premise.name: premise.proof for premise in used if premise.proof}
-        trusted = [premise.trusted for premise in used if premise.proof is None]
+        lemmas = {premise.name: premise.proven.proof() for premise in used if premise.proven}
+        trusted = [premise.trusted for premise in used if premise.proven is None]
         closed = self._setting.closed(mode, fact, assumed, lemmas, trusted)
         proof = check(self._claim, (*self._setting.hypotheses, *trusted), closed.proof, lemmas)
         facts = tuple(name for name in fact.names if name not in self.premises)
@@ -176,9 +183,8 @@ class _Problem:
             instances={},
         )
         scope = scope.with_facts(conditions).with_rules(self._projections(mode))
-        runs = list(chains([rule for premise in self.premises.values() if (rule := premise.rule(scope))]))[
-            ::-1
-        ]
+        rules = (premise.rule(scope, setting.definitions) for premise in self.premises.values())
+        runs = list(chains([rule for rule in rules if rule]))[::-1]
         links = [rule for run in runs if len(run) > 1 for rule in reversed(run)]
         self.links.update(links)
         first = replace(scope, rules=()).with_rules([*map(end_to_end, runs), *links]).rules

@@ -24,7 +24,7 @@ def of(scope: Scope, pool: Pool, fact: Fact, poly: Poly) -> Iterator[Fact]:
         yield combine(claim, [(monomial_term(denominator), [fact])])
     if fact.claim.args[0].sort not in (Sort.INDEX, Sort.SCALAR):
         return
-    for part in written(context, fact.claim):
+    for part in written(context, fact.claim, pool.in_facts):
         if part.op is Op.NORM and context.canonical(part.args[0]) is L2 and pool.first_time("written", part):
             yield nonnegative_square(part.args[1])
         elif part.op is Op.GRADIENT and len(context.poly(part)) > 1 and pool.first_time("written", part):

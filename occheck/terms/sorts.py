@@ -82,7 +82,9 @@ def _result(op: Op, *kinds: Parameter) -> Sort | None:
         others = [kind for kind in kinds if kind not in (INDEX, SCALAR)]
         if not others:
             return SCALAR if SCALAR in kinds else INDEX
-        return next((s for s in (VECTOR, MATRIX) if others == [s] * (len(kinds) if op is Op.ADD else 1)), None)
+        return next(
+            (s for s in (VECTOR, MATRIX) if others == [s] * (len(kinds) if op is Op.ADD else 1)), None
+        )
     if op in (Op.AND, Op.OR) and all(kind is CLAIM for kind in kinds):
         return CLAIM
     fitting = (s for params, s in _BY_OP[op] if len(params) == len(kinds) and all(map(_fits, params, kinds)))

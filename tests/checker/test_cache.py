@@ -65,15 +65,17 @@ def test_a_damaged_cache_is_harmless(project, content):
     assert checked("n.tex") == expected
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("field", ["certificate", "instance"])
-def test_a_planted_proof_or_counterexample_is_not_believed(project, field):
+def test_a_planted_proof_or_counterexample_is_not_believed(project, monkeypatch, field, jobs):
+    monkeypatch.setattr("occheck.checker.project.STEPS_PER_WORKER", 1)
     expected = checked(project("n.tex", SLIP))
     content = json.loads(gzip.decompress(stored().read_bytes()))
     kind = {"certificate": '"certificate": ', "instance": '"instance": {'}[field]
     planted = next(text for text in content["findings"].values() if text.startswith("[[") and kind in text)
     content["findings"] = dict.fromkeys(content["findings"], planted)
     stored().write_bytes(gzip.compress(json.dumps(content).encode()))
-    assert checked("n.tex") == expected
+    assert checked("n.tex", jobs=jobs) == expected
 
 
 def test_another_version_of_the_program_starts_afresh(project, searched, monkeypatch):

@@ -53,9 +53,31 @@ def test_progress_counts_up_to_the_number_of_jobs():
     assert seen == [("squaring", done, 2) for done in (0, 1, 2)]
 
 
-def test_a_proof_is_checked_again_when_it_crosses_processes():
+def test_a_lemma_from_another_process_is_replayed_before_a_proof_builds_on_it():
     job = Prove((Reading(TRUE),))
-    lemma = job.accept(job.work()).lemma
+    lemma = job.accept(job.work()).proved(job.readings).lemma
     assert pickle.loads(pickle.dumps(lemma)).proof.claim is TRUE
+    forged = pickle.loads(pickle.dumps(Lemma(Reading(FALSE), lemma.warrant, ())))
     with pytest.raises(kernel.Rejected):
-        pickle.loads(pickle.dumps(Lemma(Reading(FALSE), lemma.proof, ())))
+        _ = forged.proof
+
+
+def test_a_long_chain_of_lemmas_is_replayed_without_recursion():
+    job = Prove((Reading(TRUE),))
+    lemma = job.accept(job.work()).proved(job.readings).lemma
+    for _ in range(3000):
+        lemma = Lemma(lemma.reading, lemma.warrant, (lemma,))
+    assert lemma.proof.claim is TRUE
+
+
+def test_jobs_with_one_key_are_searched_for_once():
+    searched = []
+
+    class Watched(Square):
+        def work(self):
+            searched.append(self.number)
+            return 1 // (self.number - 1)
+
+    outcomes = Workers().run("dividing", [*map(Watched, (2, 1, 2, 1))], Cache())
+    assert searched == [2, 1]
+    assert [isinstance(outcome, Failure) for outcome in outcomes] == [False, True, False, True]

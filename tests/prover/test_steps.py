@@ -2,7 +2,7 @@
 
 import pytest
 
-from occheck.prover import Effort, Premise, contradiction, prove
+from occheck.prover import Effort, Premise, Proven, contradiction, prove
 from occheck.reader import read_text
 
 VECTORS = r"Let $a, b \in \mathbb{R}^d$ and let $\lambda > 0$."
@@ -88,7 +88,8 @@ def test_an_earlier_step_is_used_at_other_rounds_and_summed():
     whole = last_reading(
         DESCENT, r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \sum_{t=1}^T \langle g_t, w_t - u \rangle"
     )
-    found = prove(whole, [Premise("each", each, prove(each).proof)], only=[])
+    proof = prove(each).proof
+    found = prove(whole, [Premise("each", each, Proven(proof.statement, lambda: proof))], only=[])
     assert (found.premises, found.proof.lemmas) == (("each",), ("each",))
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import product
 
-from occheck.prover.fact import Fact, combine, evident, generalise, using
+from occheck.prover.extrema import existence
+from occheck.prover.fact import Fact, combine, evident, generalise, part, specialise, using
 from occheck.prover.reductions import quickly
 from occheck.prover.setting import Definition, Mode, Setting
 from occheck.prover.tactics import decompose
@@ -43,7 +44,7 @@ def add_bounds(setting: Setting) -> None:
     for fact in [fact for fact in setting.facts if fact.claim.op in (Op.EQ, Op.LE)]:
         sides = fact.claim.args
         maximum, bound = sides[::-1] if fact.claim.op is Op.EQ and sides[1].op in _MAXIMA else sides
-        each = _bounds_each_term(setting, maximum, bound) if maximum.op in _MAXIMA else None
+        each = _bounds_each_term(setting, fact, maximum, bound) if maximum.op in _MAXIMA else None
         if each := each and setting.settled(
             Mode.FOLDED, each, fact.names or (f"line {setting.lines[fact.claim]}",)
         ):
@@ -52,17 +53,22 @@ def add_bounds(setting: Setting) -> None:
                 setting.learn(nonnegative)
 
 
-def _bounds_each_term(setting: Setting, body: Term, bound: Term) -> Fact | None:
+def _bounds_each_term(setting: Setting, stated: Fact, maximum: Term, bound: Term) -> Fact | None:
     variables: list[Term] = []
-    layers = []
+    layers, body = [], maximum
     while body.op in _MAXIMA:
         layers.append(body)
         variables.append(fresh(body.args[0].value, *setting.hypotheses, *variables, name="@"))
         body = body.args[0](variables[-1])
     inside = both(*[member(x, layer.args[1]) for x, layer in zip(variables, layers, strict=True)])
-    scope = setting.scope(Mode.FOLDED).supposing(inside).hinting(*layers, *variables)
-    proved = decompose(scope, le(body, bound), quickly)
-    return proved and generalise(variables, inside, proved)
+    scope = setting.scope(Mode.FOLDED).supposing(inside)
+    parts = [(1 if maximum is stated.claim.args[0] else -1, [stated])]
+    for x, layer in zip(variables, layers, strict=True):
+        exists = existence(scope, layer)
+        if not (below := exists and scope.apply(specialise(part(exists, 0), x))):
+            return None
+        parts.append((1, [below]))
+    return generalise(variables, inside, combine(le(body, bound), parts))
 
 
 def _nonnegative(setting: Setting, bound: Term) -> Fact | None:
