@@ -71,7 +71,7 @@ def unread(step: Step) -> Result:
 
 def place(span: Span, seen_from: Span) -> str:
     """How a message at one place names another."""
-    return f"line {span.line}" if span.path == seen_from.path else f"{span.path}:{span.line}"
+    return f"line {span.line}" if span.path == seen_from.path else str(span)
 
 
 def _doubted(base: Result, prefix: str = "") -> Result:

@@ -61,7 +61,7 @@ def read_assignment(path: Path) -> Assignment:
 
 
 def _refusal(span: Span, cause: str) -> InputError:
-    return InputError(f"{span.path}:{span.line}: {cause}")
+    return InputError(f"{span}: {cause}")
 
 
 def _asked(document: Document) -> list[int]:

@@ -58,9 +58,9 @@ def replayed(verification: Verification) -> str:
     lines = []
     for step, lemma in verification.verified:
         if assumed := ", ".join(lemma.assumed):
-            lines += [f"verified: {step.span.path}:{step.span.line}", f"    = assuming {assumed}"]
+            lines += [f"verified: {step.span}", f"    = assuming {assumed}"]
     for step in verification.uncertified:
-        lines += [f"no certificate: {step.span.path}:{step.span.line}", f"    {step.text}"]
+        lines += [f"no certificate: {step.span}", f"    {step.text}"]
     for rejection in verification.rejected:
         lines += [f"rejected: {rejection.path}:{rejection.line}", f"    {rejection.claim}"]
         lines.append(f"    = {textwrap.shorten(rejection.cause, 300, placeholder='...')}")
@@ -71,7 +71,7 @@ def replayed(verification: Verification) -> str:
 
 
 def _explained(step: Step) -> Iterator[str]:
-    yield f"{step.span.path}:{step.span.line}: {step.text}"
+    yield f"{step.span}: {step.text}"
     if step.skipped is not None:
         yield f"  skipped: {step.skipped}"
     for number, reading in enumerate(step.readings, 1):

@@ -37,7 +37,7 @@ def as_text(step: Step, cases: Sequence[WorstCase]) -> str:
         rows.append([*(str(_values(case).get(name, "-")) for name in names), *sizes, _rounded_up(case.upper)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-    lines = [f"{step.span.path}:{step.span.line}: {step.text}", "", *table, "", *_remarks(step, cases)]
+    lines = [f"{step.span}: {step.text}", "", *table, "", *_remarks(step, cases)]
     return "".join(printable(line) + "\n" for line in lines)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum
 from typing import NamedTuple
 
+from occheck.terms.names import Name
 from occheck.terms.term import Symbol, Term
 
 
@@ -17,8 +17,11 @@ class Span(NamedTuple):
     column: int = 1
     end_column: int = 1
 
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
 
-class Origin(Enum):
+
+class Origin(Name):
     STATED = "stated"  # by the text, a comment, a side file or a setting
     UNSTATED = "unstated"  # a usual assumption or a conventional meaning; printed when a proof uses it
     RANGE = "range"  # the step's own quantifier, or the rounds that a free index ranges over

@@ -20,7 +20,7 @@ def described(found: Finding, standard: Standard, agreed: Agreement) -> Failure:
     play, cause, name = found.play, found.cause, agreed.learner.name
     if isinstance(cause, Breach):
         fault = Fault.BOUND if cause.step is standard.step else Fault.STEP
-        place = f"the proof of {standard.title}, first at {cause.step.span.path}:{cause.step.span.line}"
+        place = f"the proof of {standard.title}, first at {cause.step.span}"
         lines = [
             f"{name} breaks {standard.title if fault is Fault.BOUND else place}",
             *_breach(cause, agreed),

@@ -38,6 +38,7 @@ from occheck.terms.build import (
     member,
     norm,
 )
+from occheck.terms.term import remembered
 
 _CONSTANTS = {*"BCDGLMR"}
 
@@ -69,7 +70,7 @@ class Assumptions:
             self._fraction,
             self._label,
         )
-        claims = (claim for rule in rules for claim in rule(symbol))
+        claims = [claim for rule in rules for claim in rule(symbol)]
         facts = [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
         return [*facts, *self._first_weights(symbol, span)]
 
@@ -206,6 +207,8 @@ class Assumptions:
         if symbol.sort is not Sort.SCALAR or symbol in self._definitions or len(symbol.params) > 2:
             return
         losses = {loss for fact in self._facts for loss in _bounded_on_fractions(fact.claim)}
+        if not losses:
+            return
         calls = (part for term in self._terms for part in term.subterms() if part.op is Op.SYMBOL)
         arguments = (arg for call in calls if call.value in losses for arg in call.args)
         if any(arg.value == symbol for arg in arguments) and set(symbol.params) <= {Sort.INDEX}:
@@ -231,12 +234,15 @@ class Assumptions:
                     yield le(norm(other.claim.args[0], dual(which)), constant)
 
 
-def _bounded_on_fractions(claim: Term) -> Iterator[Symbol]:
+@remembered
+def _bounded_on_fractions(claim: Term) -> list[Symbol]:
     """The functions of one number that the claim bounds from above between 0 and 1."""
+    found: list[Symbol] = []
     for variables, conditions, core in clauses(claim) if claim.op is Op.FORALL else ():
         if core.op is Op.LE and core.args[0].op is Op.SYMBOL:
             points = (a for a in core.args[0].args if a in variables and a.sort is Sort.SCALAR)
-            yield from (core.args[0].value for a in points if (le(0, a), le(a, 1)) == conditions[-2:])
+            found += (core.args[0].value for a in points if (le(0, a), le(a, 1)) == conditions[-2:])
+    return found
 
 
 def _settles_sign(fact: Fact, symbol: Symbol) -> bool:
@@ -251,6 +257,8 @@ def _settles_sign(fact: Fact, symbol: Symbol) -> bool:
 
 def with_first_reciprocal_zero(claim: Term, scope: Scope) -> Term:
     """Read 1/\\eta_0 as 0 in a sum, by setting the first term apart."""
+    if not contains(claim, Op.SUM):
+        return claim
     if claim.op is Op.SUM and claim.args[0] is number(1) and not claim.loose:
         variable, body = opened(claim.args[2])
         for reciprocal in (

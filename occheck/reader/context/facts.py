@@ -136,6 +136,7 @@ def is_sequence(symbol: Symbol) -> bool:
     return symbol.params[:1] == (Sort.INDEX,)
 
 
+@lru_cache(maxsize=1024)
 def is_function(symbol: Symbol) -> bool:
     """Of one vector, to the numbers."""
     others = [sort for sort in symbol.params if sort is not Sort.INDEX]

@@ -35,7 +35,8 @@ class Gathering:
         self._reason = reason
         self._charity = charity
         live = scope.live
-        self._triggers = {fact: _triggers(fact, live) for fact in live}
+        definitions = [fact for fact in live if fact.defines and fact.defines.params]
+        self._triggers = {fact: _triggers(fact, definitions) for fact in live}
         self._lapsed = [fact for fact in scope.facts if fact.expired and fact.wakes]
         self._chosen: dict[Fact, None] = {}
         self._reached = dict(claim.symbols)
@@ -119,12 +120,13 @@ class Gathering:
         return horizon.value in self._reached
 
 
-def _triggers(fact: Fact, live: list[Fact]) -> tuple[Symbol, ...]:
+def _triggers(fact: Fact, definitions: list[Fact]) -> tuple[Symbol, ...]:
     """A bound on g_t is also one on the gradients that g_t stands for."""
     if fact.defines or fact.conclusion.op is Op.IN:
         return fact.subjects
-    definitions = (other for other in live if other.defines in fact.subjects and other.defines.params)
-    behind = (symbol for other in definitions for symbol in other.claim.symbols if symbol.params)
+    behind = [
+        s for other in definitions if other.defines in fact.subjects for s in other.claim.symbols if s.params
+    ]
     return (*fact.subjects, *behind)
 
 

@@ -185,6 +185,8 @@ class Rounds:
 
     def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
         """The members of sequences in the term that no hypothesis reaches, such as w_0."""
+        if not any(symbol.params for symbol in term.symbols):
+            return
         if term.op in (Op.SUM, Op.PRODUCT):
             variable, body = opened(term.args[2])
             ends = [

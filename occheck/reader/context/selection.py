@@ -61,7 +61,9 @@ class Selector:
     def hypothesis(self, fact: Fact, rounds: Rounds, which: Term | None) -> Hypothesis:
         claim = _with_norm(rounds.closed(fact), which)
         key = (claim, fact.origin, fact.span if fact.origin in (Origin.STATED, Origin.INNER) else None)
-        return self._made.setdefault(key, Hypothesis(claim, fact.span, fact.origin, fact.defines))
+        if key not in self._made:
+            self._made[key] = Hypothesis(claim, fact.span, fact.origin, fact.defines)
+        return self._made[key]
 
 
 def _loose_points(

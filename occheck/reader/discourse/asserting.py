@@ -9,7 +9,7 @@ from functools import partial
 from occheck.reader.discourse.binders import Bound, bind, quantify, relevant
 from occheck.reader.discourse.describing import Property
 from occheck.reader.discourse.descriptions import Description
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import State
 from occheck.reader.meaning.definitions import is_argmin, minimising
 from occheck.reader.meaning.elaborate import Elaborator, readings
 from occheck.reader.meaning.guess import guess, likely_sorts
@@ -83,7 +83,7 @@ class Asserter:
 
     def property(self, asserted: Property) -> None:
         state = self._state
-        e = Elaborator(state.table, place(asserted.span))
+        e = Elaborator(state.table, asserted.span)
         description = Description(e, state.scope, asserted.clause, asserted.subject, asserted.kind)
         try:
             claims = [claim for claim in description.claims() if claim.op in _PROPERTIES]
@@ -150,7 +150,7 @@ class Asserter:
         def quantified(build: Build, e: Elaborator) -> tuple[Bound, Term]:
             return bind(e, quantifiers), build(e)
 
-        ways = list(readings(state.table, place(span), *(partial(quantified, build) for build in builds)))
+        ways = list(readings(state.table, span, *(partial(quantified, build) for build in builds)))
         (_, likeliest), e = ways[0]
         e.commit()
         state.table.notice_horizon(likeliest)

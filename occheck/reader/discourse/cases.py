@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from occheck.reader.context.facts import Fact
 from occheck.reader.discourse.shapes import declared_items, name_defined
-from occheck.reader.discourse.state import Frame, State, place
+from occheck.reader.discourse.state import Frame, State
 from occheck.reader.meaning.elaborate import attempt
 from occheck.reader.prose import signals
 from occheck.reader.prose.clauses import Clause
@@ -44,7 +44,7 @@ def assume_statement(state: State, clause: Clause, span: Span) -> None:
     state.open_case(is_case=True, lasting=True)
     try:
         index, e = attempt(
-            state.table, place(span), lambda e: e.index(chain.sides[-1 if chain.sign == "=" else 0].node)
+            state.table, span, lambda e: e.index(chain.sides[-1 if chain.sign == "=" else 0].node)
         )
         claim = _statement_at(state, index)
     except UnreadError as error:

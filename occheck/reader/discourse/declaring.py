@@ -10,7 +10,6 @@ from occheck.reader.discourse.binders import declared
 from occheck.reader.discourse.giving import Giver, NotAllowedError, doubt_of
 from occheck.reader.discourse.notions import is_standard_notation
 from occheck.reader.discourse.shapes import declared_items, solved_for
-from occheck.reader.discourse.state import place
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.names import Written
 from occheck.reader.meaning.sets import lies_in
@@ -106,7 +105,7 @@ def _note_set(table: Table, e: Elaborator, symbol: Symbol, claims: list[Term]) -
 
 def _function_type(giver: Giver, clause: Clause, chain: Chain, items: tuple[Node, ...]) -> None:
     table = giver.state.table
-    e = Elaborator(table, place(chain.span))
+    e = Elaborator(table, chain.span)
     domain, values = (e.term(side.node, Sort.SET) for side in chain.sides[1:])
     takes, gives = (s.args[0].value if s.op is Op.WHERE else Sort.VECTOR for s in (domain, values))
     e.commit()

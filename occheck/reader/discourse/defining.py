@@ -9,7 +9,7 @@ from occheck.reader.context.scope import shaped
 from occheck.reader.discourse import notions
 from occheck.reader.discourse.closing import closed_definition, is_coordinate
 from occheck.reader.discourse.giving import Giver, NotAllowedError, doubt_of
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import State
 from occheck.reader.meaning.definitions import Definition, builders
 from occheck.reader.meaning.elaborate import Elaborator, attempt
 from occheck.reader.meaning.names import Written
@@ -28,7 +28,7 @@ def define(giver: Giver, clause: Clause, chain: Chain, name: Written) -> None:
         return
     try:
         ways = builders(state.table, name, chain.first, chain.sign, chain.sides[1].node)
-        made, e = attempt(state.table, place(chain.span), *ways)
+        made, e = attempt(state.table, chain.span, *ways)
         made = _as_special_case(state, e, name, made)
         if _is_partial_sum(made):
             e.coordinates.pop(made.symbol, None)

@@ -11,7 +11,7 @@ from occheck.reader.context.facts import conclusion, is_sequence
 from occheck.reader.discourse.defining import adopt
 from occheck.reader.discourse.descriptions import Description
 from occheck.reader.discourse.giving import Giver, NotAllowedError
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import State
 from occheck.reader.discourse.subjects import kind_of, name_of, subjects, symbol_of
 from occheck.reader.meaning.definitions import is_argmin
 from occheck.reader.meaning.elaborate import Elaborator, attempt
@@ -111,7 +111,7 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
 
 def _note_output(state: State, chain: Chain) -> None:
     try:
-        state.table.output, _ = attempt(state.table, place(chain.span), lambda e: e.vector(chain.first))
+        state.table.output, _ = attempt(state.table, chain.span, lambda e: e.vector(chain.first))
     except UnreadError:
         state.table.output = None
 

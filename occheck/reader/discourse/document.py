@@ -15,7 +15,7 @@ from occheck.reader.discourse.asserting import INTERNAL_ERRORS
 from occheck.reader.discourse.points import with_points
 from occheck.reader.discourse.sentence import leave_unread, read_sentence
 from occheck.reader.discourse.settings import Settings, method_names, renamed, setting_events
-from occheck.reader.discourse.state import Frame, State, place
+from occheck.reader.discourse.state import Frame, State
 from occheck.reader.discourse.theorems import Theorems
 from occheck.reader.meaning.table import Table, index_letters
 from occheck.reader.prose import signals
@@ -231,11 +231,9 @@ class Walker:
         name, _, renaming = request.rstrip(".").partition(" ")
         path = self._settings(name.rstrip(","))
         if path is None:
-            raise InputError(
-                f"{place(span)}: there is no setting named {name!r}; `occheck theorems` lists them"
-            )
+            raise InputError(f"{span}: there is no setting named {name!r}; `occheck theorems` lists them")
         if name in self._using:
-            raise InputError(f"{place(span)}: the setting {name!r} uses itself")
+            raise InputError(f"{span}: the setting {name!r} uses itself")
         self._using.append(name)
         self.state.end_run()
         self._hypotheses_of(renamed(setting_events(path), renaming, span))

@@ -8,7 +8,7 @@ from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, conclusion
 from occheck.reader.discourse.binders import bind, relevant
 from occheck.reader.discourse.closing import closed
 from occheck.reader.discourse.notions import as_property
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import State
 from occheck.reader.meaning.elaborate import Elaborator, attempt
 from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import Key
@@ -81,7 +81,7 @@ class Giver:
                 for part in conjuncts(build(e))
             ]
 
-        return attempt(self.state.table, place(span), claims)
+        return attempt(self.state.table, span, claims)
 
     def fact(self, claim: Term, span: Span) -> Fact:
         return Fact(claim, span, self.origin, epoch=self.state.epoch)

@@ -13,7 +13,7 @@ from itertools import permutations, product
 from math import prod
 
 from occheck.reader.context.facts import contains, is_function
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import State
 from occheck.reader.meaning.definitions import Definition
 from occheck.reader.meaning.elaborate import attempt
 from occheck.reader.meaning.names import Names, Written
@@ -147,7 +147,7 @@ def check_definition(state: State, sentence: Sentence, found: Sequence[Clause]) 
         for v in c.chain.variables
     }
     try:
-        claim, _ = attempt(Table(), place(chains[0].span), lambda e: condition(e, chains[0].node))
+        claim, _ = attempt(Table(), chains[0].span, lambda e: condition(e, chains[0].node))
         (*_, core), *others = clauses(claim)
         if others or core.op not in ORDERS or not _is_plain(core, weights):
             return

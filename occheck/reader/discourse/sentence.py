@@ -17,7 +17,7 @@ from occheck.reader.discourse.leftovers import note_leftovers
 from occheck.reader.discourse.notions import check_definition
 from occheck.reader.discourse.roles import Casting, Role
 from occheck.reader.discourse.shapes import declared_items, name_defined, normalised, turned_round
-from occheck.reader.discourse.state import State, place
+from occheck.reader.discourse.state import State
 from occheck.reader.meaning.elaborate import Elaborator
 from occheck.reader.meaning.table import Key
 from occheck.reader.prose import signals
@@ -307,7 +307,7 @@ class _Segment:
         is_claimed = any(c.chain and set(names).intersection(letters(c.chain.node)) for c in self._claims)
         if not names or not chain.links or (self._giver.closed_over.intersection(names) and not is_claimed):
             return
-        e = Elaborator(state.table, place(chain.span))
+        e = Elaborator(state.table, chain.span)
         right = chain.sides[1].node
         is_index = e.is_index(chain.variables[0]) and not (right.form == "group" and len(right.args) == 2)
         symbol = e.lookup(Key(names[0]))

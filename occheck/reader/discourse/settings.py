@@ -9,7 +9,6 @@ from itertools import takewhile
 from pathlib import Path
 
 from occheck.errors import InputError
-from occheck.reader.discourse.state import place
 from occheck.reader.prose.signals import METHOD
 from occheck.reader.source import load, load_text
 from occheck.reader.source.events import Begin, Block, Event, Formula, Kind, Token
@@ -38,11 +37,11 @@ def renamed(events: Sequence[Event], renaming: str, span: Span) -> list[Event]:
     ):
         new, _, old = (_tokens(text) for text in pair.partition(" for "))
         if not new or len(old) != 1:
-            raise InputError(f"{place(span)}: a renaming is written as in `use NAME with x for w, y for z`")
+            raise InputError(f"{span}: a renaming is written as in `use NAME with x for w, y for z`")
         names[old[0].text] = new
     letters = {token.text for event in events if isinstance(event, Formula) for token in event.tokens}
     if missing := [name for name in names if name not in letters]:
-        raise InputError(f"{place(span)}: the setting has no symbol {missing[0]}")
+        raise InputError(f"{span}: the setting has no symbol {missing[0]}")
 
     def rename(formula: Formula) -> Formula:
         tokens = [

@@ -112,7 +112,3 @@ class State:
 
 
 _DEEPEST_CASE = 12
-
-
-def place(span: Span) -> str:
-    return f"{span.path}:{span.line}"

@@ -14,7 +14,7 @@ from occheck.reader.meaning.symbols import NORMS, projection
 from occheck.reader.meaning.table import NORM, Key, bare
 from occheck.reader.syntax.reach import extended, trailing
 from occheck.reader.syntax.tree import Node, UnreadError, head_of, joined, letters
-from occheck.terms import Op, Sort, Term, fresh, lam, make, number
+from occheck.terms import Op, Sort, Span, Term, fresh, lam, make, number
 from occheck.terms.build import DIMENSION, IDENTITY, ZERO, absolute, coord, dual, exp, inner, log, total
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _MATRIX_LETTERS = {*"ABCHMPQSUVWX", "\\Sigma", "\\Lambda"}
 
 
 def literal(e: Elaborator, node: Node, want: Sort) -> Term:
-    value = Fraction(node.text)
+    value = int(node.text) if node.text.isdecimal() else Fraction(node.text)
     if not value and want in (Sort.VECTOR, Sort.MATRIX):
         return ZERO if want is Sort.VECTOR else 0 * IDENTITY
     return number(value)
@@ -193,19 +193,19 @@ def _is_introduced(e: Elaborator, letter: Node) -> bool:
     return symbol is not None and symbol.sort is Sort.SCALAR and e.table.info(symbol).introduced
 
 
-def _check_size(term: Term, where: str) -> None:
+def _check_size(term: Term, where: Span) -> None:
     """Refuse a power that nobody could multiply out."""
     limits.EXPONENT_SIZE.check(_degree(term, where), where)
     constant(term, where)
 
 
-def _degree(term: Term, where: str) -> int:
+def _degree(term: Term, where: Span) -> int:
     own = ceil(abs(constant(term.args[1], where) or Fraction(1))) if term.op is Op.POW else 1
     inside = term.args[:1] if term.op is Op.POW else term.args if term.op in (Op.ADD, Op.MUL) else ()
     return own * max((_degree(arg, where) for arg in inside), default=1)
 
 
-def constant(term: Term, where: str) -> Fraction | None:
+def constant(term: Term, where: Span) -> Fraction | None:
     """The value of a term that is plain arithmetic on numbers."""
     if term.op is Op.NUMBER:
         return Fraction(term.value)

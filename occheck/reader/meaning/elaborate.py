@@ -10,7 +10,7 @@ from occheck.reader.meaning import arithmetic, calculus, integrals, operators, s
 from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import Table
 from occheck.reader.syntax.tree import Node, UnreadError
-from occheck.terms import Sort, SortError, Symbol, Term
+from occheck.terms import Sort, SortError, Span, Symbol, Term
 
 T = TypeVar("T")
 POINT = Symbol("\\cdot", Sort.VECTOR)  # where a function that is written without its argument is taken
@@ -42,7 +42,7 @@ _RULES: dict[str, Callable[[Elaborator, Node, Sort], Term]] = {
 class Elaborator(Names):
     """One attempt to read one statement, under one set of choices between its possible readings."""
 
-    def __init__(self, table: Table, where: str, taken: tuple[Hashable, ...] = ()) -> None:
+    def __init__(self, table: Table, where: Span, taken: tuple[Hashable, ...] = ()) -> None:
         super().__init__(table)
         self.where = where
         self.doubts: list[str] = []
@@ -96,12 +96,12 @@ class Elaborator(Names):
         return _RULES[node.form](self, node, want)
 
 
-def attempt(table: Table, where: str, *builds: Callable[[Elaborator], T]) -> tuple[T, Elaborator]:
+def attempt(table: Table, where: Span, *builds: Callable[[Elaborator], T]) -> tuple[T, Elaborator]:
     """The likeliest reading, by the first of `builds` that gives one."""
     return next(readings(table, where, *builds))
 
 
-def readings(table: Table, where: str, *builds: Callable[[Elaborator], T]) -> Iterator[tuple[T, Elaborator]]:
+def readings(table: Table, where: Span, *builds: Callable[[Elaborator], T]) -> Iterator[tuple[T, Elaborator]]:
     """Every reading, likeliest first. Raises the first UnreadError if there is none."""
     errors = []
     for build in builds:

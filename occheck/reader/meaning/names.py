@@ -45,7 +45,7 @@ class Written(NamedTuple):
     @property
     def whole(self) -> Written:
         """The vector of which this would be a coordinate."""
-        return self._replace(indices=self.indices[:-1])
+        return Written(self.name, self.indices[:-1], self.arguments, self.marks)
 
 
 class Names:
@@ -82,7 +82,7 @@ class Names:
             self.bound = outer
 
     def lookup(self, key: Key) -> Symbol | None:
-        if key == Key(key.name) and key.name in self.bound:
+        if key.name in self.bound and key == Key(key.name):
             symbol: Symbol = self.bound[key.name].value
             return symbol
         return self.used.get(key) or self.table.symbols.get(key)
@@ -131,6 +131,8 @@ class Names:
             return self._raised(node, want)
         if node.form != "name":
             return None
+        if not node.args:
+            return Written(node.text)
         indices: list[Node] = []
         marks = []
         for script in node.args:
@@ -153,8 +155,10 @@ class Names:
 
     def _emboldened(self, name: Written) -> Written:
         """The coordinates of a bold vector are often set in plain type."""
+        if not name.indices or self.lookup(name.key):
+            return name
         bold = name._replace(name=f"\\mathbf{{{name.name}}}")
-        is_entry = name.indices and not self.lookup(name.key) and self.sort(bold.whole.key) is Sort.VECTOR
+        is_entry = self.sort(bold.whole.key) is Sort.VECTOR
         return bold if is_entry and not ROUND_LETTERS.intersection(letters(name.indices[-1])) else name
 
     def is_bare_function(self, node: Node) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from occheck.reader.source.events import Kind, Token
@@ -93,6 +94,7 @@ class Table:
 _BLANK = Info()
 
 
+@lru_cache(maxsize=1024)
 def bare(name: str) -> str:
     """The letter under a name's accents, font and marks."""
     name = name.partition("^")[0].partition("_")[0].rstrip("'")

@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Iterable
 
-from occheck.reader.source.lexer import END_OF_FILE, Lexeme, Stream, Unclosed, place
+from occheck.reader.source.lexer import END_OF_FILE, Lexeme, Stream, Unclosed
 from occheck.reader.source.macros import Definitions
 
 _WITHOUT_FI = re.compile(r"\\if(f|thenelse|toggle|bool|strempty|strequal|blank|def|undef|csdef)$")
@@ -70,4 +70,4 @@ def skip_branch(stream: Stream, start: Lexeme) -> None:
         elif depth == 0 and text in ("\\else", "\\fi"):
             return
         depth += is_conditional(text) - (text == "\\fi")
-    raise Unclosed(f"{place(start.span)}: {start.text} has no \\fi")
+    raise Unclosed(f"{start.span}: {start.text} has no \\fi")

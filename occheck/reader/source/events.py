@@ -7,9 +7,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from occheck.terms import Span
+from occheck.terms.names import Name
 
 
-class Kind(Enum):
+class Kind(Name):
     LETTER = "letter"  # one letter in its font: "x", "\eta", "\mathcal{K}", "\mathbf{x}", "\mathbb{R}"
     NUMBER = "number"  # "2", "1.65"; one digit only where TeX takes one token, as in \frac12 or x^23
     COMMAND = "command"  # in one spelling: "\le", "\frac", "\sum", "\log", "\argmin", "\|", "\{", "\dots"

@@ -20,7 +20,6 @@ from occheck.reader.source.lexer import (
     Stream,
     Text,
     Unclosed,
-    place,
 )
 from occheck.reader.source.macros import DEFINERS, Definitions, Macro
 from occheck.terms import Span
@@ -126,7 +125,7 @@ class Expander(Stream):
         while depth:
             lexeme = self.next()
             if lexeme is None:
-                raise Unclosed(f"{place(span)}: \\begin{{{name}}} has no \\end")
+                raise Unclosed(f"{span}: \\begin{{{name}}} has no \\end")
             depth += (lexeme.text == f"\\begin{{{name}}}") - (lexeme.text == f"\\end{{{name}}}")
 
     def _expand(self, macro: Macro, span: Span) -> None:
@@ -148,8 +147,8 @@ class Expander(Stream):
         """A macro's output carries the span of its use, so a macro that calls itself runs up one bill."""
         self._expanded_at[span] += tokens
         self._expanded += tokens
-        limits.MACRO_EXPANSION.check(self._expanded_at[span], place(span))
-        limits.TOTAL_EXPANSION.check(self._expanded, place(span))
+        limits.MACRO_EXPANSION.check(self._expanded_at[span], span)
+        limits.TOTAL_EXPANSION.check(self._expanded, span)
 
     def _if_then_else(self, start: Lexeme) -> None:
         holds, first, second = (
@@ -219,13 +218,13 @@ class Expander(Stream):
 
     def _enter(self, path: Path, span: Span) -> None:
         self._inputs += 1
-        limits.INPUT_COUNT.check(self._inputs, place(span))
-        limits.INPUT_DEPTH.check(len(self._open_files), place(span))
+        limits.INPUT_COUNT.check(self._inputs, span)
+        limits.INPUT_DEPTH.check(len(self._open_files), span)
         text = files.read(path)
         if self._definitions_only and not _MAY_DEFINE.search(text):
             return
         self._characters += len(text)
-        limits.FILE_SIZE.check(self._characters, place(span))
+        limits.FILE_SIZE.check(self._characters, span)
         self.open(path, Text(text, Span(str(path), 1)).lex())
 
     def _leave(self, _: Lexeme) -> None:

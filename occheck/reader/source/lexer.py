@@ -51,10 +51,6 @@ class Lexeme(NamedTuple):
     span: Span
 
 
-def place(span: Span) -> str:
-    return f"{span.path}:{span.line}"
-
-
 def part(lexeme: Lexeme, start: int, end: int) -> Span:
     """The place of some characters of a lexeme, unless a macro made it."""
     text, span = lexeme
@@ -164,7 +160,7 @@ class Stream:
             depth += (text == "{") - (text == "}")
         if not pending:
             return []
-        raise Unclosed(f"{place(pending[-1].span)}: the {closer} that should end this never comes")
+        raise Unclosed(f"{pending[-1].span}: the {closer} that should end this never comes")
 
     def rest(self) -> list[Lexeme]:
         taken = self.pending[::-1]

@@ -11,7 +11,7 @@ from occheck.reader.source import spellings
 from occheck.reader.source.bars import resolve_bars
 from occheck.reader.source.characters import respelled
 from occheck.reader.source.events import Formula, Kind, Token
-from occheck.reader.source.lexer import SPACE, Lexeme, Stream, Unclosed, part, place, spelled
+from occheck.reader.source.lexer import SPACE, Lexeme, Stream, Unclosed, part, spelled
 from occheck.terms import Span
 
 # Within a run of italic letters: a word such as Regret, an operator that lacks its backslash, or a letter.
@@ -47,7 +47,7 @@ def _check_nesting(lexemes: list[Lexeme]) -> None:
     for text, span in lexemes:
         if text in _OPENERS:
             depth += 1
-            limits.NESTING.check(depth, place(span))
+            limits.NESTING.check(depth, span)
         elif text in _CLOSERS and depth:
             depth -= 1
 
@@ -84,7 +84,7 @@ def _extend(tokens: list[Token], more: list[Token], *, touching: bool) -> None:
             joined = last.text + "|" if len(last.text) < limits.NESTING.most else None
         if last.kind is first.kind is Kind.NUMBER and len(first.text) == 3:  # 10\,000
             joined = last.text + first.text
-            limits.NUMBER_SIZE.check(len(joined), place(last.span))
+            limits.NUMBER_SIZE.check(len(joined), last.span)
         if joined and last.kind not in (Kind.TEXT, Kind.TAG) and first.kind not in (Kind.TEXT, Kind.TAG):
             span = last.span._replace(end_column=max(last.span.end_column, first.span.end_column))
             kind = last.kind if last.kind is Kind.NUMBER else _symbol(joined, span).kind
@@ -120,7 +120,7 @@ class _Converter(Stream):
         return tokens
 
     def _convert(self, lexemes: list[Lexeme], font: str, span: Span) -> list[Token]:
-        limits.NESTING.check(self._depth + 1, place(span))
+        limits.NESTING.check(self._depth + 1, span)
         return _Converter(lexemes, self._depth + 1).sequence(font)
 
     def _operand(self, font: str, span: Span) -> list[Token]:
@@ -132,7 +132,7 @@ class _Converter(Stream):
         if not self.pending:
             return []
         self._depth += 1
-        limits.NESTING.check(self._depth, place(span))
+        limits.NESTING.check(self._depth, span)
         tokens = self._atom(self.single(), font)
         self._depth -= 1
         return tokens
@@ -154,7 +154,7 @@ class _Converter(Stream):
             self.push(markup)
             return self._atom(self.pending.pop(), font)
         if text[0].isdigit():
-            limits.NUMBER_SIZE.check(len(text), place(span))
+            limits.NUMBER_SIZE.check(len(text), span)
             if text in ("0", "1") and font in ("\\mathbf", "\\mathbb"):
                 return [_letter(text, font, span)]
             return [Token(Kind.NUMBER if text.count(".") < 2 else Kind.TEXT, text, span)]

@@ -30,7 +30,6 @@ from occheck.reader.source.lexer import (
     SPACE,
     Lexeme,
     Text,
-    place,
     spelled,
 )
 from occheck.reader.source.maths import formula, without_trailing_space
@@ -104,7 +103,7 @@ class Prose:
 
     def _aside(self, lexemes: list[Lexeme], span: Span) -> list[Mark]:
         """Read a title or a comment apart from the text around it."""
-        limits.NESTING.check(self._depth + 1, place(span))
+        limits.NESTING.check(self._depth + 1, span)
         with self._source.reading(lexemes):
             return Prose(self._source, self._depth + 1).read()
 
@@ -150,7 +149,7 @@ class Prose:
 
     def _open_group(self, group: _Group, span: Span) -> None:
         self._groups.append(group)
-        limits.NESTING.check(len(self._groups), place(span))
+        limits.NESTING.check(len(self._groups), span)
         self._source.definitions.open_group()
 
     def _close(self, lexeme: Lexeme) -> None:

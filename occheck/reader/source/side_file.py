@@ -39,7 +39,7 @@ def with_comments(events: list[Event], comments: list[Comment], document: str, l
     """Put each comment before what starts on its line, or before the display that holds that line."""
     for comment in comments:
         if comment.at is not None and not 1 <= comment.at <= lines:
-            raise InputError(f"{comment.span.path}:{comment.span.line}: {document} has no line {comment.at}")
+            raise InputError(f"{comment.span}: {document} has no line {comment.at}")
     waiting = sorted(comments, key=lambda comment: comment.at or 0)[::-1]
     merged: list[Event] = []
     for event in events:

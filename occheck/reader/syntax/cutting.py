@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from occheck.reader.source.events import Kind, Token
@@ -26,6 +26,7 @@ _CLOSERS = {
 }
 _ANY_CLOSER = {closer for closers in _CLOSERS.values() for closer in closers}
 _MATTER = {*_CLOSERS, *_ANY_CLOSER, *RELATIONS}
+_WORDS = (Kind.TEXT, Kind.TAG)
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
@@ -33,21 +34,19 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
     found: dict[int, int] = {}
     open_at: list[int] = []
     for index, token in enumerate(tokens):
-        if token.text not in _MATTER or token.kind in (Kind.TEXT, Kind.TAG):
+        if (text := token.text) not in _MATTER or token.kind in _WORDS:
             continue
-        if token.text in _CLOSERS:
+        if text in _CLOSERS:
             open_at.append(index)
-        elif token.text == "}":
-            while open_at and tokens[open_at[-1]].text != "{":
+        elif not open_at:
+            continue
+        elif text in _ANY_CLOSER:
+            while text == "}" and open_at and tokens[open_at[-1]].text != "{":
                 open_at.pop()
-        elif (
-            token.text in RELATIONS
-            and index
-            and Kind.ALIGN in (t.kind for t in tokens[index - 1 : index + 2])
-        ):
+            if open_at and text in _CLOSERS[tokens[open_at[-1]].text]:
+                found[open_at.pop()] = index
+        elif Kind.ALIGN in [near.kind for near in tokens[index - 1 : index + 2]]:
             open_at = [at for at in open_at if tokens[at].text not in ("(", "[", "\\langle")]
-        if token.text in _ANY_CLOSER and open_at and token.text in _CLOSERS[tokens[open_at[-1]].text]:
-            found[open_at.pop()] = index
     return found
 
 
@@ -61,10 +60,14 @@ def outermost(tokens: Sequence[Token]) -> list[int]:
     return positions
 
 
+def outside(tokens: Sequence[Token], signs: Container[str]) -> list[int]:
+    """Where these signs stand outside all brackets."""
+    found = [at for at, token in enumerate(tokens) if token.text in signs]
+    return found and sorted(set(found).intersection(outermost(tokens)))
+
+
 def relations_in(tokens: Sequence[Token]) -> list[int]:
-    return [
-        at for at in outermost(tokens) if tokens[at].text in RELATIONS and tokens[at].kind is not Kind.TEXT
-    ]
+    return [at for at in outside(tokens, RELATIONS) if tokens[at].kind is not Kind.TEXT]
 
 
 def cut(tokens: Sequence[Token], positions: Sequence[int]) -> list[list[Token]]:
@@ -75,7 +78,8 @@ def cut(tokens: Sequence[Token], positions: Sequence[int]) -> list[list[Token]]:
 
 def statements(tokens: Sequence[Token]) -> list[list[Token]]:
     """Cut at commas, but for those of `x, y \\in K` and of `t = 1, \\dots, T`."""
-    commas = [at for at in outermost(tokens) if tokens[at].text == ","]
+    if not (commas := outside(tokens, (",",))):
+        return [list(tokens)] if tokens else []
     parts = [part for part in cut(tokens, commas) if part]
     groups: list[list[list[Token]]] = []
     listed: list[list[Token]] = []

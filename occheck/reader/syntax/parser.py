@@ -57,6 +57,7 @@ def parse(tokens: Sequence[Token]) -> tuple[Node, bool]:
 class _Parser:
     def __init__(self, tokens: Sequence[Token], mended: list[Token], depth: int) -> None:
         self._tokens = tokens
+        self._texts = [token.text for token in tokens] + ["", "", ""]  # as far as a rule looks past the end
         self._partners = partners(tokens)
         self._at = 0
         self._awaited: list[str] = []  # the closing brackets that are due, innermost last
@@ -72,14 +73,13 @@ class _Parser:
         return joined("list", items)
 
     def _peek(self, ahead: int = 0) -> str:
-        at = self._at + ahead
-        return self._tokens[at].text if at < len(self._tokens) else ""
+        return self._texts[self._at + ahead]
 
     def _kind(self) -> Kind | None:
         return self._tokens[self._at].kind if self._peek() else None
 
     def _accept(self, *texts: str) -> bool:
-        found = self._peek() in texts
+        found = self._texts[self._at] in texts
         self._at += found
         return found
 
@@ -91,9 +91,13 @@ class _Parser:
         return self._tokens[start + 1 : self._at - 1]
 
     def _inside(self, tokens: Sequence[Token]) -> Node:
+        if len(tokens) == 1 and (leaf := _leaf(tokens[0])):  # as most scripts are
+            return leaf
         return _Parser(tokens, self._mended, self._depth + 1).whole()
 
     def _conditions(self, tokens: Sequence[Token]) -> Node:
+        if len(tokens) == 1 and (leaf := _leaf(tokens[0])):
+            return Node("list", "", (leaf,))
         tokens = [token._replace(text=",") if token.text == ";" else token for token in tokens]
         found = []
         for part in statements(tokens):
@@ -135,12 +139,16 @@ class _Parser:
     def _product(self) -> Node:
         factors, dot = [self._factor()], ""
         while True:
+            if self._peek() in ("", "+", "-", ","):
+                return joined("product", factors, dot)
             if self._accept("/"):
                 below = [self._factor()]
                 while self._starts_factor() and self._peek() not in ("\\cdot", "\\times", "*"):
                     below.append(self._factor())
                 factors = [Node("slash", "", (joined("product", factors, dot), *below))]
-                limits.NESTING.check(sum(node.form == "slash" for node in factors[0].walk()), self._where())
+                limits.NESTING.check(
+                    sum(node.form == "slash" for node in factors[0].walk()), self._tokens[0].span
+                )
             elif self._accept("\\cdot", "\\times", "*"):
                 factors.append(self._signed() if self._peek() == "-" else self._factor())
                 dot = "."
@@ -162,12 +170,9 @@ class _Parser:
     def _is_awaited(self, closer: str) -> bool:
         return closer in self._awaited or (closer in (")", "]") and self._awaited[-1:] in ([")"], ["]"]))
 
-    def _where(self) -> str:
-        return f"{self._tokens[0].span.path}:{self._tokens[0].span.line}"
-
     def _factor(self) -> Node:
         self._depth += 1
-        limits.NESTING.check(self._depth, self._where())
+        limits.NESTING.check(self._depth, self._tokens[0].span)
         node = self._scripted(self._atom())
         self._depth -= 1
         return node
@@ -268,7 +273,7 @@ class _Parser:
             if sign == "'":
                 name = name._replace(text=name.text + sign)
             elif sign == "_" and texts != ["*"]:
-                name = name._replace(args=name.args + self._subscripts(script))
+                name = Node(name.form, name.text, name.args + self._subscripts(script))
             elif texts[:1] == ["("] and partners(script).get(0, 0) >= len(texts) - 1 - transposes(texts):
                 times += self._inside(script[: len(texts) - transposes(texts)]).args
                 exponents += [None] * transposes(texts)
@@ -278,7 +283,7 @@ class _Parser:
                 exponents += [None] * texts.count("\\top")
             else:
                 exponents.append(None if texts == ["\\top"] else self._inside(script))
-        node = name._replace(args=(*times, *name.args))
+        node = name._replace(args=(*times, *name.args)) if times else name
         for exponent in exponents:
             node = raised(node, exponent)
         if self._peek() in ("(", "[") and node.form != "transpose":
@@ -309,7 +314,7 @@ class _Parser:
                 node = Node("entry", "", (node, subscript))
             else:
                 exponent.append(None if texts == ["\\top"] else self._inside(script))
-            limits.NESTING.check(len(exponent), self._where())
+            limits.NESTING.check(len(exponent), self._tokens[0].span)
         for power in exponent:
             node = raised(node, power)
         return node
@@ -386,11 +391,14 @@ class _Parser:
         return self._peek(name_length(self._tokens[self._at :])) == "("
 
 
+def _leaf(token: Token) -> Node | None:
+    """A number or a plain letter."""
+    if token.kind is Kind.NUMBER:
+        return Node("number", token.text)
+    return Node("name", token.text) if token.kind is Kind.LETTER and len(token.text) == 1 else None
+
+
 def _without_commas(item: Node) -> tuple[Node, ...]:
     """The items of `1 \\dots T` or `\\dots T`, whose commas were left out."""
-    forms = [arg.form for arg in item.args]
-    return (
-        item.args
-        if item.form == "product" and forms in (["dots", "name"], ["number", "dots", "name"])
-        else (item,)
-    )
+    forms = [arg.form for arg in item.args] if item.form == "product" else []
+    return item.args if forms in (["dots", "name"], ["number", "dots", "name"]) else (item,)

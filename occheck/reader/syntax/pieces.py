@@ -14,6 +14,7 @@ from occheck.reader.syntax.cutting import (
     cut,
     name_length,
     outermost,
+    outside,
     partners,
     relations_in,
     statements,
@@ -42,6 +43,13 @@ _JOINING = re.compile(
     r"|such|s\.? ?t|subject|provided|in (each|every))\b",
     re.IGNORECASE,
 )
+_WRAPPED = {Kind.NAME: "\\mathrm{%s}", Kind.TEXT: "\\text{%s}"}
+_SPACED = {"+", "-", *RELATIONS}
+_BINARY = RELATIONS | OPERATORS
+_LAYOUT = (Kind.ROW, Kind.SPACE, Kind.ALIGN)
+_MAY_START_NOTE = (Kind.SPACE, Kind.ALIGN, Kind.TEXT)
+_COMMAND_END = re.compile(r"\\[a-zA-Z]+$")
+_SHORT_SCRIPT = re.compile(r"([_^])\{(\w|\*)\}")
 _LOOKAHEAD = 400  # tokens
 _NOTES = (Kind.TAG, Kind.LABEL, Kind.REFERENCE)
 
@@ -142,16 +150,17 @@ def pieces(formula: Formula) -> list[Word | Chain]:
 
 
 def latex_of(tokens: Sequence[Token]) -> str:
-    text = ""
-    for token in tokens:
-        word = {Kind.NAME: "\\mathrm{%s}", Kind.TEXT: "\\text{%s}"}.get(token.kind, "%s") % token.text
-        spaced = token.text in ("+", "-", *RELATIONS) and text.count("{") == text.count("}")
-        if spaced and text and text[-1] not in "([ ":
+    words, depth, last = [], 0, ""
+    for kind, written, _, _ in tokens:
+        word = _WRAPPED[kind] % written if kind in _WRAPPED else written
+        if written in _SPACED and not depth and last and last[-1] not in "([ ":
             word = f" {word} "
-        elif word[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-20:]):
+        elif word[0].isalpha() and "\\" in last and _COMMAND_END.search(last):
             word = " " + word
-        text += word + " " * (word == ",")
-    return re.sub(r"([_^])\{(\w|\*)\}", r"\1\2", text).strip()
+        if "{" in word or "}" in word:
+            depth += word.count("{") - word.count("}")
+        words.append(last := ", " if word == "," else word)
+    return _SHORT_SCRIPT.sub(lambda found: found[1] + found[2], "".join(words)).strip()
 
 
 def _chain(tokens: list[Token], formula: Formula, links: dict[int, Link]) -> Chain:
@@ -174,7 +183,7 @@ def _without_notes(tokens: Sequence[Token], links: dict[int, Link]) -> tuple[lis
     """The formula without the reasons, tags and labels of its rows, and those of them that hold relations."""
     kept: list[Token] = []
     asides: list[list[Token]] = []
-    breaks = [at for at in outermost(tokens) if tokens[at].kind is Kind.ROW]
+    breaks = [at for at in outside(tokens, ("\\\\",)) if tokens[at].kind is Kind.ROW]
     current: Link | None = None
     waiting: list[Token] = []
     for row, end in zip(cut(tokens, breaks), [*breaks, None], strict=True):
@@ -203,11 +212,12 @@ def _annotate(link: Link, notes: list[Token]) -> None:
 def _annotated(row: list[Token]) -> tuple[list[Token], list[Token], list[Token]]:
     """A row as the reason before its relation sign, its body, and the reason after it."""
     signs = relations_in(row)
-    start = 0
+    start, first = 0, signs[0] if signs else 0
     if signs and _is_note([token for token in row[: signs[0]] if token.kind is not Kind.ALIGN], whole=True):
         start = signs[0]
-    for at in outermost(row):
-        if at <= max(signs[:1], default=0) or row[at - 1].text in (*RELATIONS, *OPERATORS):
+    has_notes = any(token.kind in _MAY_START_NOTE or token.text == "\\because" for token in row[first + 1 :])
+    for at in outermost(row) if has_notes else ():
+        if at <= first or row[at - 1].text in _BINARY:
             continue
         gap = row[at].kind in (Kind.SPACE, Kind.ALIGN)
         rest = [token for token in row[at:] if token.kind not in (Kind.SPACE, Kind.ALIGN)]
@@ -252,12 +262,13 @@ def _unbracketed(tokens: list[Token]) -> list[Token]:
 
 def _parts(tokens: list[Token]) -> Iterator[Word | list[Token]]:
     """Words, and runs of tokens that are one statement or expression each."""
-    outside = set(outermost(tokens))
+    unbracketed = set(outermost(tokens))
     run: list[Token] = []
     quantified = False
     for at, token in enumerate([*tokens, None]):
-        if token is not None and (at not in outside or not _separates(tokens, at, run)):
-            run += [] if token.kind in (Kind.ROW, Kind.ALIGN, Kind.SPACE) else [token]
+        if token is not None and (at not in unbracketed or not _separates(tokens, at, run)):
+            if token.kind not in _LAYOUT:
+                run.append(token)
             continue
         if run and run[0].text == "(" and ((run[1:2] and run[1].text == "\\forall") or _is_range(run)):
             yield from _parts(_unbracketed(run))
@@ -278,8 +289,8 @@ def _statements(run: list[Token], *, quantified: bool) -> Iterator[Word | list[T
     for index, part in enumerate(statements(run)):
         if index or run[0].text == ",":
             yield Word(",", part[0].span)
-        signs = relations_in(part)
-        if quantified and signs and signs[0] + 1 < len(part):  # nothing may stand between it and its claim
+        signs = relations_in(part) if quantified else []
+        if signs and signs[0] + 1 < len(part):  # nothing may stand between it and its claim
             end = signs[0] + 1 + name_length(part[signs[0] + 1 :])
             if (
                 end < len(part)
@@ -307,12 +318,12 @@ def _separates(tokens: list[Token], at: int, run: list[Token]) -> bool:
         )
     if token.kind is Kind.TEXT or token.text in _SPOKEN:
         return True
-    if token.kind not in (Kind.ROW, Kind.SPACE, Kind.ALIGN) or not run:
+    if token.kind not in _LAYOUT or not run:
         return False
     ahead = at + 1
-    while ahead < len(tokens) and tokens[ahead].kind in (Kind.ROW, Kind.SPACE, Kind.ALIGN):
+    while ahead < len(tokens) and tokens[ahead].kind in _LAYOUT:
         ahead += 1
-    if ahead == len(tokens) or run[-1].text in (*RELATIONS, *OPERATORS) or tokens[ahead].text in RELATIONS:
+    if ahead == len(tokens) or run[-1].text in _BINARY or tokens[ahead].text in RELATIONS:
         return False
     end = next((later for later in range(ahead, len(tokens)) if tokens[later].kind is Kind.ROW), len(tokens))
     has_sign = any(earlier.text in RELATIONS for earlier in reversed(run))
