@@ -32,6 +32,9 @@ class Cache:
         self._stored = _load(self._path) if self._path else {}
         self._used: dict[str, str] = {}
 
+    def __len__(self) -> int:
+        return len(self._stored)
+
     def get(self, key: str) -> str | None:
         return self._used.get(key) or self._stored.get(key)
 

@@ -19,7 +19,7 @@ from occheck.terms import Document, Step
 
 FORMAT = Format(
     "certificates",
-    1,
+    2,
     {"line": int, "claim": str, "occurrence": int, "reading": int, "name": str, "certificate": object},
 )
 

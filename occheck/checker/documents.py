@@ -20,8 +20,10 @@ def find(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def read(path: Path, *, root: Path | None = None, context: Path | None = None) -> Document:
-    return reader.read(path, root=root, context=context, settings=library.setting_path)
+def read(
+    path: Path, *, root: Path | None = None, context: Path | None = None, watch: reader.Watch | None = None
+) -> Document:
+    return reader.read(path, root=root, context=context, settings=library.setting_path, watch=watch)
 
 
 def read_submission(path: Path, assignment: Path, *, root: Path, theorem: int) -> Document:

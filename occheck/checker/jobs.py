@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from occheck.checker.lemmas import Lemma, Warrant, by_name, digest, fingerprint, outline, recorded, replay
-from occheck.terms import Hypothesis, Reading
+from occheck.terms import Hypothesis, Reading, Step
 
 if TYPE_CHECKING:
     from occheck.numeric.counterexample import Counterexample
@@ -140,7 +140,11 @@ class Settle:
     """The quick search and then the quick proof, on each reading in turn until one is proved."""
 
     readings: tuple[Reading, ...]
-    may_be_refuted: bool = True
+    may_be_refuted: bool
+
+    @classmethod
+    def of(cls, step: Step) -> Settle:
+        return cls(step.readings, not step.doubts)
 
     def key(self) -> str:
         return digest("settle", [*map(fingerprint, self.readings)], self.may_be_refuted)

@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from occheck.checker import documents
 from occheck.checker.cache import Cache, default_folder
 from occheck.checker.failure import Failure
+from occheck.checker.jobs import Settle
+from occheck.checker.premises import is_readable
 from occheck.checker.results import FileReport
 from occheck.checker.settings import Settings
 from occheck.checker.verdicts import check_document
 from occheck.checker.workers import Progress, Workers, core_count
 from occheck.errors import InputError
+from occheck.reader import Watch
 from occheck.terms import Document, Step
 
 STEPS_PER_WORKER = 4  # with fewer, starting a process costs more than it saves
@@ -30,21 +34,28 @@ def check_paths(
     progress: Progress | None = None,
 ) -> Iterator[FileReport]:
     """A file that cannot be read is reported as refused, and does not stop the others."""
-    readable = []
-    for path in chosen(paths, settings):
-        try:
-            readable.append(read(path, settings, context))
-        except InputError as error:
-            yield FileReport(str(path), Document(str(path), ()), (), refusal=str(error))
-    readable = documents.outermost(readable)
-    steps = sum(len(document.steps) for document in readable)
-    count = max(1, min(jobs or core_count(), steps // STEPS_PER_WORKER))
-    with closing(Workers(count, progress)) as workers:
+    readable, caches = [], {}
+    with closing(Workers(jobs or core_count(), progress)) as workers:
+        for path in chosen(paths, settings):
+            findings = caches[str(path)] = Cache(default_folder() if cache else None, str(path))
+            # Last time's proofs are checked again while the rest of the document is being read.
+            watch = partial(_anticipate, workers, findings) if findings else None
+            try:
+                readable.append(read(path, settings, context, watch))
+            except InputError as error:
+                yield FileReport(str(path), Document(str(path), ()), (), refusal=str(error))
+        readable = documents.outermost(readable)
+        workers.limit(sum(len(document.steps) for document in readable) // STEPS_PER_WORKER)
         for document in readable:
-            findings = Cache(default_folder() if cache else None, document.path)
+            findings = caches.pop(document.path)
             report = check_document(document, workers, findings)
             findings.save()
             yield report
+
+
+def _anticipate(workers: Workers, cache: Cache, steps: Sequence[Step]) -> None:
+    for step in filter(is_readable, steps):
+        workers.anticipate(Settle.of(step), cache)
 
 
 def chosen(paths: Sequence[Path], settings: Settings) -> list[Path]:
@@ -52,11 +63,13 @@ def chosen(paths: Sequence[Path], settings: Settings) -> list[Path]:
     return settings.without_excluded(documents.find(paths or settings.documents()))
 
 
-def read(path: Path, settings: Settings, context: Path | None = None) -> Document:
+def read(path: Path, settings: Settings, context: Path | None = None, watch: Watch | None = None) -> Document:
     if settings.root and not os.path.exists(settings.root):
         raise InputError(f"the root {settings.root} does not exist")
     try:
-        return documents.read(path, root=settings.root, context=context or settings.context(path))
+        return documents.read(
+            path, root=settings.root, context=context or settings.context(path), watch=watch
+        )
     except InputError:
         raise
     except Exception as error:

@@ -18,7 +18,7 @@ class Format(NamedTuple):
     """A list of entries, written one to a line so that a change shows well in version control."""
 
     name: str
-    version: int
+    version: int  # each version so far reads the entries of those before it as they are
     fields: Mapping[str, type]
 
     def write(self, path: Path, entries: Sequence[Mapping[str, Any]]) -> None:
@@ -33,9 +33,9 @@ class Format(NamedTuple):
         content = self._parse(path)
         if not isinstance(content, dict) or content.get("format") != f"occheck {self.name}":
             raise InputError(f"{path} is not an occheck {self.name} file")
-        if content.get("version") != self.version:
+        if content.get("version") not in range(1, self.version + 1):
             raise InputError(
-                f"{path} has version {content.get('version')!r}; this occheck reads {self.version}"
+                f"{path} has version {content.get('version')!r}; this occheck reads up to {self.version}"
             )
         entries = content.get("entries")
         if not isinstance(entries, list) or not all(map(self._is_entry, entries)):

@@ -30,7 +30,7 @@ STRETCH = 100  # steps
 def check_document(
     document: Document, workers: Workers | None = None, cache: Cache | None = None
 ) -> FileReport:
-    return _Check(document, workers or Workers(), cache or Cache()).report()
+    return _Check(document, workers or Workers(), Cache() if cache is None else cache).report()
 
 
 class _Check:
@@ -68,8 +68,7 @@ class _Check:
                 yield position, outcome
 
     def _settle(self, steps: Sequence[int]) -> None:
-        chosen = ((index, self.document.steps[index]) for index in steps)
-        jobs = [(index, Settle(step.readings, may_be_refuted=not step.doubts)) for index, step in chosen]
+        jobs = [(index, Settle.of(self.document.steps[index])) for index in steps]
         for position, (searches, accepted) in self._run("checking", jobs):
             known = self.evidence[steps[position]]
             known.searches = dict(zip(known.step.readings, searches, strict=False))

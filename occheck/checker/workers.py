@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 Found = TypeVar("Found", covariant=True)
 Progress = Callable[[str, int, int], None]  # the activity, the jobs done, the jobs in all
 LARGEST_BATCH = 16
+EARLY_BATCH = 40
 SHORT_FINDING = 200  # characters: too few for a proof or an instance, so not worth sending to a worker
 _DIED = Failure("internal error: the process that checked it died")
 
@@ -59,6 +61,22 @@ class Workers:
         self._count = count
         self._progress = progress or (lambda activity, done, total: None)
         self._pool: ProcessPoolExecutor | None = None
+        self._queued: list[Job[Any]] = []
+        self._begun: dict[Job[Any], tuple[Future[list[_Answer]], int]] = {}  # its batch, and its place there
+
+    def limit(self, count: int) -> None:
+        """Start no more processes than this."""
+        self._count = max(1, min(self._count, count))
+
+    def anticipate(self, job: Job[Any], cache: Cache) -> None:
+        """Begin a job that is likely to be run, once there are enough to make it worth while."""
+        if self._count > 1:
+            self._queued.append(job)
+        if len(self._queued) == EARLY_BATCH:
+            batch, self._queued = [_Task(each, cache.get(each.key())) for each in self._queued], []
+            with suppress(BrokenExecutor):
+                future = self._started().submit(_answer_all, batch)
+                self._begun.update({task.job: (future, place) for place, task in enumerate(batch)})
 
     def run(self, activity: str, jobs: Sequence[Job[Found]], cache: Cache) -> list[Found | Failure]:
         keys = [job.key() for job in jobs]
@@ -85,10 +103,17 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
+    def _started(self) -> ProcessPoolExecutor:
+        self._pool = self._pool or _start_pool(self._count)
+        return self._pool
+
     def _answers(self, tasks: Mapping[int, _Task]) -> Iterator[tuple[int, _Answer]]:
         sent = {}
         for index, task in tasks.items():
-            if self._count == 1 or (task.stored and len(task.stored) < SHORT_FINDING):
+            future, place = self._begun.pop(task.job, (None, 0)) if self._begun else (None, 0)
+            if future and not future.cancelled() and not future.exception():
+                yield index, future.result()[place]
+            elif self._count == 1 or (task.stored and len(task.stored) < SHORT_FINDING):
                 yield index, _answer(task)
             else:
                 sent[index] = task
@@ -108,12 +133,9 @@ class Workers:
                 yield alone[0] if alone else _Answer(_DIED)
 
     def _until_a_worker_dies(self, tasks: Sequence[_Task]) -> Iterator[_Answer]:
-        from concurrent.futures import BrokenExecutor
-
-        self._pool = self._pool or _start_pool(self._count, will_search=not all(t.stored for t in tasks))
-        batches = list(_batches(tasks, self._count))
+        pool, batches = self._started(), list(_batches(tasks, self._count))
         try:
-            futures = [self._pool.submit(_answer_all, batch) for batch in batches]
+            futures = [pool.submit(_answer_all, batch) for batch in batches]
             for batch, future in zip(batches, futures, strict=True):
                 too_deep_to_send = isinstance(future.exception(), RecursionError)
                 yield from _answer_all(batch) if too_deep_to_send else future.result()
@@ -146,12 +168,12 @@ def _answer(task: _Task) -> _Answer:
         return _Answer(Failure.of(error))
 
 
-def _start_pool(count: int, *, will_search: bool) -> ProcessPoolExecutor:
+def _start_pool(count: int) -> ProcessPoolExecutor:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    if can_fork and will_search:  # import once, for all the workers
+    if can_fork:  # import once, for all the workers
         for module in ("occheck.prover", "occheck.adversary"):
             importlib.import_module(module)
     context = multiprocessing.get_context("fork" if can_fork else "spawn")

@@ -23,6 +23,8 @@ from occheck.terms.build import (
     member,
 )
 
+_DERIVATIVES = (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE)
+
 
 class Conditions(NamedTuple):
     assumable: tuple[Term, ...]  # they hold on every instance on which the statement means anything
@@ -56,6 +58,8 @@ class Definedness:
         self._by_convention: set[Symbol] = set()  # as eta is, after "1/eta_0 = 0"
         self._said_smooth: set[Symbol] = set()
         self._found: dict[tuple[Term, bool], Conditions] = {}
+        self._total: dict[Term, bool] = {}
+        self._visited: set[tuple[Term, _Place]] = set()  # in the statement at hand
         self._canonical = Context().canonical
         for hypothesis in hypotheses:
             for variables, guards, claim in clauses(hypothesis, self._symbols):
@@ -78,6 +82,7 @@ class Definedness:
         if (statement, is_hypothesis) not in self._found:
             found = {}
             for part in conjuncts(statement):
+                self._visited.clear()
                 ranges = is_hypothesis and part.op is Op.FORALL
                 is_formula = ranges and all(_is_formula(claim) for _, _, claim in clauses(part))
                 for condition, assumable in self._visit(part, _Place(is_evaluated=not ranges), statement):
@@ -88,6 +93,9 @@ class Definedness:
         return self._found[statement, is_hypothesis]
 
     def _visit(self, term: Term, place: _Place, whole: Term) -> Iterator[tuple[Term, bool]]:
+        if self._is_total(term) or (term, place) in self._visited:
+            return
+        self._visited.add((term, place))
         for claim in _needs(term):
             varies = any(x.sort is not Sort.INDEX and x.value in claim.symbols for x in place.bound)
             condition = forall(place.bound, both(*place.guards), claim)
@@ -100,7 +108,7 @@ class Definedness:
                 yield from self._visit(arg, inside, whole)
                 continue
             x, body = opened(arg, self._symbols, whole, *place.bound)
-            if term.op in (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE):
+            if term.op in _DERIVATIVES:
                 yield from self._visit(arg(term.args[1]), place._replace(is_differentiated=True), whole)
                 if term.op is Op.HESSIAN or not self._said_smooth.issuperset(
                     s for s in arg.symbols if s.params
@@ -124,6 +132,16 @@ class Definedness:
                 inside = place.where(*[substitute(guard, values) for guard in rule.conditions])
                 inside = inside._replace(unfolding=(*place.unfolding, symbol))
                 yield from self._visit(substitute(right, values), inside, whole)
+
+    def _is_total(self, term: Term) -> bool:
+        """Whether nothing in the term, or in the formulas for its symbols, could be undefined."""
+        if term not in self._total:
+            self._total[term] = False  # a recurrence is looked into
+            formulas = (rule.conclusion.args[1] for rule in self._formulas.get(head(term), ()))
+            varies = term.op is Op.POW and term.args[1].op is not Op.NUMBER  # it may yet turn out negative
+            is_plain = not (varies or term.op in _DERIVATIVES or _needs(term))
+            self._total[term] = is_plain and all(map(self._is_total, (*term.args, *formulas)))
+        return self._total[term]
 
     def _smoothness(self, body: Term, x: Term, twice: bool) -> Iterator[Term]:
         """A function that has no formula is taken to be differentiable if its gradient is written."""

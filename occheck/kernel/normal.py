@@ -16,8 +16,9 @@ from occheck.kernel.polynomial import (
     scale,
     term_of,
 )
-from occheck.terms import EXTREMA, RELATIONS, Op, Sort, Term, fresh, lam, make, opened
+from occheck.terms import EXTREMA, RELATIONS, Op, Sort, Term, fresh, lam, make, number, opened
 from occheck.terms.build import (
+    L2,
     absolute,
     between,
     both,
@@ -45,11 +46,19 @@ _PLAIN = (Op.NUMBER, Op.SYMBOL, Op.ADD, Op.MUL, Op.INNER, Op.ZERO, Op.DIMENSION)
 @remembered
 def plain_heads(term: Term) -> frozenset[object] | None:
     """The heads of a term that is multiplied out without asking for any sign; None for any other."""
+    if _is_squared_length(term):
+        inside = plain_heads(term.args[0].args[1])
+        return inside and inside | {Op.INNER, Op.NORM}
     is_whole_power = term.op is Op.POW and term.args[1].op is Op.NUMBER
     if term.op not in _PLAIN and not (is_whole_power and term.args[1].value in range(1, 5)):
         return None
     parts = [heads for heads in map(plain_heads, term.args) if heads is not None]
     return frozenset([head(term)]).union(*parts) if len(parts) == len(term.args) else None
+
+
+def _is_squared_length(term: Term) -> bool:
+    base, exponent = term.args if term.op is Op.POW else (term, term)
+    return base.op is Op.NORM and base.args[0] is L2 and exponent is number(2)
 
 
 def polynomial(context: Context, term: Term) -> Poly:
@@ -70,6 +79,8 @@ def polynomial(context: Context, term: Term) -> Poly:
                 factor = _weighted_log(context, arg, args) if arg.op is Op.LOG else arg
                 result = result and scalars.multiply(context, result, poly(factor))
             return result
+        case Op.POW if _is_squared_length(term) and not context.may_rewrite(args[0]):
+            return vectors.inner(context, poly(args[0].args[1]), poly(args[0].args[1]))
         case Op.POW:
             return _power(context, *args)
         case Op.EXP:

@@ -2,38 +2,55 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
+from collections.abc import Iterator
+from itertools import count
 from typing import Any, get_args
 
 from occheck.kernel.certificate import Certificate
-from occheck.kernel.polynomial import Rejected
+from occheck.kernel.polynomial import Rejected, ratio
 from occheck.terms import Op, Sort, Symbol, Term, lam, make, number
 
 _RULES = {rule.__name__: rule for rule in get_args(Certificate)}
 
 
-def dump(value: Certificate | Term | Symbol | tuple[Any, ...] | str | int) -> Any:
-    """A list that starts with its kind; a term's kind is its operation."""
-    if isinstance(value, Symbol):
-        return ["symbol", value.name, value.sort.name, [sort.name for sort in value.params], value.version]
-    if isinstance(value, tuple):
-        return ["list", *map(dump, value)]
-    if isinstance(value, Term):
-        own: list[Any] = {
-            Op.NUMBER: lambda: [value.value.numerator, value.value.denominator],
-            Op.BOUND: lambda: [value.value],
-            Op.LAMBDA: lambda: [value.value.name],
-            Op.SYMBOL: lambda: [dump(value.value)],
-        }.get(value.op, list)()
-        return [value.op.name, *own, *map(dump, value.args)]
+def dump(certificate: Certificate) -> Any:
+    """Nested lists that start with their kind; a term's kind is its operation.
+
+    Terms and symbols are numbered as their lists end, from -1 down, and a later use of one is its number.
+    """
+    return _dump(certificate, {}, count(-1, -1))
+
+
+def _dump(value: Any, numbers: dict[Term | Symbol, int], counter: Iterator[int]) -> Any:
     if isinstance(value, str | int):
         return value
-    return [type(value).__name__, *map(dump, vars(value).values())]
+    if not isinstance(value, Term | Symbol):
+        kind, parts = (
+            ("list", value) if isinstance(value, tuple) else (type(value).__name__, vars(value).values())
+        )
+        return [kind, *[_dump(part, numbers, counter) for part in parts]]
+    if value in numbers:
+        return numbers[value]
+    data: list[Any]
+    if isinstance(value, Symbol):
+        data = ["symbol", value.name, value.sort.name, [sort.name for sort in value.params], value.version]
+    else:
+        data = [value.op.name, *[_dump(part, numbers, counter) for part in (*_own(value), *value.args)]]
+    place = next(counter)
+    if isinstance(value, Symbol) or not value.loose:
+        numbers[value] = place
+    return data
+
+
+def _own(term: Term) -> tuple[object, ...]:
+    if term.op is Op.NUMBER:
+        return term.value.numerator, term.value.denominator
+    return () if term.value is None else (term.value.name if term.op is Op.LAMBDA else term.value,)
 
 
 def load(data: Any) -> Certificate:
     try:
-        certificate = _load(data, ())
+        certificate = _load(data, (), [])
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise Rejected(f"the certificate is damaged: {error}") from error
     if not isinstance(certificate, Certificate):
@@ -41,26 +58,28 @@ def load(data: Any) -> Certificate:
     return certificate
 
 
-def _load(data: Any, bound: tuple[Term, ...]) -> Any:
-    if isinstance(data, str | int):
-        return data
+def _load(data: Any, bound: tuple[Term, ...], seen: list[Term | Symbol]) -> Any:
+    if type(data) in (str, int):
+        return seen[~data] if type(data) is int and data < 0 else data
     kind, *rest = data
+    value: Term | Symbol
     match kind:
         case "symbol":
             name, sort, params, version = rest
             if not isinstance(name, str) or not isinstance(version, int) or version < 0:
                 raise ValueError("a symbol is malformed")
-            return Symbol(name, Sort[sort], tuple(Sort[param] for param in params), version)
+            value = Symbol(name, Sort[sort], tuple(Sort[param] for param in params), version)
         case "NUMBER":
-            return number(Fraction(*map(int, rest)))
+            value = number(ratio(*map(int, rest)))
         case "BOUND":
-            return bound[rest[0]]
+            value = bound[rest[0]]
         case "LAMBDA":
             variable = Symbol("#", Sort[rest[0]], (), -1 - len(bound))()  # no stored symbol has this version
-            return lam(variable, _load(rest[1], (variable, *bound)))
-    parts = [_load(part, bound) for part in rest]
-    if kind == "list":
-        return tuple(parts)
-    if kind == "SYMBOL":
-        return Symbol.__call__(*parts)
-    return _RULES[kind](*parts) if kind in _RULES else make(Op[kind], *parts)
+            value = lam(variable, _load(rest[1], (variable, *bound), seen))
+        case _:
+            parts = [_load(part, bound, seen) for part in rest]
+            if kind == "list" or kind in _RULES:
+                return tuple(parts) if kind == "list" else _RULES[kind](*parts)
+            value = Symbol.__call__(*parts) if kind == "SYMBOL" else make(Op[kind], *parts)
+    seen.append(value)
+    return value

@@ -10,21 +10,26 @@ from functools import lru_cache
 from pathlib import Path
 
 from occheck.errors import InputError
-from occheck.reader.discourse.document import Walker
+from occheck.reader.discourse.document import Walker, Watch
 from occheck.reader.discourse.settings import Settings, no_settings
 from occheck.reader.discourse.state import State
 from occheck.reader.source import load, load_text
 from occheck.reader.source.events import Event, Word
 from occheck.terms import Document
 
-__all__ = ["Settings", "read", "read_submission", "read_text"]
+__all__ = ["Settings", "Watch", "read", "read_submission", "read_text"]
 
 
 def read(
-    path: Path, *, root: Path | None = None, context: Path | None = None, settings: Settings = no_settings
+    path: Path,
+    *,
+    root: Path | None = None,
+    context: Path | None = None,
+    settings: Settings = no_settings,
+    watch: Watch | None = None,
 ) -> Document:
     """`context` is a side file, and `settings` finds the file for `occheck: use NAME`."""
-    return Walker(settings).document(str(path), load(path, root=root, context=context))
+    return Walker(settings, watch=watch).document(str(path), load(path, root=root, context=context))
 
 
 def read_text(

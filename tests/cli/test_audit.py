@@ -64,7 +64,7 @@ def test_a_damaged_certificate_is_rejected(verify, damage):
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
-    [({"version": 2}, "version 2"), ({"format": "x"}, "not an occheck"), ({"entries": [{}]}, "damaged")],
+    [({"version": 3}, "version 3"), ({"format": "x"}, "not an occheck"), ({"entries": [{}]}, "damaged")],
 )
 def test_a_file_of_another_kind_is_refused(verify, damage, cause):
     run = verify(SCALARS, tamper=lambda content: content.update(damage))

@@ -196,7 +196,7 @@ def test_a_damaged_certificate_never_proves_a_false_claim():
     hypotheses, true, false = (BOUNDED, le(1, T)), *[le(total(t, 1, T, c(t)), top) for top in (T, T - 1)]
     text = json.dumps(dump(proved(true, *hypotheses).certificate))
     assert accepted(true, load(json.loads(text)), *hypotheses)
-    retargeted = text.replace(json.dumps(dump(true)), json.dumps(dump(false)))
+    retargeted = json.dumps(dump(Restate(false, load(json.loads(text)))))
     assert retargeted != text
     pieces, draw = retargeted.split(", "), random.Random(0)
     rejections = 0

@@ -24,7 +24,7 @@ from occheck.reader.prose.languages import is_foreign
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.prose.sentences import Passage, Sentence, passages
 from occheck.reader.source.events import Begin, Block, Comment, End, Event, Formula, Heading, Word
-from occheck.terms import Document, Doubt, Sort, Span
+from occheck.terms import Document, Doubt, Sort, Span, Step
 
 _BLOCK_MOODS = {Block.ASSUMPTION: Mood.ASSUME, Block.ALGORITHM: Mood.RUN}  # what these say outlives them
 _TASKS = ("problem", "exercise", "question")
@@ -32,11 +32,14 @@ _OPENING = 40  # how many passages of a proof show what it is about
 _DEEPEST_SECTION = 3  # a heading below this level only labels a paragraph
 
 
+Watch = Callable[[Sequence[Step]], None]  # is shown the steps of each sentence, which later text may change
+
+
 class Walker:
-    def __init__(self, settings: Settings, state: State | None = None) -> None:
+    def __init__(self, settings: Settings, state: State | None = None, watch: Watch | None = None) -> None:
         self.state = state or State(Scope(Table()))
         self.theorems = Theorems()
-        self._settings = settings
+        self._settings, self._watch = settings, watch
         self._methods: dict[str, Callable[[], tuple[Fact, ...]] | None] = {}
         self._points: list[Comment] = []
         self._skips: deque[tuple[int, str]] = (
@@ -108,6 +111,8 @@ class Walker:
             cause = f"line {sentence.span.line} was not read: internal error ({error!r})"
             state.not_understood(Doubt(cause, sentence.span), [])
             leave_unread(state, sentence, f"internal error ({error!r})")
+        if self._watch:
+            self._watch(state.steps[before:])
         if not sentence.in_list:
             self._list_mood = final_mood(sentence) if isinstance(sentence.items[-1], Word) else Mood.PLAIN
 

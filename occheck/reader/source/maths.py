@@ -107,6 +107,9 @@ class _Converter(Stream):
             lexeme = self.pending.pop()
             if lexeme.text in spellings.INVISIBLE:
                 touching = False
+            elif not font and (kind := _PLAIN.get(lexeme.text)):
+                tokens.append(Token(kind, *lexeme))
+                touching = True
             elif lexeme.text in spellings.FONT_SWITCHES:
                 font = spellings.FONT_SWITCHES[lexeme.text]
             elif lexeme.text in ("\\over", "\\choose"):
@@ -377,6 +380,8 @@ class _Converter(Stream):
 
 _BRACES = spellings.commands("underbrace overbrace underbracket overbracket")
 _LATIN = frozenset(ascii_letters)
+# Most of a formula: what stands for itself, and is never joined to the token before it.
+_PLAIN = {**dict.fromkeys(_LATIN, Kind.LETTER), **dict.fromkeys("+(),", Kind.SIGN)}
 _WORDS = (Kind.NAME, Kind.TEXT)
 _EMS = {"em": 1, "ex": 0.43, "pt": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2}
 _DELIMITERS = {*"()[]|/", *spellings.commands("{ } | langle rangle lceil rceil lfloor rfloor")}

@@ -52,12 +52,13 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
 
 def outermost(tokens: Sequence[Token]) -> list[int]:
     """The positions outside all brackets, with those of the outermost opening brackets."""
-    closed_at = partners(tokens)
-    positions, index = [], 0
-    while index < len(tokens):
-        positions.append(index)
-        index = closed_at.get(index, index) + 1
-    return positions
+    positions: list[int] = []
+    start = 0
+    for opening, closing in sorted(partners(tokens).items()):
+        if opening >= start:
+            positions += range(start, opening + 1)
+            start = closing + 1
+    return [*positions, *range(start, len(tokens))]
 
 
 def outside(tokens: Sequence[Token], signs: Container[str]) -> list[int]:
