@@ -102,8 +102,7 @@ def fitted(
         if not used:
             unused[name] = getattr(Layout, name)
     for place, layout in enumerate(layouts):
-        layout = replace(layout, dimension=max(layout.dimension, least))
-        layout = replace(layout, **unused)  # type: ignore[arg-type]
+        layout = replace(layout, **{"dimension": max(layout.dimension, least), **unused})  # type: ignore[arg-type]
         if chosen := _with_indices(layout, setting, pins, place % 3):
             yield (
                 replace(chosen, domain="box") if chosen.dimension == 1 and chosen.domain == "ball" else chosen

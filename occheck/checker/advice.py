@@ -16,7 +16,7 @@ from occheck.checker.premises import labelled
 from occheck.checker.results import GAP, Result, Verdict
 from occheck.checker.slips import FindRepair, SearchAssuming, TraceSlip
 from occheck.checker.workers import Job, Workers
-from occheck.terms import MAY_BE_GIVEN, ORDERS, Document, Reading, Sort, Symbol
+from occheck.terms import MAY_BE_GIVEN, Document, Reading, Sort, Symbol
 
 Found = TypeVar("Found")
 MOST_SLIPS = 3  # that one step may be traced to
@@ -174,7 +174,7 @@ class Adviser:
         jobs = {
             index: MeasureTightness(reading, self.premises(index))
             for index, reading in self._with(Verdict.PROVED).items()
-            if self.document.steps[index].states is not None and reading.claim.op in ORDERS
+            if MeasureTightness.applies(self.document.steps[index], reading)
         }
         for index, sentence in self._run("measuring tightness", jobs).items():
             self.results[index] = replace(self.results[index], tightness=sentence)

@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from occheck.checker.lemmas import Lemma, Warrant, by_name, digest, fingerprint, outline, recorded, replay
-from occheck.terms import Hypothesis, Reading, Step
+from occheck.terms import ORDERS, Hypothesis, Reading, Step
 
 if TYPE_CHECKING:
     from occheck.numeric.counterexample import Counterexample
@@ -194,6 +194,10 @@ class MeasureTightness:
 
     reading: Reading
     premises: tuple[Lemma, ...]
+
+    @staticmethod
+    def applies(step: Step, reading: Reading) -> bool:
+        return step.states is not None and reading.claim.op in ORDERS
 
     def key(self) -> str:
         return digest("tightness", fingerprint(self.reading), premise_keys(self.premises))

@@ -119,6 +119,7 @@ class _Proofs(Mapping[str, kernel.Proof]):
         return len(self.named)
 
 
+@lru_cache(maxsize=4096)
 def fingerprint(reading: Reading) -> str:
     """The same for the same mathematics, wherever in a file it stands."""
     return digest(reading.claim.key, outline(reading.hypotheses))
@@ -127,7 +128,10 @@ def fingerprint(reading: Reading) -> str:
 def outline(hypotheses: Sequence[Hypothesis]) -> list[object]:
     """Not the lines of the hypotheses, but which share one: the prover counts those as one fact."""
     lines = [given.span.line for given in hypotheses]
-    return [(h.claim.key, h.origin.value, h.defines, lines.index(h.span.line)) for h in hypotheses]
+    return [
+        (h.claim.key, h.origin.value, h.defines and h.defines.name, lines.index(h.span.line))
+        for h in hypotheses
+    ]
 
 
 def digest(*parts: object) -> str:

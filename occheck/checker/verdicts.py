@@ -13,7 +13,7 @@ from occheck.checker.advice import Adviser
 from occheck.checker.cache import Cache
 from occheck.checker.evidence import Evidence, place, unread
 from occheck.checker.failure import Failure
-from occheck.checker.jobs import Contradict, Prove, Search, Settle
+from occheck.checker.jobs import Contradict, MeasureTightness, Prove, Search, Settle
 from occheck.checker.lemmas import Lemma
 from occheck.checker.premises import candidates, later
 from occheck.checker.results import FileReport, Result
@@ -45,6 +45,7 @@ class _Check:
         steps = list(self.evidence)
         self._settle(steps)
         self._audit([index for index in steps if self.evidence[index].proved])
+        self._anticipate_tightness()
         # The stretches of a long document go side by side. The second pass costs only where a step has
         # since gained a premise from another stretch: every other job is remembered.
         for stretch in (STRETCH, len(self.document.steps)):
@@ -75,6 +76,16 @@ class _Check:
             known.proved = accepted and accepted.proved(known.step.readings)
             if known.proved and known.searches[known.reading].counterexample:
                 known.obstacle = "internal error: the step has both a proof and a counterexample"
+
+    def _anticipate_tightness(self) -> None:
+        """The harder proofs wait for each other, which would leave the other workers idle."""
+        if any(known.is_open for known in self.evidence.values()):
+            for index, known in self.evidence.items():
+                is_final = known.proved and not any(other.is_open for other in self._at_hand(index))
+                if is_final and MeasureTightness.applies(known.step, known.reading):
+                    self.workers.anticipate(
+                        MeasureTightness(known.reading, self._premises(index)), self.cache
+                    )
 
     def _prove(self, activity: str, steps: Sequence[int], effort: str) -> None:
         jobs = [(i, Prove(self.evidence[i].standing, self._premises(i), effort)) for i in steps]

@@ -61,7 +61,7 @@ class Workers:
         self._count = count
         self._progress = progress or (lambda activity, done, total: None)
         self._pool: ProcessPoolExecutor | None = None
-        self._queued: list[Job[Any]] = []
+        self._queued: dict[Job[Any], _Task] = {}
         self._begun: dict[Job[Any], tuple[Future[list[_Answer]], int]] = {}  # its batch, and its place there
 
     def limit(self, count: int) -> None:
@@ -69,14 +69,11 @@ class Workers:
         self._count = max(1, min(self._count, count))
 
     def anticipate(self, job: Job[Any], cache: Cache) -> None:
-        """Begin a job that is likely to be run, once there are enough to make it worth while."""
+        """Begin a likely job early: once there are enough such, or behind the next jobs that are run."""
         if self._count > 1:
-            self._queued.append(job)
+            self._queued[job] = _Task(job, cache.get(job.key()))
         if len(self._queued) == EARLY_BATCH:
-            batch, self._queued = [_Task(each, cache.get(each.key())) for each in self._queued], []
-            with suppress(BrokenExecutor):
-                future = self._started().submit(_answer_all, batch)
-                self._begun.update({task.job: (future, place) for place, task in enumerate(batch)})
+            self._begin_queued(EARLY_BATCH)
 
     def run(self, activity: str, jobs: Sequence[Job[Found]], cache: Cache) -> list[Found | Failure]:
         keys = [job.key() for job in jobs]
@@ -107,10 +104,18 @@ class Workers:
         self._pool = self._pool or _start_pool(self._count)
         return self._pool
 
+    def _begin_queued(self, size: int) -> None:
+        tasks, self._queued = list(self._queued.values()), {}
+        with suppress(BrokenExecutor):  # they are then run when their time comes
+            for batch in (tasks[start : start + size] for start in range(0, len(tasks), size)):
+                future = self._started().submit(_answer_all, batch)
+                self._begun.update({task.job: (future, place) for place, task in enumerate(batch)})
+
     def _answers(self, tasks: Mapping[int, _Task]) -> Iterator[tuple[int, _Answer]]:
         sent = {}
         for index, task in tasks.items():
-            future, place = self._begun.pop(task.job, (None, 0)) if self._begun else (None, 0)
+            self._queued.pop(task.job, None)
+            future, place = self._begun.pop(task.job, (None, 0))
             if future and not future.cancelled() and not future.exception():
                 yield index, future.result()[place]
             elif self._count == 1 or (task.stored and len(task.stored) < SHORT_FINDING):
@@ -136,6 +141,7 @@ class Workers:
         pool, batches = self._started(), list(_batches(tasks, self._count))
         try:
             futures = [pool.submit(_answer_all, batch) for batch in batches]
+            self._begin_queued(1)
             for batch, future in zip(batches, futures, strict=True):
                 too_deep_to_send = isinstance(future.exception(), RecursionError)
                 yield from _answer_all(batch) if too_deep_to_send else future.result()

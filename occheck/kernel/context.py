@@ -229,7 +229,15 @@ class Context:
 @remembered
 def _plain(term: Term) -> Poly:
     """What holds where nothing is known holds in every context."""
-    return normal.polynomial(Context(), term)
+    return normal.polynomial(_NOTHING_KNOWN, term)
+
+
+class _NothingKnown(Context):
+    def poly(self, term: Term) -> Poly:
+        return _plain(term)
+
+
+_NOTHING_KNOWN = _NothingKnown()
 
 
 def _is_scalar(relation: Term) -> bool:

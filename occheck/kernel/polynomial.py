@@ -34,13 +34,18 @@ def as_constant(poly: Poly) -> Rational | None:
 
 
 class _Fraction(Fraction):
-    """Monomials are hashed all the time, and `Fraction` works its hash out anew on each call."""
+    """`Fraction` works out its hash and its parts anew on each call, and they are asked for all the time."""
 
-    __slots__ = ("hashed",)
+    __slots__ = ("denominator", "hashed", "numerator")
     hashed: int
+    numerator: int
+    denominator: int
 
     def __hash__(self) -> int:  # type: ignore[override]
         return self.hashed
+
+    def __neg__(self) -> Fraction:
+        return _fraction(-self.numerator, self.denominator)  # type: ignore[return-value]
 
     def __repr__(self) -> str:
         return repr(Fraction(self))
@@ -53,8 +58,8 @@ class _Fraction(Fraction):
 def _fraction(top: int, bottom: int) -> Rational:
     if top % bottom == 0:
         return top // bottom
-    value = _Fraction(top, bottom)
-    value.hashed = hash(Fraction(top, bottom))
+    value, plain = _Fraction(top, bottom), Fraction(top, bottom)
+    value.numerator, value.denominator, value.hashed = plain.numerator, plain.denominator, hash(plain)
     return value
 
 
@@ -64,7 +69,7 @@ def tidy(value: Rational) -> Rational:
 
 
 def magnitude(value: Rational) -> Rational:
-    return -value if value < 0 else value
+    return -value if value.numerator < 0 else value
 
 
 def ratio(top: Rational, bottom: Rational) -> Rational:
@@ -91,8 +96,12 @@ def add_to(total: Poly, monomial: Monomial, value: Rational) -> None:
 
 def accumulate(total: Poly, poly: Poly, factor: Rational = 1) -> Poly:
     """Add `factor * poly` to `total`, in place."""
+    is_whole = type(factor) is int
     for monomial, coefficient in poly.items():
-        add_to(total, monomial, times(coefficient, factor))
+        if is_whole and type(coefficient) is int and monomial not in total and factor:
+            total[monomial] = coefficient * factor
+        else:
+            add_to(total, monomial, times(coefficient, factor))
     return total
 
 

@@ -91,15 +91,20 @@ def _expand(context: Context, monomial: Monomial) -> Poly:
 
 def content(context: Context, poly: Poly) -> tuple[Poly, Poly]:
     """A positive monomial and what is left of `poly`, the same for all its positive multiples."""
-    tables = [dict(monomial) for monomial in poly]
-    common: Monomial = ()
-    for atom in {atom: None for table in tables for atom in table}:
-        least = min(table.get(atom, 0) for table in tables)
-        if least and context.signs.positive(atom):
-            common = merge(common, ((atom, least),))
+    common = tuple([factor for factor in _least_powers(*poly) if context.signs.positive(factor[0])])
     rest = multiply(context, poly, {inverse(common): 1}) if common else poly
     size = magnitude(rest[leading(rest)]) if rest else 1
-    return {common: size}, scale(rest, ratio(1, size))
+    return {common: size}, rest if size == 1 else scale(rest, ratio(1, size))
+
+
+@remembered
+def _least_powers(*monomials: Monomial) -> Monomial:
+    tables = [dict(monomial) for monomial in monomials]
+    common: Monomial = ()
+    for atom in {atom: None for table in tables for atom in table}:
+        if least := min(table.get(atom, 0) for table in tables):
+            common = merge(common, ((atom, least),))
+    return common
 
 
 def power(context: Context, base: Poly, exponent: Rational) -> Poly:

@@ -71,14 +71,15 @@ class Signs:
         return primitive.keys() != poly.keys() and self._search(primitive, strict, LONGEST_CHAIN)
 
     def _ask(self, term: Term, op: Op) -> bool:
+        if (known := self._answers.get((term, op))) is not None:
+            return known
         if term.sort not in (Sort.INDEX, Sort.SCALAR):
             return False
         if (outer := self._context.outer_for(term)) is not self._context:
             return outer.signs._ask(term, op)
-        if (term, op) not in self._answers:
-            self._answers[term, op] = False  # so that no sign is used in its own derivation
-            self._answers[term, op] = self._by_shape(term, op) or self._by_value(term, op)
-        return self._answers[term, op]
+        self._answers[term, op] = False  # so that no sign is used in its own derivation
+        answer = self._answers[term, op] = self._by_shape(term, op) or self._by_value(term, op)
+        return answer
 
     def _by_shape(self, term: Term, op: Op) -> bool:
         match term.op:
@@ -143,14 +144,15 @@ class Signs:
 
     def _search(self, poly: Poly, strict: bool, budget: int) -> bool:
         """Subtract known inequalities until only nonnegative monomials are left."""
-        doubtful = [m for m, coefficient in poly.items() if coefficient < 0 or not self.monomial(m)]
+        doubtful = [m for m, coefficient in poly.items() if coefficient.numerator < 0 or not self.monomial(m)]
         if not doubtful and (not strict or any(self.monomial(m, strict=True) for m in poly)):
             return True
         sizes = [m for m in poly if len(m) == 1 and m[0][0].op is Op.ABS and m not in doubtful]
         for pivot in (*([m for m in doubtful if m][:1] or poly), *sizes) if budget else ():
             for bound in self._about(pivot):
-                if bound.op is not Op.NE and pivot in bound.poly and bound.poly[pivot] * poly[pivot] > 0:
-                    rest = add(poly, bound.poly, -ratio(poly[pivot], bound.poly[pivot]))
+                share = ratio(poly[pivot], bound.poly[pivot]) if pivot in bound.poly else 0
+                if bound.op is not Op.NE and share.numerator > 0:
+                    rest = add(poly, bound.poly, -share)
                     if self._search(rest, strict and bound.op is Op.LE, budget - 1):
                         return self._context.uses(bound.source)
         return False

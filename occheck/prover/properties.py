@@ -162,7 +162,7 @@ def _gradient_bound(lipschitz: Rule, convex: Term) -> Rule:
 
     f, _, c, N = lipschitz.conclusion.args
     rule = lipschitz.then(bound(f, c, N, x).claim.args[1], step)
-    return replace(rule, variables=(*rule.variables, x.value)).called("Lipschitz bound")
+    return rule.widened([x]).called("Lipschitz bound")
 
 
 def _cocoercivity(smooth: Rule, convex: Term) -> Rule:
@@ -188,7 +188,7 @@ def _cocoercivity(smooth: Rule, convex: Term) -> Rule:
 
     f, _, c, _ = smooth.conclusion.args
     rule = smooth.then(gap(f, c, x, y), step)
-    return replace(rule, variables=(*rule.variables, x.value, y.value), names=("smoothness", "convexity"))
+    return replace(rule.widened([x, y]), names=("smoothness", "convexity"))
 
 
 _BY_PROPERTY = {

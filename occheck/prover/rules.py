@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Values = Mapping[Symbol, Term]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Rule:
     variables: tuple[Symbol, ...]
     conditions: tuple[Term, ...]
@@ -45,7 +45,14 @@ class Rule:
             fact = self.build(scope, values)
             return fact and step(scope, values, fact)
 
-        return replace(self, conclusion=conclusion, build=build)
+        return Rule(self.variables, self.conditions, conclusion, build, self.names, self.anchor)
+
+    def widened(self, variables: Sequence[Term] = (), conditions: Sequence[Term] = ()) -> Rule:
+        """With more variables and conditions."""
+        symbols = (*self.variables, *[variable.value for variable in variables])
+        return Rule(
+            symbols, (*self.conditions, *conditions), self.conclusion, self.build, self.names, self.anchor
+        )
 
     def variable(self, like: Term, name: str) -> Term:
         return fresh(like.sort, dict.fromkeys(self.variables), self.conclusion, name=f"?{name}")
@@ -59,11 +66,7 @@ class Rule:
             return scope.apply(instance, fact)
 
         others = tuple(c for c in conjuncts(condition) if c is not self.conclusion)
-        return replace(
-            self.then(conclusion, step),
-            variables=(*self.variables, *(variable.value for variable in variables)),
-            conditions=(*self.conditions, *others),
-        )
+        return self.then(conclusion, step).widened(variables, others)
 
     def by_definition(self, name: str, **terms: Term) -> Rule:
         """What this rule's conclusion means, by a law of the form 'if and only if'."""
@@ -86,11 +89,11 @@ def split(rule: Rule, context: Context) -> Iterator[Rule]:
             yield from split(rule.then(conjunct, _taking(position)), context)
     elif claim.op is Op.IMPLIES:
         inner = rule.then(claim.args[1], lambda scope, _, fact: scope.apply(fact))
-        yield from split(replace(inner, conditions=(*rule.conditions, *conjuncts(claim.args[0]))), context)
+        yield from split(inner.widened(conditions=conjuncts(claim.args[0])), context)
     elif claim.op is Op.FORALL:
         x = fresh(claim.args[0].value, claim, dict.fromkeys(rule.variables), name="?")
         inner = rule.then(claim.args[0](x), lambda _, values, fact: specialise(fact, values[x.value]))
-        yield from split(replace(inner, variables=(*rule.variables, x.value)), context)
+        yield from split(inner.widened([x]), context)
     else:
         yield rule
         if claim.op is not Op.MINIMISES and (meant := meaning(context, claim)).op is not claim.op:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
-from fractions import Fraction
 from functools import lru_cache
 
 from occheck.kernel import Proof, Rejected, check
@@ -20,8 +19,8 @@ from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Definition, Mode, Setting
 from occheck.prover.work import GLANCE, LEAN, THOROUGH, Meter
-from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make, number
-from occheck.terms.build import DIMENSION
+from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
+from occheck.terms.build import DIMENSION, has_square_root
 
 MOST_PREMISES = 16
 
@@ -35,7 +34,6 @@ class Effort(Enum):
 # For each way of proving that the plan tries.
 _WORK = {Effort.GLANCE: 1, Effort.QUICK: 16_000, Effort.FULL: 30_000}
 _ABOUT_NUMBERS = ("sum against an integral",)
-_HALF = number(Fraction(1, 2))
 _EXTREMAL = (Op.EXISTS, Op.MINIMISES)
 
 
@@ -116,9 +114,7 @@ def _setting(hypotheses: tuple[Hypothesis, ...]) -> Setting:
 def _may_hold_for_any(step_sizes: Sequence[Definition], claim: Term) -> bool:
     """A tuned bound names no step size, and holds for one choice only."""
     is_about_a_run = any(symbol.params and symbol.sort is Sort.SCALAR for symbol in claim.symbols)
-    is_tuned = is_about_a_run and any(
-        part.op is Op.POW and part.args[1] is _HALF for part in claim.subterms()
-    )
+    is_tuned = is_about_a_run and has_square_root(claim)
     return bool(step_sizes) and (any(d.symbol in claim.symbols for d in step_sizes) or not is_tuned)
 
 

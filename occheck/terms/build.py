@@ -24,6 +24,12 @@ def sqrt(value: Value) -> Term:
     return as_term(value) ** Fraction(1, 2)
 
 
+@remembered
+def has_square_root(term: Term) -> bool:
+    half = as_term(Fraction(1, 2))
+    return any(part.op is Op.POW and part.args[1] is half for part in term.subterms())
+
+
 def exp(value: Value) -> Term:
     return make(Op.EXP, value)
 

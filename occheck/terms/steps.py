@@ -37,6 +37,9 @@ class Hypothesis:
     # MINIMISES or SUBGRADIENT whose first argument is the symbol applied, or a COORD of that.
     defines: Symbol | None = None
 
+    def __hash__(self) -> int:
+        return self.claim.key + self.span.line
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from occheck.kernel.polynomial import leading, merge, term_of
 from occheck.prover.fact import Fact, law
@@ -53,11 +52,11 @@ def _growth(scope: Scope, minimiser: Rule, sigma: Term, N: Term) -> Iterator[Rul
         growth = law("subgradient inequality", f=f, K=K, g=ZERO, x=x, y=values[y.value], sigma=modulus, N=N)
         return convex and flat and inside.apply(growth, convex, flat)
 
-    rule = replace(minimiser.then(TRUE, step), variables=(*minimiser.variables, y.value))
+    rule = minimiser.then(TRUE, step).widened([y])
     rounds = [variable() for variable in minimiser.variables if variable.sort is Sort.INDEX][:1]
     limits = [le(t, horizon + past) for t in rounds for horizon in _horizons(scope) for past in (1, 0)]
     for limit in (*limits, TRUE):
-        yield replace(rule, conditions=(*rule.conditions, limit, member(y, K)))
+        yield rule.widened(conditions=(limit, member(y, K)))
 
 
 def _horizons(scope: Scope) -> list[Term]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from occheck.reader.context.cast import LOSS_LETTERS, S, X, at_round
@@ -59,18 +59,10 @@ class Assumptions:
         self._definitions = {fact.defines: fact for fact in facts if fact.is_general}
 
     def about(self, symbol: Symbol, span: Span) -> list[Fact]:
-        if any(shaped(symbol.name, indexed=is_sequence(symbol)) in old.names for old in self._scope.unread):
+        unread = self._scope.unread
+        if unread and any(shaped(symbol.name, indexed=is_sequence(symbol)) in old.names for old in unread):
             return []  # its definition, which was not understood, may say otherwise
-        rules = (
-            self._positive,
-            self._good_set,
-            self._convex,
-            self._start,
-            self._gradient_bound,
-            self._fraction,
-            self._label,
-        )
-        claims = [claim for rule in rules for claim in rule(symbol)]
+        claims = [claim for rule in _RULES.get(symbol.sort, ()) for claim in rule(self, symbol)]
         facts = [Fact(claim, span, Origin.UNSTATED) for claim in claims if claim not in self._terms[1:]]
         return [*facts, *self._first_weights(symbol, span)]
 
@@ -95,7 +87,7 @@ class Assumptions:
         return [fact for fact in self._facts if symbol in fact.subjects]
 
     def _positive(self, symbol: Symbol) -> Iterator[Term]:
-        is_number = Sort.SCALAR.accepts(symbol.sort) and symbol.params in ((), (Sort.INDEX,))
+        is_number = symbol.params in ((), (Sort.INDEX,))
         if not is_number or any(_settles_sign(fact, symbol) for fact in self._own(symbol)):
             return
         value = symbol(*[ROUND] * len(symbol.params))
@@ -144,7 +136,7 @@ class Assumptions:
         return any(constant in fact.claim.symbols for fact in steps)
 
     def _good_set(self, symbol: Symbol) -> Iterator[Term]:
-        if symbol.sort is Sort.SET and symbol not in self._definitions:
+        if symbol not in self._definitions:
             yield from (make(op, symbol()) for op in (Op.NONEMPTY, Op.CLOSED))
             yield from [make(Op.CONVEX_SET, symbol())] * (not self._table.info(symbol).not_convex)
 
@@ -204,7 +196,7 @@ class Assumptions:
 
     def _fraction(self, symbol: Symbol) -> Iterator[Term]:
         """Predictions lie where their loss is bounded."""
-        if symbol.sort is not Sort.SCALAR or symbol in self._definitions or len(symbol.params) > 2:
+        if symbol in self._definitions or len(symbol.params) > 2:
             return
         losses = {loss for fact in self._facts for loss in _bounded_on_fractions(fact.claim)}
         if not losses:
@@ -232,6 +224,21 @@ class Assumptions:
             for other in self._facts:
                 if other.claim.op is Op.SUBGRADIENT and symbol in other.claim.args[1].symbols:
                     yield le(norm(other.claim.args[0], dual(which)), constant)
+
+
+_RULES: dict[Sort, tuple[Callable[[Assumptions, Symbol], Iterator[Term]], ...]] = {
+    Sort.SET: (Assumptions._good_set,),
+    Sort.VECTOR: (Assumptions._start,),
+    Sort.INDEX: (Assumptions._positive, Assumptions._start),
+    Sort.SCALAR: (
+        Assumptions._positive,
+        Assumptions._convex,
+        Assumptions._start,
+        Assumptions._gradient_bound,
+        Assumptions._fraction,
+        Assumptions._label,
+    ),
+}
 
 
 @remembered

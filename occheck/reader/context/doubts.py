@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from fractions import Fraction
 
 from occheck.reader.context.cast import played_in
 from occheck.reader.context.facts import (
@@ -23,16 +22,19 @@ from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term, number
+from occheck.terms.build import has_square_root
 from occheck.terms.latex import latex
 
-_HALF = number(Fraction(1, 2))
 _MARKED = re.compile(r"\\(?:bar|hat|tilde)|\^\{|_\{")
 _LONGEST_MEMORY = 100  # lines after which a plain letter for a point may have been reused
 
 
 def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, span: Span) -> Iterator[Doubt]:
     symbols = symbols_of(claim, facts)
-    names = {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
+    names = {
+        name for s in symbols if scope.unread for name in (s.name, shaped(s.name, indexed=is_sequence(s)))
+    }
+    defined = {fact.defines for fact in facts if fact.is_general}
     has_vectors = any(symbol.sort is Sort.VECTOR or Sort.VECTOR in symbol.params for symbol in symbols)
     yield from (
         old.doubt
@@ -46,7 +48,7 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         if not (fact.wakes and is_carried):
             yield Doubt(fact.doubt, fact.span, fact.remedy)
     for symbol in symbols:
-        if symbol.sort in (Sort.INDEX, Sort.NORM) or any(f.defines == symbol and f.is_general for f in facts):
+        if symbol.sort in (Sort.INDEX, Sort.NORM) or symbol in defined:
             continue
         if (
             not scope.is_known(symbol)
@@ -120,10 +122,11 @@ def _is_untuned(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
     """A bound with a square root and no step size in it is meant for one value of the step size."""
     if symbol.sort is not Sort.SCALAR or is_function(symbol) or symbol in claim.symbols:
         return False
-    has_root = any(part.op is Op.POW and part.args[1] is _HALF for part in claim.subterms())
+    if claim.op not in ORDERS or not has_square_root(claim):
+        return False
     updates = (f for f in facts if f.is_recurrence and f.subjects[0].sort is Sort.VECTOR)
     is_free = all(number(0) in fact.conclusion.args for fact in facts if symbol in fact.subjects)
-    return claim.op in ORDERS and has_root and is_free and any(symbol in f.claim.symbols for f in updates)
+    return is_free and any(symbol in f.claim.symbols for f in updates)
 
 
 def _point_in_doubt(scope: Scope, symbol: Symbol, claim: Term, facts: Sequence[Fact], span: Span) -> str:

@@ -61,13 +61,16 @@ class Gathering:
         return list(filter(self._charity.covers, self._reached))
 
     def _stated(self) -> bool:
+        unreached = self._reached.keys().isdisjoint
         return self._choose(
             fact
             for fact, triggers in self._triggers.items()
-            if fact not in self._chosen and not self._reached.keys().isdisjoint(triggers)
+            if fact not in self._chosen and not unreached(triggers)
         )
 
     def _woken(self) -> bool:
+        if not self._lapsed:
+            return False
         due = [fact for fact in self._lapsed if any(symbol in self._reached for symbol in fact.wakes)]
         self._lapsed = [fact for fact in self._lapsed if fact not in due]
         return self._choose(_revived(fact) for fact in due if _still_wanted(fact, self._chosen))

@@ -9,6 +9,7 @@ from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.table import Table
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
 from occheck.terms.build import DIMENSION, between, forall, le
+from occheck.terms.term import remembered
 
 
 class Rounds:
@@ -43,7 +44,7 @@ class Rounds:
 
     def _at_round_zero(self, term: Term) -> Iterator[Symbol]:
         """The iterates whose member 0 the term uses, itself or through a definition."""
-        for symbol, base, shift in indexed(term):
+        for symbol, base, shift in indexed(term) if self.states else ():
             if base is not None or shift:
                 continue
             is_derived = symbol in self._definitions and symbol not in self.states
@@ -123,7 +124,7 @@ class Rounds:
         if ROUND.value not in fact.claim.symbols:
             return fact.claim
         low, high = self._low(fact), None if fact.defines else self._table.horizon
-        return forall([ROUND], le(low, ROUND) if high is None else between(low, ROUND, high), fact.claim)
+        return _in_rounds(fact.claim, low, high)
 
     def bounds(self, index: Term) -> list[Term]:
         """What is still to be said of the range of a free index."""
@@ -185,7 +186,7 @@ class Rounds:
 
     def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
         """The members of sequences in the term that no hypothesis reaches, such as w_0."""
-        if not any(symbol.params for symbol in term.symbols):
+        if not indexed(term):
             return
         if term.op in (Op.SUM, Op.PRODUCT):
             variable, body = opened(term.args[2])
@@ -212,6 +213,11 @@ class Rounds:
             yield from self.outside(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
 
 
+@remembered
+def _in_rounds(claim: Term, low: int, high: Term | None) -> Term:
+    return forall([ROUND], le(low, ROUND) if high is None else between(low, ROUND, high), claim)
+
+
 def _is_gradient(definition: Fact) -> bool:
     return definition.conclusion.args[1].op is Op.GRADIENT
 
@@ -225,7 +231,7 @@ def _is_endless(claim: Term) -> bool:
 def runs_over_coordinates(table: Table, index: Term, term: Term) -> bool:
     if table.info(index.value).by_coordinate:
         return True
-    for part in term.subterms():
+    for part in term.subterms() if index.value in term.symbols else ():
         family = part.op is Op.SYMBOL and table.info(part.value).by_coordinate and bool(table.dimensions)
         if (family or part.op in (Op.COORD, Op.BASIS)) and part.args and part.args[-1] is index:
             return True

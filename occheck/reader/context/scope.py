@@ -68,7 +68,7 @@ class Scope:
         return any(symbol.name == name and self.is_known(symbol) for symbol in self.table.symbols.values())
 
     def definition(self, symbol: Symbol) -> Fact | None:
-        return next((fact for fact in self.live if fact.defines == symbol and fact.is_general), None)
+        return next((f for f in self.facts if f.defines == symbol and f.is_general and not f.expired), None)
 
     def is_known(self, symbol: Symbol) -> bool:
         """It was introduced, or some hypothesis speaks of it."""

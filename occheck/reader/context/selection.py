@@ -52,10 +52,11 @@ class Selector:
 
     def alone(self, scope: Scope, fact: Fact) -> list[Hypothesis]:
         """The hypothesis that a fact is where it is given."""
-        facts = [other for other in scope.live if other.defines or other.start is not None]
-        which = next(_norms(scope, fact.claim, []))[0]
         if not _says_something(fact):
             return []
+        by_round = ROUND.value in fact.claim.symbols
+        facts = [other for other in scope.live if by_round and (other.defines or other.start is not None)]
+        which = next(_norms(scope, fact.claim, []))[0]
         return [self.hypothesis(fact, Rounds(scope.table, facts, fact.claim), which)]
 
     def hypothesis(self, fact: Fact, rounds: Rounds, which: Term | None) -> Hypothesis:
@@ -120,7 +121,8 @@ def _check_one_meaning(scope: Scope, claim: Term, facts: list[Fact]) -> None:
     }
     if len(dimensions - {""}) > 1:
         raise UnreadError("it has vectors of two dimensions")
-    terms = (part for term in (claim, *(fact.claim for fact in facts)) for part in term.subterms())
+    projecting = (term for term in (claim, *(fact.claim for fact in facts)) if contains(term, Op.PROJECTION))
+    terms = (part for term in projecting for part in term.subterms())
     if any(
         part.op is Op.PROJECTION and any(table.info(s).not_convex for s in part.args[0].symbols)
         for part in terms

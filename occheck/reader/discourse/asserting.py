@@ -163,7 +163,9 @@ class Asserter:
             doubts += [*(Doubt(cause, span) for cause in e.doubts), *more]
             for reading in given:
                 remark = "; ".join(dict.fromkeys(filter(None, (*e.remarks, reading.remark))))
-                found.setdefault((reading.claim, reading.hypotheses), replace(reading, remark=remark))
+                found.setdefault(
+                    (reading.claim, reading.hypotheses), Reading(reading.claim, reading.hypotheses, remark)
+                )
         return list(found.values()), doubts
 
 

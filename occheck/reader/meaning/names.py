@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 from occheck.reader.meaning.table import (
@@ -31,7 +32,7 @@ class Written(NamedTuple):
 
     @property
     def key(self) -> Key:
-        return Key(self.name, len(self.indices), bool(self.arguments))
+        return _key(self.name, len(self.indices), bool(self.arguments))
 
     @property
     def is_plain(self) -> bool:
@@ -46,6 +47,10 @@ class Written(NamedTuple):
     def whole(self) -> Written:
         """The vector of which this would be a coordinate."""
         return Written(self.name, self.indices[:-1], self.arguments, self.marks)
+
+
+# The same few names are looked up all the time.
+_key, _plain = lru_cache(1024)(Key), lru_cache(1024)(Written)
 
 
 class Names:
@@ -125,14 +130,12 @@ class Names:
 
     def written(self, node: Node, want: Sort | None = None) -> Written | None:
         """None for a true power, a product with a bracket, or anything else that is not a name."""
-        if node.form == "call":
-            return self._called(node)
-        if node.form == "power" and node.args[0].form == "name":
-            return self._raised(node, want)
-        if node.form != "name":
-            return None
+        if (form := node.form) != "name":
+            if form == "power" and node.args[0].form == "name":
+                return self._raised(node, want)
+            return self._called(node) if form == "call" else None
         if not node.args:
-            return Written(node.text)
+            return _plain(node.text)
         indices: list[Node] = []
         marks = []
         for script in node.args:

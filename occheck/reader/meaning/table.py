@@ -118,10 +118,10 @@ def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
     """The letters that stand as an index, a limit of a sum or a dimension anywhere in these formulas."""
     found = {"T", LISTED}
     for tokens in formulas:
-        closed_at = partners(tokens)
-        owner = ""
-        for at, token in enumerate(tokens):
-            if token.text not in ("_", "^") or at + 1 not in closed_at:
+        signs = [(at, token) for at, token in enumerate(tokens) if token.text in ("_", "^")]
+        closed_at, owner = partners(tokens) if signs else {}, ""
+        for at, token in signs:
+            if at + 1 not in closed_at:
                 continue
             if tokens[at - 1].text != "}":
                 owner = tokens[at - 1].text

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 
@@ -295,9 +294,13 @@ def _table() -> tuple[re.Pattern[str], list[tuple[str, Mood | str | None]]]:
     return re.compile(choices.replace("#", r"§\d+").replace("@", r"[§¶]\d+")), [row[1:] for row in rows]
 
 
-def phrases(code: str) -> Iterator[Phrase]:
+@lru_cache(maxsize=1024)  # with its formulas taken out, a sentence such as "Let ¶1 ." comes again and again
+def phrases(code: str) -> tuple[Phrase, ...]:
     pattern, meanings = _table()
+    found = []
     for match in pattern.finditer(code):
         assert match.lastindex is not None
         text = match[match.lastindex]
-        yield Phrase(*meanings[match.lastindex - 1], text, tuple(map(int, re.findall(r"[§¶](\d+)", text))))
+        places = tuple(map(int, re.findall(r"[§¶](\d+)", text)))
+        found.append(Phrase(*meanings[match.lastindex - 1], text, places))
+    return tuple(found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _LIES_IN = "(?:(?:also|all|both) )*(?:lies?|sits?|lives?|stays?|(?:is|are) contained) (?:in|inside|within)"
 _BALL = "(?:the (?:closed )?(?:euclidean )?(?:unit )?(?:euclidean )?ball)"
@@ -46,6 +47,7 @@ _TABLE = [
 _REWORDINGS = [(re.compile("(?<![^ ])" + old.replace("#", r"§\d+")), new) for old, new in _TABLE]
 
 
+@lru_cache(maxsize=1024)
 def reworded(code: str) -> str:
     for pattern, replacement in _REWORDINGS:
         code = pattern.sub(replacement, code)

@@ -33,7 +33,8 @@ _ACCENTED = re.compile(rf"\{{{_ACCENT}\}}|{_ACCENT}")
 _LETTERS = rf"(?:[^\W\d_]{{1,100}}|[\u0300-\u036f]|{_ACCENTED.pattern})"
 _DIGITS = f"[0-9]{{1,{limits.NUMBER_SIZE.most + 1}}}"
 _LEXEME = re.compile(
-    rf"""(?P<sign>[-+=(),^_}}$|&])
+    rf"""(?P<simple>[-+=(),^_}}$|&]|[ ](?![\s\u200b\ufeff])
+        |[a-zA-Z]{{1,100}}(?![^\W\d_]|[\u0300-\u036f\\{{'’]))
     |(?P<word>{_LETTERS}{{1,20}}(?:['’](?:s|t|ll|re|ve|m|d)\b)?)
     |(?P<blank>[\s\u200b\ufeff]+)
     |(?P<comment>%[^\n]*(?:\n[ \t]*(?=\S))?)
@@ -82,9 +83,11 @@ class Text:
         line_starts = iter(self.line_starts[1:])
         origin, next_line = -column, next(line_starts, sys.maxsize)
         for match in _LEXEME.finditer(self.characters):
-            kind, text = match.lastgroup, match.group()
+            kind, text = match.lastgroup, match[0]
             start, end = match.span()
-            if kind == "blank":
+            if kind == "simple":
+                pass
+            elif kind == "blank":
                 text, end = PARAGRAPH if text.count("\n") > 1 else SPACE, start + 1
             elif kind == "word" and not (text.isascii() and text.isalpha()):
                 text = unicodedata.normalize("NFC", _ACCENTED.sub(_accented, text)).replace("’", "'")

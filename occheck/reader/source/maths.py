@@ -19,8 +19,8 @@ _BARE = re.compile(
     r"^(?:[A-Z]?[a-z]{4,}|[LR]HS|Reg|ln|sup|inf|arg)$|argm(?:in|ax)|ln(?=[A-Z])|log|exp|min|max|."
 )
 _LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(?:pt|em|ex|mm|cm|in|\\[a-z]+) ?\]")
-_OPENERS = ("(", "[", "\\{", "\\langle", "{")
-_CLOSERS = (")", "]", "\\}", "\\rangle", "}")
+_OPENERS = {"(", "[", "\\{", "\\langle", "{"}
+_CLOSERS = {")", "]", "\\}", "\\rangle", "}"}
 _MAY_SWALLOW = ("{", "}", "[", "$", "\\(")
 _UNBALANCED = "its braces do not pair up"
 

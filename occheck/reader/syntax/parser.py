@@ -44,6 +44,8 @@ _CAUSES = {
 
 def parse(tokens: Sequence[Token]) -> tuple[Node, bool]:
     """The tree, of form "unread" if there is none, and whether a bracket had to be added or dropped."""
+    if len(tokens) == 1 and (leaf := _leaf(tokens[0])):
+        return leaf, False
     mended: list[Token] = []
     try:
         if len(tokens) > _LONGEST_SIDE:

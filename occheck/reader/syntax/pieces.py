@@ -48,6 +48,7 @@ _SPACED = {"+", "-", *RELATIONS}
 _BINARY = RELATIONS | OPERATORS
 _LAYOUT = (Kind.ROW, Kind.SPACE, Kind.ALIGN)
 _MAY_START_NOTE = (Kind.SPACE, Kind.ALIGN, Kind.TEXT)
+_MAY_SEPARATE = (*_LAYOUT, Kind.TEXT)
 _COMMAND_END = re.compile(r"\\[a-zA-Z]+$")
 _SHORT_SCRIPT = re.compile(r"([_^])\{(\w|\*)\}")
 _LOOKAHEAD = 400  # tokens
@@ -188,12 +189,14 @@ def _without_notes(tokens: Sequence[Token], links: dict[int, Link]) -> tuple[lis
     waiting: list[Token] = []
     for row, end in zip(cut(tokens, breaks), [*breaks, None], strict=True):
         waiting += [token for token in row if token.kind in _NOTES]
-        before, body, after = _annotated([token for token in row if token.kind not in _NOTES])
+        plain = [token for token in row if token.kind not in _NOTES]
+        signs = relations_in(plain)
+        before, body, after = _annotated(plain, signs)
         if all(token.kind is Kind.ALIGN or token.text in ("\\dots", "\\vdots") for token in body):
             body = []
         waiting += [*before, *after]
         asides += [_unbracketed(after)] if after else []
-        for at in relations_in(body):
+        for at in signs if len(body) == len(plain) else relations_in(body):
             current = links[id(body[at])] = Link(body[at].text, body[at].span)
         if current is not None:
             _annotate(current, waiting)
@@ -209,9 +212,8 @@ def _annotate(link: Link, notes: list[Token]) -> None:
     link.reason = " ".join([link.reason, *words]).strip()
 
 
-def _annotated(row: list[Token]) -> tuple[list[Token], list[Token], list[Token]]:
+def _annotated(row: list[Token], signs: list[int]) -> tuple[list[Token], list[Token], list[Token]]:
     """A row as the reason before its relation sign, its body, and the reason after it."""
-    signs = relations_in(row)
     start, first = 0, signs[0] if signs else 0
     if signs and _is_note([token for token in row[: signs[0]] if token.kind is not Kind.ALIGN], whole=True):
         start = signs[0]
@@ -262,11 +264,12 @@ def _unbracketed(tokens: list[Token]) -> list[Token]:
 
 def _parts(tokens: list[Token]) -> Iterator[Word | list[Token]]:
     """Words, and runs of tokens that are one statement or expression each."""
-    unbracketed = set(outermost(tokens))
+    marks = {at for at, token in enumerate(tokens) if token.kind in _MAY_SEPARATE or token.text in _SPOKEN}
+    marks = marks and marks.intersection(outermost(tokens))
     run: list[Token] = []
     quantified = False
     for at, token in enumerate([*tokens, None]):
-        if token is not None and (at not in unbracketed or not _separates(tokens, at, run)):
+        if token is not None and (at not in marks or not _separates(tokens, at, run)):
             if token.kind not in _LAYOUT:
                 run.append(token)
             continue
@@ -318,7 +321,7 @@ def _separates(tokens: list[Token], at: int, run: list[Token]) -> bool:
         )
     if token.kind is Kind.TEXT or token.text in _SPOKEN:
         return True
-    if token.kind not in _LAYOUT or not run:
+    if not run:
         return False
     ahead = at + 1
     while ahead < len(tokens) and tokens[ahead].kind in _LAYOUT:

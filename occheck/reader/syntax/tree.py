@@ -87,8 +87,8 @@ def head_of(node: Node) -> Node | None:
 
 def letters(node: Node) -> list[str]:
     """The names without subscripts that occur free, in order."""
-    if node.is_letter:
-        return [node.text]
+    if not node.args:
+        return [node.text] if node.form == "name" else []
     bound = bound_by(node) if node.form in ("big", "integral") else []
     return [letter for arg in node.args for letter in letters(arg) if letter not in bound]
 
