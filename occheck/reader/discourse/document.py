@@ -22,7 +22,7 @@ from occheck.reader.prose import signals
 from occheck.reader.prose.grammar import final_mood
 from occheck.reader.prose.languages import is_foreign
 from occheck.reader.prose.phrases import Mood
-from occheck.reader.prose.sentences import Passage, Sentence, passages
+from occheck.reader.prose.sentences import Passage, Sentence, looking_ahead, passages
 from occheck.reader.source.events import Begin, Block, Comment, End, Event, Formula, Heading, Word
 from occheck.terms import Document, Doubt, Sort, Span, Step
 
@@ -71,12 +71,11 @@ class Walker:
     def walk(self, events: Sequence[Event], mood: Mood | None = None) -> None:
         formulas = (event.tokens for event in events if isinstance(event, Formula))
         self.state.table.index_letters |= index_letters(formulas)
-        found = passages(events)
-        for at, passage in enumerate(found):
+        for passage, ahead in looking_ahead(passages(events), _OPENING - 1):
             if isinstance(passage, Sentence):
                 self._sentence(passage, mood)
             elif isinstance(passage, Begin):
-                self._begin(passage, found[at + 1 : at + _OPENING])
+                self._begin(passage, list(ahead))
             elif isinstance(passage, End):
                 self._end()
             elif isinstance(passage, Heading):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import TypeVar
 
 from occheck.reader.prose.languages import OTHER_SCRIPT, in_english
 from occheck.reader.prose.phrases import Phrase, phrases
@@ -27,6 +29,7 @@ from occheck.reader.syntax.pieces import Chain, Side, pieces
 from occheck.reader.syntax.tree import Node
 from occheck.terms import Span
 
+T = TypeVar("T")
 _ABBREVIATIONS = (
     "w.r.t.",
     "w.r.t",
@@ -95,19 +98,31 @@ class Sentence:
 Passage = Sentence | Comment | Unread | Begin | End | Heading
 
 
-def passages(events: Sequence[Event]) -> list[Passage]:
+def passages(events: Sequence[Event]) -> Iterator[Passage]:
     """A comment inside a sentence comes before that sentence."""
-    found: list[Passage] = []
+    last: Passage | None = None
     for passage in _passages(events):
-        last = found[-1] if found else None
         if isinstance(passage, Sentence) and isinstance(last, Sentence) and _explains(passage, last):
             items = [*last.items[: -1 if isinstance(last.items[-1], Word) else None], *passage.items]
-            found[-1] = replace(
+            last = replace(
                 last, items=items, cites=last.cites + passage.cites, labels=last.labels + passage.labels
             )
         else:
-            found.append(passage)
-    return found
+            yield from [last] if last else ()
+            last = passage
+    yield from [last] if last else ()
+
+
+def looking_ahead(items: Iterable[T], count: int) -> Iterator[tuple[T, deque[T]]]:
+    """Each item with those that come next. Any that the caller takes from these are passed over."""
+    rest = iter(items)
+    ahead = deque(islice(rest, 1))
+    while ahead:
+        item = ahead.popleft()
+        ahead.extend(islice(rest, count - len(ahead)))
+        yield item, ahead
+        if not ahead:
+            ahead.extend(islice(rest, 1))
 
 
 def _explains(sentence: Sentence, before: Sentence) -> bool:
@@ -125,8 +140,7 @@ def _explains(sentence: Sentence, before: Sentence) -> bool:
 def _passages(events: Sequence[Event]) -> Iterator[Passage]:
     sentence = Sentence()
     depth = 0
-    flat = list(_flattened(events))
-    for at, item in enumerate(flat):
+    for item, ahead in looking_ahead(_flattened(events), 3):
         if isinstance(item, Reference):
             (sentence.labels if item.defines else sentence.cites).append(item.key)
             continue
@@ -139,7 +153,7 @@ def _passages(events: Sequence[Event]) -> Iterator[Passage]:
                 if not (isinstance(item, Word) and item.text in (".", "?", "!", "。")):
                     continue
         elif isinstance(item, _Display) or (
-            isinstance(item, Break) and _bridges(sentence, item, depth, flat[at + 1 : at + 4])
+            isinstance(item, Break) and _bridges(sentence, item, depth, ahead)
         ):
             continue
         if sentence.items or sentence.labels:
@@ -168,21 +182,17 @@ def _parts(event: Event) -> Sequence[_Item]:
 
 
 def _flattened(events: Sequence[Event]) -> Iterator[_Item]:
-    items = [part for event in events for part in _parts(event)]
-    at = 0
-    while at < len(items):
-        item = items[at]
-        at += 1
-        if isinstance(item, Word) and len(item.text) < 5:
-            ahead = "".join(
-                part.text if isinstance(part, Word) else "$" for part in items[at - 1 : at + 7]
-            ).lower()
-            short = next((known for known in _ABBREVIATIONS if ahead.startswith(known)), None)
+    for item, ahead in looking_ahead((part for event in events for part in _parts(event)), 7):
+        if isinstance(item, Word) and len(item.text) < 5 and ahead and isinstance(ahead[0], Word):
+            text = "".join(part.text if isinstance(part, Word) else "$" for part in (item, *ahead)).lower()
+            short, extra = next((known for known in _ABBREVIATIONS if text.startswith(known)), None), 0
             if short and short.split(".")[0] == item.text.lower():
-                at += len(re.findall(r"\w+|\.", short)) - 1
+                extra = len(re.findall(r"\w+|\.", short)) - 1
                 item = Word(short.replace(".", ""), item.span)
-            elif item.text.lower() in _SHORTENED and ahead.startswith(item.text.lower() + "."):
-                at += 1
+            elif item.text.lower() in _SHORTENED and text.startswith(item.text.lower() + "."):
+                extra = 1
+            for _ in range(min(extra, len(ahead))):
+                ahead.popleft()
         yield item
 
 
