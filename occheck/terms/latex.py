@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count, groupby
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from occheck.terms.ops import EXTREMA, Op, Sort
 from occheck.terms.term import Symbol, Term, make, number
 
 
+@lru_cache(maxsize=1024)
 def latex(term: Term, *, bracketed: bool = False) -> str:
     """The term in math mode. With `bracketed`, no grouping is left to convention."""
     return _Printer(term, bracketed).text(term)

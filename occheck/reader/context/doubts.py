@@ -160,7 +160,7 @@ def _has_lost_its_function(modulus: Symbol, symbols: Collection[Symbol], facts: 
 
 
 def _is_displaced(scope: Scope, symbol: Symbol) -> bool:
-    if is_sequence(symbol) and not any(symbol in fact.subjects for fact in scope.live):
+    if is_sequence(symbol) and not any(symbol in f.subjects and not f.expired for f in scope.facts):
         others = (fact.subjects[0] for fact in scope.live if fact.is_general)
         return any(other.name == symbol.name and _places(other) == _places(symbol) for other in others)
     if not is_function(symbol):

@@ -25,7 +25,7 @@ from occheck.reader.source.events import (
     Unread,
     Word,
 )
-from occheck.reader.syntax.pieces import Chain, Side, pieces
+from occheck.reader.syntax.pieces import Chain, Parsed, Side, pieces
 from occheck.reader.syntax.tree import Node
 from occheck.terms import Span
 
@@ -177,12 +177,13 @@ class _Display:
 _Item = Word | Chain | _Display | Reference | Comment | Unread | Break | Begin | End | Heading
 
 
-def _parts(event: Event) -> Sequence[_Item]:
-    return [*[_Display()] * event.display, *pieces(event)] if isinstance(event, Formula) else [event]
+def _parts(event: Event, parsed: Parsed) -> Sequence[_Item]:
+    return [*[_Display()] * event.display, *pieces(event, parsed)] if isinstance(event, Formula) else [event]
 
 
 def _flattened(events: Sequence[Event]) -> Iterator[_Item]:
-    for item, ahead in looking_ahead((part for event in events for part in _parts(event)), 7):
+    parsed: Parsed = {}
+    for item, ahead in looking_ahead((part for event in events for part in _parts(event, parsed)), 7):
         if isinstance(item, Word) and len(item.text) < 5 and ahead and isinstance(ahead[0], Word):
             text = "".join(part.text if isinstance(part, Word) else "$" for part in (item, *ahead)).lower()
             short, extra = next((known for known in _ABBREVIATIONS if text.startswith(known)), None), 0

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from occheck.reader.source.events import Formula, Kind, Token, Word
@@ -49,6 +51,7 @@ _BINARY = RELATIONS | OPERATORS
 _LAYOUT = (Kind.ROW, Kind.SPACE, Kind.ALIGN)
 _MAY_START_NOTE = (Kind.SPACE, Kind.ALIGN, Kind.TEXT)
 _MAY_SEPARATE = (*_LAYOUT, Kind.TEXT)
+_SPELLING = attrgetter("kind", "text", "side")
 _COMMAND_END = re.compile(r"\\[a-zA-Z]+$")
 _SHORT_SCRIPT = re.compile(r"([_^])\{(\w|\*)\}")
 _LOOKAHEAD = 400  # tokens
@@ -59,6 +62,9 @@ class Side(NamedTuple):
     node: Node
     text: str
     mended: bool = False  # a bracket was added or dropped
+
+
+Parsed = dict[tuple[object, ...], Side]  # by their spelling: a text names the same things again and again
 
 
 @dataclass
@@ -125,7 +131,7 @@ class Chain:
         return "".join(side.text + sign for side, sign in zip(self.sides, [*signs, ""], strict=True))
 
 
-def pieces(formula: Formula) -> list[Word | Chain]:
+def pieces(formula: Formula, parsed: Parsed) -> list[Word | Chain]:
     links: dict[int, Link] = {}  # by the identity of the sign's token: macros can give two the same span
     tokens, asides = _without_notes(formula.tokens, links)
     found: list[Word | Chain] = []
@@ -134,7 +140,7 @@ def pieces(formula: Formula) -> list[Word | Chain]:
         if isinstance(part, Word):
             found.append(part)
             continue
-        chain = _chain(part, formula, links)
+        chain = _chain(part, formula, links, parsed)
         if chain.follows and last is not None:
             last.sides += chain.sides[1:]
             last.links += chain.links
@@ -146,7 +152,7 @@ def pieces(formula: Formula) -> list[Word | Chain]:
             if isinstance(part, Word):
                 found += [part] * (part.text in ("for", "all", "any", "every"))
             elif relations_in(part):
-                found.append(replace(_chain(part, formula, links), aside=True))
+                found.append(replace(_chain(part, formula, links, parsed), aside=True))
     return found
 
 
@@ -164,20 +170,27 @@ def latex_of(tokens: Sequence[Token]) -> str:
     return _SHORT_SCRIPT.sub(lambda found: found[1] + found[2], "".join(words)).strip()
 
 
-def _chain(tokens: list[Token], formula: Formula, links: dict[int, Link]) -> Chain:
+def _chain(tokens: list[Token], formula: Formula, links: dict[int, Link], parsed: Parsed) -> Chain:
     signs = relations_in(tokens)
     runs = cut(tokens, signs)
     # A sign at the end of a row is often repeated at the start of the next.
     kept = [at for at in range(len(signs)) if runs[at + 1] or at + 1 == len(signs)]
-    sides = [_side(run, formula) for run in [runs[0], *(runs[at + 1] for at in kept)]]
+    sides = [_side(run, formula, parsed) for run in [runs[0], *(runs[at + 1] for at in kept)]]
     marks = [tokens[signs[at]] for at in kept]
     made = [links.get(id(mark)) or Link(mark.text, mark.span) for mark in marks]
     return Chain(sides, made, tokens[0].span, formula.display, formula.span, follows=not runs[0])
 
 
-def _side(tokens: list[Token], formula: Formula) -> Side:
-    node, mended = parse(tokens) if not formula.problem else (Node("unread", formula.problem), False)
-    return Side(node, latex_of(tokens), mended)
+def _side(tokens: list[Token], formula: Formula, parsed: Parsed) -> Side:
+    if formula.problem:
+        return Side(Node("unread", formula.problem), latex_of(tokens))
+    # Only the place of its digits tells x^{1}0 from x^10.
+    places = [now.span for last, now in pairwise(tokens) if now.kind is Kind.NUMBER and last.text == "}"]
+    key = (*map(_SPELLING, tokens), *places)
+    if (side := parsed.get(key)) is None:
+        node, mended = parse(tokens)
+        side = parsed[key] = Side(node, latex_of(tokens), mended)
+    return side
 
 
 def _without_notes(tokens: Sequence[Token], links: dict[int, Link]) -> tuple[list[Token], list[list[Token]]]:
