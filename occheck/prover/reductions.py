@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 
-from occheck.kernel.polynomial import term_of
+from occheck.kernel.polynomial import Monomial, inverse, merge, monomial_term, term_of
 from occheck.prover import extrema, variants
 from occheck.prover.fact import (
     PREMISE,
@@ -25,8 +25,8 @@ from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.tactics import Tactic, combination, decompose, split
 from occheck.prover.work import LEAN, QUICK, Budget
-from occheck.terms import Op, Sort, Term, make
-from occheck.terms.build import LINF, TRUE, eq, forall, le, log, slack
+from occheck.terms import Op, Rational, Sort, Term, make
+from occheck.terms.build import L2, LINF, TRUE, eq, forall, le, log, norm, slack
 
 
 def directly(*budgets: Budget) -> Tactic:
@@ -91,8 +91,19 @@ def by_squares(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:
         return None
     a, b = variants.two_sides(poly)
     comparison = law("comparing squares", a=a, b=b)
-    condition = decompose(scope.hinting(claim), comparison.claim.args[0], relation)
+    vectors = [vector for monomial, size in poly.items() if (vector := _as_length(monomial, size))]
+    # Two lengths are compared through their difference, as when a projection is shown not to stretch.
+    between = [norm(vectors[0] + sign * vectors[1]) for sign in (1, -1) if len(vectors) == len(poly) == 2]
+    condition = decompose(scope.hinting(claim, *between), comparison.claim.args[0], relation)
     return condition and combine(claim, [(1, [detach(comparison, condition)])])
+
+
+def _as_length(monomial: Monomial, coefficient: Rational) -> Term | None:
+    """The vector of which this is the Euclidean length, up to its sign."""
+    lengths = [factor for factor in monomial if factor[0].op is Op.NORM]
+    if len(lengths) != 1 or lengths[0][1] != 1 or lengths[0][0].args[0] is not L2:
+        return None
+    return monomial_term(merge(monomial, inverse((*lengths,))), coefficient) * lengths[0][0].args[1]
 
 
 def _by_naming(scope: Scope, claim: Term, relation: Tactic) -> Fact | None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import occheck
 from occheck import adversary, prover
 from occheck.checker import verdicts
 from occheck.checker.premises import candidates, checking_order
@@ -177,3 +178,18 @@ def test_premises_are_bounded_but_reach_what_is_cited():
     assert max(map(len, chosen.values())) < 15
     assert 0 in chosen[301]
     assert 0 not in chosen[300]
+
+
+@pytest.mark.parametrize(("factor", "is_proved"), [("2", True), ("0.1", False)])
+def test_a_bound_for_any_losses_is_applied_to_linear_ones(factor, is_proved):
+    text = r"""Let $K \subseteq \mathbb{R}^d$ be a nonempty closed convex set, $T \ge 1$ and $w_1, u \in K$.
+Let $f_1, \dots, f_T$ be convex. Define $D := \max_{x, y \in K} \|x - y\|_2$,
+$G := \sup_{t \le T, x \in K} \|\nabla f_t(x)\|_2$ and $\eta := \frac{D}{G \sqrt{T}}$.
+Define $w_{t+1} := \Pi_K(w_t - \eta \nabla f_t(w_t))$ and $R := \sum_{t=1}^T (f_t(w_t) - f_t(u))$. Then
+\[ R \le D G \sqrt{T}. \]
+Now set $K = \Delta_d$ with $d \ge 2$, and $f_t(p) = \langle p, l_t \rangle$, where $l_t \in [0, 1]^d$. Then
+\[ D = \max_{x, y \in \Delta_d} \|x - y\|_2 = \sqrt{2}, \]
+and so
+\[ R \le \sqrt{@ d T}. \]"""
+    last = occheck.check_text(text.replace("@", factor)).results[-1]
+    assert (last.verdict is Verdict.PROVED) == is_proved

@@ -2,6 +2,7 @@ import os
 import pickle
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,7 @@ from occheck.checker.cache import Cache
 from occheck.checker.failure import Failure
 from occheck.checker.jobs import Prove
 from occheck.checker.lemmas import Lemma
-from occheck.checker.workers import Workers
+from occheck.checker.workers import EARLY_BATCH, Workers
 from occheck.terms import Reading
 from tests.checker.documents import DESCENT, SLIP
 from tests.checker.test_verdicts import FALSE, TRUE
@@ -31,6 +32,16 @@ class Square:
 
     def accept(self, finding):
         return finding
+
+
+@dataclass(frozen=True)
+class Logged(Square):
+    log: Path
+
+    def work(self):
+        with self.log.open("a") as file:
+            file.write(f"{self.number}\n")
+        return super().work()
 
 
 def test_verdicts_do_not_depend_on_the_number_of_processes(project):
@@ -81,3 +92,29 @@ def test_jobs_with_one_key_are_searched_for_once():
     outcomes = Workers().run("dividing", [*map(Watched, (2, 1, 2, 1))], Cache())
     assert searched == [2, 1]
     assert [isinstance(outcome, Failure) for outcome in outcomes] == [False, True, False, True]
+
+
+def test_a_job_that_was_begun_early_is_not_run_again(tmp_path):
+    jobs = [Logged(number, tmp_path / "log") for number in range(EARLY_BATCH + 3)]
+    with closing(Workers(2)) as workers:
+        for job in [*jobs, Logged(1000, tmp_path / "unwanted")]:
+            workers.anticipate(job, Cache())
+        assert workers.run("squaring", jobs, Cache()) == [job.number**2 for job in jobs]
+    assert sorted(map(int, (tmp_path / "log").read_text().split())) == [job.number for job in jobs]
+
+
+def test_a_worker_that_dies_on_a_job_begun_early_costs_only_that_job():
+    jobs = [*map(Square, range(-1, EARLY_BATCH))]
+    with closing(Workers(2)) as workers:
+        for job in jobs:
+            workers.anticipate(job, Cache())
+        first, *rest = workers.run("squaring", jobs, Cache())
+    assert isinstance(first, Failure)
+    assert rest == [job.number**2 for job in jobs[1:]]
+
+
+def test_a_second_check_on_several_cores_reports_what_a_fresh_one_does(project, monkeypatch):
+    monkeypatch.setattr("occheck.checker.workers.EARLY_BATCH", 2)
+    occheck.check(project("n.tex", DESCENT + SLIP))
+    edited = project("n.tex", DESCENT + SLIP.replace("2ab \\le", "3ab \\le"))
+    assert occheck.check(edited, jobs=2).render("json") == occheck.check(edited, cache=False).render("json")

@@ -100,3 +100,12 @@ def test_axioms_lists_every_law_and_rule(occheck):
     printed = occheck("axioms").out
     laws = (*kernel.LOGIC, *kernel.DEFINITIONS, *kernel.AXIOMS, *kernel.RULES)
     assert [name for name, _ in laws if f"  {name}: " not in printed] == []
+
+
+def test_certificates_of_format_version_1_still_replay(project, occheck):
+    old = Path(__file__).with_name("certificates_v1.json").read_text()
+    assert json.loads(old)["version"] == 1
+    STORED.parent.mkdir()
+    STORED.write_text(old)
+    run = occheck("verify", project("n.tex", DESCENT), "--certificates", "proofs")
+    assert (run.status, run.out) == (0, "n.tex: 3 steps verified, 0 rejected, 0 with no certificate\n")

@@ -28,6 +28,7 @@ CONTRACTING = (
     r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth."
     r" Let $x_{t+1} := x_t - \frac{1}{L} \nabla f(x_t)$."
 )
+BOXED = r"Let $T \ge 1$ and $l_1, \dots, l_T \in [0, 1]^d$. Define $G := \sup_{1 \le t \le T} \|l_t\|_2$."
 REGRET = r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \frac{\|w_1 - u\|^2}{2\eta} + @ \eta \sum_{t=1}^T \|g_t\|^2"
 
 
@@ -46,6 +47,9 @@ def last_reading(setting, claim):
         (NUMBERS, r"\sum_{t=1}^T \frac{1}{t (t + 1)} \le 1 - \frac{@}{T + 1}", "1", "2"),
         (DESCENT, r"\|w_{t+1} - w_t\|_2 \le @ \eta \|g_t\|_2", "", "0.9"),
         (DESCENT, REGRET, "0.5", "0.49"),
+        (SET + VECTORS, r"\|\Pi_K(a) - \Pi_K(a - \lambda b)\|_2 \le @ \lambda \|b\|_2", "", "0.9"),
+        (BOXED, r"G \le @ \sqrt{d}", "", "0.9"),
+        (BOXED, r"\|l_1\|_2 \le @ G", "", "0.9"),
         (LEADER, r"\sum_{t=1}^T f_t(w_{@}) \le \sum_{t=1}^T f_t(u)", "t+1", "t"),
         (SMOOTH, r"f(x - \frac{1}{L} \nabla f(x)) \le f(x) - \frac{@}{L} \|\nabla f(x)\|_2^2", "0.5", "0.6"),
         (
