@@ -18,6 +18,7 @@ from benchmarks.book import book
 from benchmarks.processes import OCCHECK, Measurement, compile_package, run
 
 ANY_VERDICTS = (0, 1, 3)
+REPEATS = 5
 PEPIT = (
     "from PEPit.examples.online_learning import wc_online_gradient_descent as bound;"
     "print(bound(M=1, D=1, n=20, solver='SCS', verbose=-1)[0])"
@@ -40,6 +41,10 @@ def check(title: str, *arguments: object) -> Measurement:
     return measurement
 
 
+def median(measurements: list[Measurement]) -> Measurement:
+    return sorted(measurements)[len(measurements) // 2]
+
+
 def ratio(title: str, first: Measurement, second: Measurement) -> None:
     print(f"  {title}: {first.seconds / second.seconds:.2f} in time, {first.cpu / second.cpu:.2f} in CPU\n")
 
@@ -47,9 +52,13 @@ def ratio(title: str, first: Measurement, second: Measurement) -> None:
 def time_lecture(path: Path, context: Path | None, scratch: Path) -> None:
     options = [path, *(["--context", context] if context else [])]
     timed("--help", *OCCHECK, "--help")
-    first = check(f"check {path.name}", *options, "--no-cache")
-    if find_spec("PEPit"):
-        ratio("check over PEPit", first, timed("PEPit, one bound at T=20", sys.executable, "-c", PEPIT))
+    ours, theirs = [], []
+    for _ in range(REPEATS):  # in turns, since a machine's speed drifts
+        ours.append(check(f"check {path.name}", *options, "--no-cache"))
+        if find_spec("PEPit"):
+            theirs.append(timed("PEPit, one bound at T=20", sys.executable, "-c", PEPIT))
+    if theirs:
+        ratio("check over PEPit", median(ours), median(theirs))
     timed("the API, in one process", sys.executable, "-c", API, path)
     timed("the pytest plugin", sys.executable, "-m", "pytest", *PYTEST, path)
     run(*OCCHECK, "check", *options, "--certificates", scratch, accept=ANY_VERDICTS)
@@ -62,10 +71,13 @@ def time_books(steps: int, scratch: Path) -> None:
     long.write_text(book(steps))
     small, large = check(f"a book of {steps // 10:,} steps", short), check(f"a book of {steps:,} steps", long)
     ratio("long over short", large, small)
-    long.write_text(
-        book(steps).replace(r"\[ \exp(2 a) \ge 1 + 2 a, \]", "\n" + r"\[ \exp(2 a) \ge 1 + a, \]")
-    )
-    ratio("first run over second", large, check("again, after a one-line edit", long))
+    again = []
+    for edit in range(1, REPEATS + 1):  # each adds or removes a line, so that all later ones move
+        long.write_text(
+            book(steps).replace(r"\ge 1 + 2 a, \]", rf"\ge 1 + a / {edit}, \]" + "\n" * (edit % 2))
+        )
+        again.append(check("again, after a one-line edit", long))
+    ratio("first run over second", large, median(again))
     alone = check(f"{steps // 10:,} steps in one process", short, "--jobs", 1, "--no-cache")
     ratio("one process over every core", alone, small)
     if alone.output != small.output:

@@ -34,12 +34,13 @@ def check_paths(
     progress: Progress | None = None,
 ) -> Iterator[FileReport]:
     """A file that cannot be read is reported as refused, and does not stop the others."""
-    readable, caches = [], {}
-    with closing(Workers(jobs or core_count(), progress)) as workers:
+    readable, caches, count = [], {}, jobs or core_count()
+    with closing(Workers(count, progress)) as workers:
         for path in chosen(paths, settings):
             findings = caches[str(path)] = Cache(default_folder() if cache else None, str(path))
             # Last time's proofs are checked again while the rest of the document is being read.
-            watch = partial(_anticipate, workers, findings) if findings else None
+            is_long = len(findings) >= count * STEPS_PER_WORKER
+            watch = partial(_anticipate, workers, findings) if is_long else None
             try:
                 readable.append(read(path, settings, context, watch))
             except InputError as error:

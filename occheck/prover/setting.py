@@ -102,6 +102,13 @@ class Setting:
         definitions = [d for d in self.definitions if mode is not Mode.GENERAL or d not in self.step_sizes]
         return [*[d.fact for d in definitions], *unfolded, *solved]
 
+    def horizons(self) -> list[Term]:
+        """The last rounds for which something is assumed."""
+        guards = (guard for claim in self.hypotheses for _, guards, _ in clauses(claim) for guard in guards)
+        symbols = {symbol for claim in self.hypotheses for symbol in claim.symbols}
+        ends = (guard.args[1] for guard in guards if guard.op is Op.LE and guard.args[1].sort is Sort.INDEX)
+        return list({end: None for end in ends if end.symbols and symbols.issuperset(end.symbols)})
+
     def depends(self, term: Term, symbol: Symbol) -> bool:
         return symbol in _reachable(term, self.definitions)
 

@@ -115,6 +115,7 @@ def test_a_worker_that_dies_on_a_job_begun_early_costs_only_that_job():
 
 def test_a_second_check_on_several_cores_reports_what_a_fresh_one_does(project, monkeypatch):
     monkeypatch.setattr("occheck.checker.workers.EARLY_BATCH", 2)
+    monkeypatch.setattr("occheck.checker.project.STEPS_PER_WORKER", 1)
     occheck.check(project("n.tex", DESCENT + SLIP))
     edited = project("n.tex", DESCENT + SLIP.replace("2ab \\le", "3ab \\le"))
     assert occheck.check(edited, jobs=2).render("json") == occheck.check(edited, cache=False).render("json")

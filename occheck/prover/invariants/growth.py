@@ -20,7 +20,7 @@ def add_to(setting: Setting) -> None:
     for rule in scope.rules:
         if rule.conclusion.op is Op.MINIMISES and rule.conclusion.args[0].sort is Sort.VECTOR:
             for sigma, N in _moduli(scope, rule):
-                attempts = _growth(scope, rule, sigma, N)
+                attempts = _growth(setting, rule, sigma, N)
                 proved = (setting.quantified(each, ("minimiser", "strong convexity")) for each in attempts)
                 if fact := next(filter(None, proved), None):
                     setting.facts.append(fact)
@@ -40,7 +40,7 @@ def _moduli(scope: Scope, minimiser: Rule) -> Iterator[tuple[Term, Term]]:
                     yield term_of(weight) * sigma, N
 
 
-def _growth(scope: Scope, minimiser: Rule, sigma: Term, N: Term) -> Iterator[Rule]:
+def _growth(setting: Setting, minimiser: Rule, sigma: Term, N: Term) -> Iterator[Rule]:
     """The rule up to each likely last round, since the losses are convex only up to the horizon."""
     K, y = minimiser.conclusion.args[2], minimiser.variable(ZERO, "y")
 
@@ -54,12 +54,6 @@ def _growth(scope: Scope, minimiser: Rule, sigma: Term, N: Term) -> Iterator[Rul
 
     rule = minimiser.then(TRUE, step).widened([y])
     rounds = [variable() for variable in minimiser.variables if variable.sort is Sort.INDEX][:1]
-    limits = [le(t, horizon + past) for t in rounds for horizon in _horizons(scope) for past in (1, 0)]
+    limits = [le(t, horizon + past) for t in rounds for horizon in setting.horizons() for past in (1, 0)]
     for limit in (*limits, TRUE):
         yield rule.widened(conditions=(limit, member(y, K)))
-
-
-def _horizons(scope: Scope) -> list[Term]:
-    conditions = [c for rule in scope.rules if rule.conclusion.op is Op.CONVEX for c in rule.conditions]
-    ends = [c.args[1] for c in conditions if c.op is Op.LE]
-    return list({end: None for end in ends if all(symbol in scope.context.symbols for symbol in end.symbols)})

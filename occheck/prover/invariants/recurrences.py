@@ -90,10 +90,7 @@ def add_to(setting: Setting) -> None:
 
 def _stays_positive(setting: Setting, sequence: _Sequence) -> Fact | None:
     """For ever, or else for as long as the losses are bounded."""
-    conditions = (c for fact in setting.known for _, guards, _ in clauses(fact.claim) for c in guards)
-    ends = {c.args[1]: None for c in conditions if c.op is Op.LE and c.args[1].op is Op.SYMBOL}
-    horizons = [end for end in ends if any(end.value in claim.symbols for claim in setting.hypotheses)]
-    for limit in (TRUE, *(le(sequence.k, end + 1) for end in horizons if sequence.others)):
+    for limit in (TRUE, *(le(sequence.k, end + 1) for end in setting.horizons() if sequence.others)):
         limited = sequence._replace(conditions=both(sequence.conditions, limit))
         if positive := limited.prove(setting, Mode.UNFOLDED, lt(0, sequence.term)):
             return positive
