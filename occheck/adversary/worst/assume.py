@@ -13,11 +13,18 @@ from occheck.adversary.worst.forms import (
     NoForm,
     X,
     Y,
-    combination,
+    difference,
     excess,
     scaled,
 )
-from occheck.adversary.worst.model import Function, Minimiser, Property, Quantified, Subgradient, functions_of
+from occheck.adversary.worst.model import (
+    Function,
+    Minimiser,
+    Property,
+    Quantified,
+    Subgradient,
+    sole_function,
+)
 from occheck.adversary.worst.statement import Clause
 from occheck.adversary.worst.unroll import Scope, TooLarge, Unroller, outer_variables
 from occheck.terms import RELATIONS, Op, Sort, Term
@@ -124,7 +131,7 @@ def _assume_plain(run: Unroller, clause: Clause, scope: Scope) -> None:
     match claim.op:
         case Op.EQ if args[0].sort is Sort.VECTOR:
             left, right = (run.value(side, scope) for side in args)
-            model.equate_to_zero(combination([(UNIT, left), (-UNIT, right)]))
+            model.equate_to_zero(difference(left, right))
         case op if op in RELATIONS and Sort.SCALAR.accepts(args[0].sort):
             if args[0].op is Op.ABS or not all(isinstance(run.value(side, scope), fmpq) for side in args):
                 model.facts.extend(slacks(run, claim, scope))
@@ -152,11 +159,3 @@ def _assume_subgradient(run: Unroller, claim: Term, scope: Scope) -> None:
     vector, region, point = (run.value(claim.args[place], scope) for place in (0, 2, 3))
     objective = run.objective(claim.args[1], scope)
     run.model.subgradients.append(Subgradient(vector, objective, region, run.model.node(point)))
-
-
-def sole_function(objective: Form) -> Function | None:
-    """The function that a form of the stand-in X is, if it is no more than that."""
-    functions = functions_of(objective)
-    if len(functions) == 1 and functions[0][1] == 1 and not objective.mentions(X):
-        return functions[0][0]
-    return None

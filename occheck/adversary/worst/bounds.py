@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,10 +12,8 @@ from occheck.adversary.worst.assume import Impossible
 from occheck.adversary.worst.choices import Values, constants_of, normalisations, open_constants, samples
 from occheck.adversary.worst.forms import NoForm
 from occheck.adversary.worst.instances import replays
-from occheck.adversary.worst.interpolation import Detail
-from occheck.adversary.worst.problem import Problem, Stage
+from occheck.adversary.worst.problem import all_stages, first_problem
 from occheck.adversary.worst.statement import relevant
-from occheck.adversary.worst.unroll import MAX_WORK
 from occheck.errors import InputError, LimitError
 from occheck.numeric.goals import goals
 from occheck.numeric.instance import Instance
@@ -105,33 +103,6 @@ def worst_case(reading: Reading, fixed: Mapping[str, Fraction]) -> WorstCase:
     if case.instance is None and case.upper is None:
         raise InputError(attack(case.reading, fixed=fixed).obstacle or "no instance was found")
     return case
-
-
-def first_problem(
-    reading: Reading, choices: Iterable[Values], budget: int = MAX_WORK, retry: type[NoForm] = NoForm
-) -> Problem:
-    """The relaxed problem at the first choice of values that has one. Raises the first `NoForm` otherwise."""
-    obstacles = []
-    for values in choices:
-        try:
-            return Problem(reading, values, Detail.RELAXED, budget)
-        except RecursionError:
-            raise NoForm("a definition is nested too deeply") from None
-        except retry as obstacle:
-            obstacles.append(obstacle)
-    raise obstacles[0]
-
-
-def all_stages(problem: Problem) -> Iterator[tuple[Problem, Stage]]:
-    """The stages of a relaxed problem, and then of more detailed ones if it left anything out."""
-    stage = None
-    for stage in problem.stages():
-        yield problem, stage
-    if not problem.interpolation.is_exact and problem.can_be_widened:
-        for detail in (Detail.LINEAR, Detail.EXACT) if stage else (Detail.EXACT,):
-            detailed = Problem(problem.reading, problem.unroller.fixed, detail)
-            if detailed.can_be_widened:
-                yield from ((detailed, stage) for stage in detailed.stages())
 
 
 def _closing_in(case: WorstCase) -> Iterator[WorstCase]:

@@ -9,12 +9,16 @@ from __future__ import annotations
 from flint import arb, ctx, fmpq
 
 from occheck.adversary.worst.forms import NoForm
-from occheck.terms import Op
+from occheck.terms import Op, Rational
 
 PRECISION = 120
 MAX_BITS = 200_000
 _ROUNDING = fmpq(1, 2 ** (PRECISION - 30))
 _SIGNS = {Op.LE: (-1, 0), Op.LT: (-1,), Op.GE: (0, 1), Op.GT: (1,), Op.EQ: (0,), Op.NE: (-1, 1)}
+
+
+def rational(value: Rational) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
 
 
 def power(base: fmpq, exponent: fmpq) -> fmpq:

@@ -93,12 +93,25 @@ def combination(parts: Iterable[tuple[fmpq, Mapping[Key, fmpq]]]) -> dict[Key, f
     return collect((key, factor * weight) for factor, part in parts for key, weight in part.items())
 
 
+def difference(a: Mapping[Key, fmpq], b: Mapping[Key, fmpq]) -> dict[Key, fmpq]:
+    return combination([(UNIT, a), (-UNIT, b)])
+
+
+def has_stand_in(nodes: Iterable[int]) -> bool:
+    return min(nodes, default=0) < 0
+
+
 def expanded(vector: Vector, expansion: Callable[[int], Vector]) -> Vector:
     return combination((weight, expansion(node)) for node, weight in vector.items())
 
 
 def inner(a: Vector, b: Vector) -> Form:
     return Form({}, [(UNIT, a, b)] if a and b else [])
+
+
+def squared_distance(a: Vector, b: Vector) -> Form:
+    offset = difference(a, b)
+    return inner(offset, offset)
 
 
 def as_form(value: Scalar) -> Form:

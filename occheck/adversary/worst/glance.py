@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from occheck.adversary import replay
 from occheck.adversary.worst.assume import Impossible
-from occheck.adversary.worst.bounds import WorstCase, all_stages, first_problem
+from occheck.adversary.worst.bounds import WorstCase
 from occheck.adversary.worst.choices import normalisations, samples
 from occheck.adversary.worst.forms import NoForm
 from occheck.adversary.worst.instances import DIGITS, instance
-from occheck.adversary.worst.problem import Problem
+from occheck.adversary.worst.problem import Problem, all_stages, first_problem
 from occheck.adversary.worst.statement import relevant
 from occheck.numeric.counterexample import Counterexample, confirm
 from occheck.numeric.goals import goals

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from occheck.adversary.worst.assume import sole_function
 from occheck.adversary.worst.forms import (
     GRADIENT_AT_X,
     GRADIENT_AT_Y,
@@ -22,6 +21,7 @@ from occheck.adversary.worst.forms import (
     X,
     Y,
     combination,
+    difference,
     inner,
     weighted_sum,
 )
@@ -37,6 +37,7 @@ from occheck.adversary.worst.model import (
     Subgradient,
     explicit_gradient,
     functions_of,
+    sole_function,
 )
 from occheck.terms import Op
 
@@ -123,7 +124,7 @@ class Interpolation:
             return Form({key: UNIT})
         anchor = function.samples[0].point
         mean_slope = combination((UNIT / 2, self._slope(function, end)) for end in (anchor, point))
-        step = combination([(UNIT, {point: UNIT}), (-UNIT, {anchor: UNIT})])
+        step = difference({point: UNIT}, {anchor: UNIT})
         return Form({Unknown(function, anchor): UNIT}, inner(mean_slope, step).products)
 
     def _near(self, first: Sample, seconds: Sequence[Sample], width: int) -> Sequence[Sample]:
@@ -201,9 +202,7 @@ class Interpolation:
         elif function and point not in function.gradients:
             function.gradients[point] = model.subgradient(function, point, model.node(vector))
         elif region.is_everything and self._has_slope(objective, region):
-            model.equate_to_zero(
-                combination([(UNIT, vector), (-UNIT, self._objective_slope(objective, point))])
-            )
+            model.equate_to_zero(difference(vector, self._objective_slope(objective, point)))
 
     def _minimiser(self, minimiser: Minimiser) -> None:
         point, objective, region = minimiser
@@ -243,9 +242,7 @@ class Interpolation:
                 self._slope(function, next(iter(function.points)))
             for point, gradient in function.samples[1:]:
                 assert gradient is not None
-                self.model.equate_to_zero(
-                    combination([(UNIT, self._slope(function, point)), (-UNIT, {gradient: UNIT})])
-                )
+                self.model.equate_to_zero(difference(self._slope(function, point), {gradient: UNIT}))
             return
         regions = [known.region for op in (Op.CONVEX, Op.SMOOTH) for known in function.properties.get(op, ())]
         sloped = {sample.point for sample in function.samples}

@@ -18,7 +18,8 @@ from occheck.adversary.worst.forms import (
     X,
     collect,
     combination,
-    inner,
+    has_stand_in,
+    squared_distance,
     weighted_sum,
 )
 from occheck.terms import Op, Symbol
@@ -110,7 +111,6 @@ class Model:
         self.space = Region(is_convex=True, is_everything=True)
         self.round: int | None = None  # of the nodes that are being made
         self.nodes: list[Node] = []
-        self.regions: dict[Hashable, Region] = {}
         self.functions: dict[Entry, Function] = {}
         self.facts: list[Form] = []  # each is nonnegative
         self.minimisers: list[Minimiser] = []
@@ -127,7 +127,7 @@ class Model:
         """The node that equals the vector."""
         if len(vector) == 1 and UNIT in vector.values():
             return int(next(iter(vector)))
-        if min(vector, default=0) < 0:
+        if has_stand_in(vector):
             raise NoForm("a function is applied to a function of its variable")
         key = tuple((node, weight.p, weight.q) for node, weight in sorted(vector.items()))
         if key not in self._by_equation:
@@ -153,8 +153,7 @@ class Model:
         return point
 
     def projection(self, vector: Vector, region: Region) -> int:
-        offset = combination([(UNIT, {X: UNIT}), (-UNIT, vector)])
-        return self.minimiser(inner(offset, offset), region)
+        return self.minimiser(squared_distance({X: UNIT}, vector), region)
 
     def at(self, objective: Form, point: int) -> Form:
         """The value of a form of the stand-in X."""
@@ -198,6 +197,14 @@ def functions_of(objective: Form) -> list[tuple[Function, fmpq]]:
     """The functions that a form applies to the stand-in X, with their weights."""
     terms = objective.scalars.items()
     return [(owner, weight) for (owner, point), weight in terms if point == X and isinstance(owner, Function)]
+
+
+def sole_function(objective: Form) -> Function | None:
+    """The function that a form of the stand-in X is, if it is no more than that."""
+    functions = functions_of(objective)
+    if len(functions) == 1 and functions[0][1] == 1 and not objective.mentions(X):
+        return functions[0][0]
+    return None
 
 
 def explicit_gradient(objective: Form, point: int) -> Vector:

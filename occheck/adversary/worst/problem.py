@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from occheck.adversary.worst.forms import (
     ONE,
     UNIT,
     Form,
+    NoForm,
     Root,
     Row,
     Unknown,
@@ -132,6 +133,36 @@ class Problem:
                 if atom in atoms:
                     vectors[node] += float(weight) * atoms[atom]
         return Run(atoms, vectors, {key: value / one for key, value in scalars.items()})
+
+
+def first_problem(
+    reading: Reading,
+    choices: Iterable[Mapping[Symbol, Fraction]],
+    budget: int = MAX_WORK,
+    retry: type[NoForm] = NoForm,
+) -> Problem:
+    """The relaxed problem at the first choice of values that has one. Raises the first `NoForm` otherwise."""
+    obstacles = []
+    for values in choices:
+        try:
+            return Problem(reading, values, Detail.RELAXED, budget)
+        except RecursionError:
+            raise NoForm("a definition is nested too deeply") from None
+        except retry as obstacle:
+            obstacles.append(obstacle)
+    raise obstacles[0]
+
+
+def all_stages(problem: Problem) -> Iterator[tuple[Problem, Stage]]:
+    """The stages of a relaxed problem, and then of more detailed ones if it left anything out."""
+    stage = None
+    for stage in problem.stages():
+        yield problem, stage
+    if not problem.interpolation.is_exact and problem.can_be_widened:
+        for detail in (Detail.LINEAR, Detail.EXACT) if stage else (Detail.EXACT,):
+            detailed = Problem(problem.reading, problem.unroller.fixed, detail)
+            if detailed.can_be_widened:
+                yield from ((detailed, stage) for stage in detailed.stages())
 
 
 def _solutions(program: Program) -> Iterator[Solution]:

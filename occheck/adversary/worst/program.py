@@ -57,15 +57,15 @@ class Program:
         `right`, so the program then finds better instances and bounds nothing.
         """
         rows = [left, {key: -weight for key, weight in right.items()}, *facts]
-        self.rows, self.dropped, self.unbounded = _pruned(rows, anchored)
+        self.rows, self._dropped, self.unbounded = _pruned(rows, anchored)
         self._charged = [(atom, atom) for atom in sorted(anchored)]
         keys = list(dict.fromkeys([*(key for row in self.rows for key in row), *self._charged]))
-        self.entries = [key for key in keys if not isinstance(key, Unknown) and not self.is_scalar(key)]
-        self.scalars = [key for key in keys if self.is_scalar(key)]
+        self.entries = [key for key in keys if not isinstance(key, Unknown) and not self._is_scalar(key)]
+        self.scalars = [key for key in keys if self._is_scalar(key)]
         self.atoms = sorted({atom for entry in self.entries for atom in entry})
         self.arrays = self._balanced()
 
-    def is_scalar(self, key: Key) -> bool:
+    def _is_scalar(self, key: Key) -> bool:
         """An inner product with an atom that nothing bounds is as free as a scalar."""
         return isinstance(key, Unknown) or key[0] in self.unbounded or key[1] in self.unbounded
 
@@ -86,7 +86,7 @@ class Program:
                 return scalars.get(key, 0.0)
             return float(vectors[key[0]] @ vectors[key[1]])
 
-        for free, row in reversed(self.dropped):
+        for free, row in reversed(self._dropped):
             slack = sum(float(weight) * value(key) for key, weight in row.items())
             if slack <= 0:
                 scalars[free] = value(free) + (-2 * slack or 1) / float(row[free])

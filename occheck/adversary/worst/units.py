@@ -6,10 +6,12 @@ from collections.abc import Collection, Hashable, Sequence
 
 from flint import fmpq
 
-from occheck.adversary.worst.forms import UNIT, combination
+from occheck.adversary.worst.constants import rational
+from occheck.adversary.worst.forms import UNIT, combination, difference
 from occheck.terms import EXTREMA, RELATIONS, Op, Reading, Sort, Symbol, Term, number
 
-Unit = dict[Hashable, fmpq]  # a product of powers of the symbols' own units; empty for a pure number
+# The power of each symbol's own unit, so a quotient of units is a difference. Empty for a pure number.
+Unit = dict[Hashable, fmpq]
 _WITHOUT_UNIT = (Op.ZERO, Op.SPACE)  # like the number 0, these fit any unit
 
 
@@ -29,7 +31,7 @@ class Units:
 
     def _same(self, first: Unit, *others: Unit) -> Unit:
         for other in others:
-            _solve(_quotient(first, other), self._solved)
+            _solve(difference(first, other), self._solved)
         return first
 
     def _any(self) -> Unit:
@@ -57,7 +59,7 @@ class Units:
         if op in (Op.MUL, Op.INNER, Op.NORM):
             return combination((UNIT, unit) for unit in units)
         if op is Op.POW and args[1].op is Op.NUMBER:
-            return combination([(fmpq(args[1].value.numerator, args[1].value.denominator), units[0])])
+            return combination([(rational(args[1].value), units[0])])
         if op in (Op.ADD, Op.ABS, Op.LARGER, Op.SMALLER, Op.PROJECTION, Op.IN, Op.BOX, *RELATIONS):
             return self._same(*units)
         if op is Op.BALL:
@@ -70,9 +72,9 @@ class Units:
         op, variable = term.op, self._any()
         value = self._function(next(arg for arg in term.args if arg.op is Op.LAMBDA), scope, variable)
         others = [self._unit(arg, scope) for arg in term.args if arg.op is not Op.LAMBDA]
-        slope = _quotient(value, variable)
+        slope = difference(value, variable)
         if op in (Op.CONVEX, Op.SMOOTH, Op.LIPSCHITZ):
-            self._same(others.pop(1), slope if op is Op.LIPSCHITZ else _quotient(slope, variable))
+            self._same(others.pop(1), slope if op is Op.LIPSCHITZ else difference(slope, variable))
             others.pop()
         elif op is Op.SUBGRADIENT:
             self._same(others.pop(0), slope)
@@ -84,10 +86,6 @@ class Units:
         if op in (Op.ARGMIN, Op.WHERE):
             return variable
         return {} if term.sort is Sort.CLAIM else self._same({}, value, variable)
-
-
-def _quotient(above: Unit, below: Unit) -> Unit:
-    return combination([(UNIT, above), (-UNIT, below)])
 
 
 def _solve(unit: Unit, solved: dict[Hashable, Unit]) -> bool:

@@ -26,8 +26,10 @@ from occheck.adversary.worst.forms import (
     combination,
     comparable,
     excess,
+    has_stand_in,
     inner,
     scaled,
+    squared_distance,
     weighted_sum,
 )
 from occheck.adversary.worst.model import (
@@ -66,7 +68,7 @@ class Unroller:
     ) -> None:
         self.statement, self.fixed, self._budget = statement, fixed, budget
         self.model = Model()
-        self.known: dict[Entry, Any] = {(s, ()): fmpq(v.numerator, v.denominator) for s, v in fixed.items()}
+        self.known: dict[Entry, Any] = {(s, ()): constants.rational(v) for s, v in fixed.items()}
         self.free: list[Entry] = []  # those of the known that no definition covers
         self.chosen: list[Entry] = []  # those whose definitions may leave a choice
         self.promises: list[Promise] = []
@@ -111,7 +113,7 @@ class Unroller:
     def objective(self, fn: Term, scope: Scope, *, up_to_order: bool = False) -> Form:
         """A function as a form of the stand-in X; `up_to_order`, it may be the function's square."""
         outer = (scope[-1 - depth] for depth in outer_variables(fn))
-        if any(isinstance(value, dict) and min(value, default=0) < 0 for value in outer):
+        if any(isinstance(value, dict) and has_stand_in(value) for value in outer):
             raise NoForm("one minimum or gradient is taken inside another")
         if fn.value is not Sort.VECTOR:
             raise NoForm("a function of a number is minimised")
@@ -125,7 +127,7 @@ class Unroller:
         args, model = term.args, self.model
         match term.op:
             case Op.NUMBER:
-                return fmpq(term.value.numerator, term.value.denominator)
+                return constants.rational(term.value)
             case Op.SYMBOL:
                 return self._symbol(term.value, [self.value(arg, scope) for arg in args])
             case Op.ADD:
@@ -166,7 +168,7 @@ class Unroller:
                 return self._ball(term, scope)
             case Op.PROJECTION:
                 vector = self.value(args[1], scope)
-                if min(vector, default=0) < 0:
+                if has_stand_in(vector):
                     raise NoForm("a function is built on a projection")
                 return {model.projection(vector, self.value(args[0], scope)): UNIT}
             case Op.ARGMIN:
@@ -234,9 +236,8 @@ class Unroller:
     def _definition(self, symbol: Symbol, args: Sequence[Any]) -> tuple[Term, Scope] | None:
         for clause in self.statement.definitions.get(symbol, ()):
             scope = self._match(clause, args)
-            guards = (
-                part for part in clause.conditions if part.op is not Op.IN
-            )  # off its domain it has no value
+            # Membership is no guard, since off its domain a function has no value.
+            guards = (part for part in clause.conditions if part.op is not Op.IN)
             if scope is not None and all(self.truth(guard, scope) for guard in guards):
                 return clause.conclusion, scope
         return None
@@ -259,7 +260,7 @@ class Unroller:
             is_point = not indices or symbol in self.statement.definitions
             return {self.model.new_node(is_point=is_point): UNIT}
         if symbol.sort is Sort.SET:
-            return self.model.regions.setdefault(entry, Region())
+            return Region()
         if symbol.sort is not Sort.SCALAR:
             raise NoForm(f"it holds for any {symbol.sort.value} {symbol.name}")
         unknown = Form({Unknown(entry): UNIT})
@@ -292,11 +293,9 @@ class Unroller:
             function.names_gradient = True
             if point < 0:
                 self.differentiated[function] = None
-            node = (
-                {X: GRADIENT_AT_X, Y: GRADIENT_AT_Y}[point]
-                if point < 0
-                else self.model.gradient(function, point)
-            )
+                node = {X: GRADIENT_AT_X, Y: GRADIENT_AT_Y}[point]
+            else:
+                node = self.model.gradient(function, point)
             parts.append((weight, {node: UNIT}))
         return combination(parts)
 
@@ -309,9 +308,9 @@ class Unroller:
         if term.loose:
             raise NoForm("a ball moves with the rounds")
         self.require_euclidean(term.args[2])
-        offset = combination([(UNIT, {X: UNIT}), (-UNIT, self.value(term.args[0], scope))])
-        inside = excess(Root(inner(offset, offset)), self.value(term.args[1], scope))
-        region = self.model.regions[term] = Region(is_convex=True)
+        distance = Root(squared_distance({X: UNIT}, self.value(term.args[0], scope)))
+        inside = excess(distance, self.value(term.args[1], scope))
+        region = Region(is_convex=True)
         self.model.quantified.append(Quantified(inside, (region,), None))
         return region
 
@@ -349,7 +348,7 @@ class Unroller:
         if all(isinstance(value, fmpq) for value in values):
             return max(values) if sign > 0 else min(values)
         forms = comparable(*values)
-        if any(map(_has_stand_in, forms)):
+        if any(map(_depends_on_stand_in, forms)):
             raise NoForm("a function is defined by cases")
         bound = self.model.extremum(sign, forms)
         return Root(bound) if any(isinstance(value, Root) for value in values) else bound
@@ -364,9 +363,9 @@ def outer_variables(term: Term, depth: int = 0) -> Iterator[int]:
             yield from outer_variables(arg, inner_depth)
 
 
-def _has_stand_in(form: Form) -> bool:
+def _depends_on_stand_in(form: Form) -> bool:
     points = (point for _, point in form.scalars if point is not None)
-    return min((*points, *(node for _, a, b in form.products for node in (*a, *b))), default=0) < 0
+    return has_stand_in((*points, *(node for _, a, b in form.products for node in (*a, *b))))
 
 
 def _total(sort: Sort, values: Sequence[Any]) -> Any:
