@@ -168,10 +168,7 @@ def _needs_one_step(argument: Argument) -> bool:
 def _require_full_marks(argument: Argument, proof: Document) -> None:
     is_proved, opening = Progress(argument).is_complete, "the reference proof does not get full marks."
     scoring = {
-        debt
-        for line in argument.written
-        if line.step and line.step.points
-        for debt in (line.chain or line).debts
+        debt for line in argument.written if line.step and line.step.points for debt in line.whole.debts
     }
     errors = [line for line in argument.written if line.is_error or line.is_doubted]
     gaps = [line for line in argument.written if line in scoring or (line.debts and not is_proved)]
@@ -211,10 +208,10 @@ def _route(argument: Argument, points: dict[Line, float]) -> Route:
     milestones: list[Milestone] = []
     for line, worth in points.items():
         assert line.step
-        whole, end = line.chain or line, argument.written.index(line) + 1
+        whole, end = line.whole, argument.written.index(line) + 1
         support = whole.support()
         after = [position for position, other in enumerate(marked[: len(milestones)]) if other in support]
-        done = {under for k in after for under in (marked[k].chain or marked[k]).support()}
+        done = {under for k in after for under in marked[k].whole.support()}
         ideas = frozenset().union(*(under.ideas for under in support if under not in done))
         working = tuple(other.statement for other in argument.written[start:end] if other.readings)
         number, start = line.step.span.line, end

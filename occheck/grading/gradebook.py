@@ -13,7 +13,7 @@ from occheck.grading.overrides import Override
 from occheck.grading.results import Grade, Status, rounded
 from occheck.grading.submissions import Student
 from occheck.report.model import counted
-from occheck.report.terminal import printable
+from occheck.report.terminal import printable_lines
 
 VERSION = 1
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,80}")
@@ -83,7 +83,7 @@ class Gradebook:
             f"/{self.max_score}  {'Overridden.' if entry.override else entry.grade.reason}"
             for name, entry in zip(names, self.entries, strict=True)
         ]
-        return "\n".join([*map(printable, rows), "", self.summary, ""])
+        return printable_lines([*rows, "", self.summary])
 
 
 def _data(entry: Entry) -> dict[str, Any]:

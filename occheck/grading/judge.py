@@ -45,12 +45,11 @@ def judge_file(assignment: Assignment, source: Path, path: Path, root: Path) -> 
     for argument in arguments:
         _finish(argument)
     owners = _owners(arguments)
+    remarks_of = {one: Remarks(one, root, read[0].path) for one in arguments}
     answers = [
-        Answer(one, [line for line in owners if owners[line] is one], Remarks(one, root, read[0].path))
-        for one in arguments
+        Answer(one, [line for line in owners if owners[line] is one], remarks_of[one]) for one in arguments
     ]
-    by_argument = dict(zip(arguments, answers, strict=True))
-    remarks = tuple(by_argument[argument].remarks.on(line) for line, argument in owners.items())
+    remarks = tuple(remarks_of[argument].on(line) for line, argument in owners.items())
     status, reason = _status(answers, remarks, _unseen_work(read[0], text, root))
     marks = tuple(mark for answer in answers for mark in answer.marks)
     return Grade(status, reason, marks, remarks, () if status is Status.REVIEW else _flags(answers, remarks))
@@ -89,7 +88,7 @@ def _owners(arguments: Sequence[Argument]) -> dict[Line, Argument]:
 
 
 def _status(answers: Sequence[Answer], remarks: Sequence[Remark], unseen: str) -> tuple[Status, str]:
-    errors = [remark for remark in remarks if remark.is_error]
+    errors = [remark for remark in remarks if remark.standing.is_error]
     if any(answer.has_definite_error for answer in answers):
         what = "is false" if errors[0].standing is Standing.FALSE else "assumes what was not given"
         return Status.FLAWED, f"The step on {errors[0].place} {what}."

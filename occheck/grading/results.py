@@ -26,6 +26,10 @@ class Standing(str, Enum):
     FOLLOWS = "follows"  # correctly, from a line that is not justified
     UNDECIDED = "undecided"
 
+    @property
+    def is_error(self) -> bool:
+        return self in (Standing.FALSE, Standing.ASSUMED)
+
 
 @dataclass(frozen=True)
 class Remark:
@@ -38,10 +42,6 @@ class Remark:
     message: str
     example: dict[str, str]  # the values of a counterexample
     kind: str  # the same for one error in different notations
-
-    @property
-    def is_error(self) -> bool:
-        return self.standing in (Standing.FALSE, Standing.ASSUMED)
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ class Grade:
 
     @property
     def first_error(self) -> Remark | None:
-        return next((remark for remark in self.remarks if remark.is_error), None)
+        return next((remark for remark in self.remarks if remark.standing.is_error), None)
 
     def dumps(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def loads(cls, text: str | bytes) -> Grade:
+    def loads(cls, text: str) -> Grade:
         data = json.loads(text)
         marks = tuple(Mark(**mark) for mark in data["marks"])
         remarks = tuple(Remark(**{**r, "standing": Standing(r["standing"])}) for r in data["remarks"])

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from occheck import kernel
 from occheck.checker.certificates import Verification
 from occheck.checker.evidence import place
 from occheck.report.model import counted
-from occheck.report.terminal import printable
+from occheck.report.terminal import printable_lines
 from occheck.report.wording import comment
 from occheck.terms import Document, Hypothesis, Origin, Reading, Span, Step, Symbol
 from occheck.terms.latex import latex
@@ -18,7 +18,7 @@ _ORIGINS = {Origin.UNSTATED: "unstated", Origin.RANGE: "range", Origin.INNER: "i
 
 
 def explanation(steps: Sequence[Step]) -> str:
-    return "\n".join(_joined(_explained(step)) for step in steps)
+    return "\n".join(printable_lines(_explained(step)) for step in steps)
 
 
 def draft_context(document: Document) -> str:
@@ -37,7 +37,7 @@ def draft_context(document: Document) -> str:
     )
     for line, cause, remedy in sorted(wanted.values()):
         lines += ["", f"% Line {line}: {cause}", *[f"% at {line}: {remedy}"] * bool(remedy)]
-    return _joined(lines)
+    return printable_lines(lines)
 
 
 def trusted() -> str:
@@ -51,7 +51,9 @@ def trusted() -> str:
     lines.append(f"Rules ({len(kernel.RULES)})")
     for name, sentence in kernel.RULES:
         lines += textwrap.wrap(f"{name}: {sentence}", 100, initial_indent="  ", subsequent_indent="    ")
-    return _joined([*lines, "", "The reader is trusted too: `occheck explain FILE:LINE` shows what it read."])
+    return printable_lines(
+        [*lines, "", "The reader is trusted too: `occheck explain FILE:LINE` shows what it read."]
+    )
 
 
 def replayed(verification: Verification) -> str:
@@ -65,7 +67,7 @@ def replayed(verification: Verification) -> str:
         lines += [f"rejected: {rejection.path}:{rejection.line}", f"    {rejection.claim}"]
         lines.append(f"    = {textwrap.shorten(rejection.cause, 300, placeholder='...')}")
     counts = f"{len(verification.rejected)} rejected, {len(verification.uncertified)} with no certificate"
-    return _joined(
+    return printable_lines(
         [*lines, f"{verification.path}: {counted(len(verification.verified), 'step')} verified, {counts}"]
     )
 
@@ -100,7 +102,3 @@ def _typed(symbol: Symbol) -> str:
 def _source(given: Hypothesis, seen_from: Span) -> str:
     kinds = [_ORIGINS.get(given.origin), given.defines and f"defines {given.defines.name}"]
     return ", ".join(filter(None, [place(given.span, seen_from), *kinds]))
-
-
-def _joined(lines: Iterable[str]) -> str:
-    return "".join(f"{printable(line)}\n" for line in lines)

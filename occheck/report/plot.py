@@ -51,11 +51,12 @@ def picture(cases: Sequence[WorstCase], file_format: str) -> bytes:
     return _saved(figure, file_format)
 
 
-def regret_svg(reading: Reading, counterexample: Counterexample | None) -> str | None:
+def regret_svg(reading: Reading, counterexample: Counterexample) -> str | None:
     """The same picture for a counterexample, or None if it has too few rounds for one to help."""
-    if counterexample is None or len(goals(reading)) != 1 or goals(reading)[0].claim.op not in ORDERS:
+    parts = goals(reading)
+    if len(parts) != 1 or parts[0].claim.op not in ORDERS:
         return None
-    goal = goals(reading)[0]
+    goal = parts[0]
     horizon = _horizon(on_instance(goal, counterexample.instance), goal.claim)
     if horizon is None or horizon[1] < _LEAST_ROUNDS:
         return None

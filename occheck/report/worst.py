@@ -8,7 +8,7 @@ from typing import Any
 
 from occheck.adversary.worst import WorstCase
 from occheck.numeric.instance import dump
-from occheck.report.terminal import printable
+from occheck.report.terminal import printable_lines
 from occheck.terms import Step
 
 VERSION = 1
@@ -37,8 +37,7 @@ def as_text(step: Step, cases: Sequence[WorstCase]) -> str:
         rows.append([*(str(_values(case).get(name, "-")) for name in names), *sizes, _rounded_up(case.upper)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-    lines = [f"{step.span}: {step.text}", "", *table, "", *_remarks(step, cases)]
-    return "".join(printable(line) + "\n" for line in lines)
+    return printable_lines([f"{step.span}: {step.text}", "", *table, "", *_remarks(step, cases)])
 
 
 def _remarks(step: Step, cases: Sequence[WorstCase]) -> Iterator[str]:

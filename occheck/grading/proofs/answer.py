@@ -23,8 +23,8 @@ class Answer:
         """`lines` are the written ones that are about this problem."""
         self._argument, self.lines, self.remarks = argument, lines, remarks
         self.errors = [line for line in lines if line.is_error]
-        self.is_proved = Progress(argument).is_complete
-        self.marks = self._best(Progress(argument))
+        progress = Progress(argument)
+        self.is_proved, self.marks = progress.is_complete, self._best(progress)
 
     @property
     def has_definite_error(self) -> bool:
@@ -86,7 +86,7 @@ class Answer:
 
     def _only_asserts(self) -> bool:
         """Whether it claims the theorem, by a leap from nothing, and with no work on a single round."""
-        whole = (line.chain or line for line in self.lines if not self._is_heading(line))
+        whole = (line.whole for line in self.lines if not self._is_heading(line))
         claims = [
             line for line in whole if line.debts and self._argument.gauge.states_theorem(line.statement)
         ]

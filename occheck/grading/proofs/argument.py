@@ -42,10 +42,7 @@ class Argument:
             self.written.append(Line(replace(step, skipped=None), tuple(readings)))
         for index in checking_order(document):
             previous = self.written[index - 1] if index and document.steps[index].continues else None
-            self._add(
-                self.written[index],
-                (previous.chain or previous) if previous and previous in self.lines else None,
-            )
+            self._add(self.written[index], previous.whole if previous and previous in self.lines else None)
         self._close()
 
     def reconsider(self) -> bool:
@@ -161,9 +158,8 @@ class Argument:
             at_hand = [] if self.setting.is_identity(reading.claim) else lines
             premises = premises_for(self.setting, reading, at_hand, links=depth is not Depth.BRIEF)
             found = self.setting.infer(reading, list(premises), depth, fits)
-            if (
-                found and premises and self._is_bare(line, found, premises)
-            ):  # the prover may have ignored them
+            if found and premises and self._is_bare(line, found, premises):
+                # The prover may have ignored the premises, so ask again with no new fact.
                 found = self.setting.infer(reading, list(premises), depth, _is_empty)
             if found is None:
                 continue

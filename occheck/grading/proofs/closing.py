@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from occheck.grading.proofs.inference import Depth, Setting
 from occheck.grading.proofs.lines import Line, premises_for
-from occheck.grading.proofs.shapes import is_sign, opposite
+from occheck.grading.proofs.shapes import indices_among, is_sign, opposite
 from occheck.grading.proofs.statements import NOWHERE, Statement
 from occheck.prover import contradiction
-from occheck.terms import Hypothesis, Origin, Sort, Symbol, Term, number, substitute
+from occheck.terms import Hypothesis, Origin, Symbol, Term, number, substitute
 from occheck.terms.build import le
 
 _BASE_CASE = re.compile(r"\bbase\b|trivial|=\s*[01]\s*(\$|\\\))", re.IGNORECASE)
@@ -19,10 +19,9 @@ _BASE_CASE = re.compile(r"\bbase\b|trivial|=\s*[01]\s*(\$|\\\))", re.IGNORECASE)
 def closing_lines(setting: Setting, goal: Statement, sound: Sequence[Line], text: str | None) -> list[Line]:
     """The lines from which the goal follows in one of these ways, if it does."""
     if text is None or "induct" in text.lower():
-        for n in (s for s in goal.claim.symbols if s.sort is Sort.INDEX and not s.params):
-            if (step := _inductive_step(setting, goal, n, sound)) and _has_base(
-                setting, goal, n, sound, text
-            ):
+        for n in indices_among(goal.claim.symbols):
+            step = _inductive_step(setting, goal, n, sound)
+            if step and _has_base(setting, goal, n, sound, text):
                 return [step]
     return _cases(setting, goal, sound)
 
@@ -51,7 +50,7 @@ def _inductive_step(setting: Setting, goal: Statement, n: Symbol, sound: Sequenc
 
 def _steps(statement: Statement) -> Iterator[tuple[Term, Term]]:
     """From k to k + 1, or from k - 1 to k, for each index k of the statement."""
-    for k in (s() for s in statement.claim.symbols if s.sort is Sort.INDEX and not s.params):
+    for k in (s() for s in indices_among(statement.claim.symbols)):
         yield k, k + 1
         if statement.is_inner:
             yield k - 1, k

@@ -65,7 +65,7 @@ class Gauge:
             return True
         had = self._ideas(sound) | {SUMMING}
         missing = [
-            sorted(_ideas_behind(milestone, route) - had)
+            sorted(_ideas_needed(milestone, route) - had)
             for route in self.problem.routes
             for milestone in route
             if self._amounts_to(statement, milestone.whole) and self._amounts_to(milestone.whole, statement)
@@ -107,7 +107,7 @@ class Gauge:
         return bool(found and found.premises)
 
 
-def _ideas_behind(milestone: Milestone, route: Route) -> set[str]:
+def _ideas_needed(milestone: Milestone, route: Route) -> set[str]:
     """What telescopes there has to be written down for a single round first."""
     ideas = milestone.ideas.union(*(route[k].ideas for k in milestone.after))
     return {UNROLLING if idea == TELESCOPING else idea for idea in ideas}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from occheck.checker.results import Result
 from occheck.grading.proofs.facts import SUMMING, TELESCOPING, classical
 from occheck.grading.proofs.inference import Inference, Setting
-from occheck.grading.proofs.shapes import is_shifted
+from occheck.grading.proofs.shapes import is_shifted_termwise
 from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import Standing
 from occheck.terms import RELATIONS, Sort, Step
@@ -38,6 +38,11 @@ class Line:
         return self.inference.statement if self.inference else self.readings[0]
 
     @property
+    def whole(self) -> Line:
+        """What it says from the start of its chain."""
+        return self.chain or self
+
+    @property
     def is_assumed(self) -> bool:
         return bool(self.step and self.step.assumed)
 
@@ -47,7 +52,7 @@ class Line:
 
     @property
     def is_error(self) -> bool:
-        return self.standing in (Standing.FALSE, Standing.ASSUMED)
+        return self.standing.is_error
 
     @property
     def has_substance(self) -> bool:
@@ -103,6 +108,5 @@ def summation(setting: Setting, found: Inference) -> tuple[str, ...]:
     shapes, claim = setting.shapes, found.statement.claim
     if not found.sums or shapes.free_indices(claim):
         return ()
-    is_termwise = any(is_shifted(part) and part.loose for part in claim.subterms())
-    telescopes = is_termwise or any(shapes.links_rounds(premise.claim) for premise in found.premises)
+    telescopes = is_shifted_termwise(claim) or any(shapes.links_rounds(one.claim) for one in found.premises)
     return (SUMMING, TELESCOPING) if telescopes else (SUMMING,)

@@ -65,9 +65,8 @@ class Progress:
         nearest = max(premises, key=likeness.__getitem__)
         by_algebra = self._setting.by_algebra
         found = by_algebra(goal, [nearest]) or by_algebra(goal, list(premises))
-        if (
-            found is None and likeness[nearest] > ALIKE
-        ):  # as written, it shows the squares that may be dropped
+        if found is None and likeness[nearest] > ALIKE:
+            # As written, the line shows the squares that may be dropped.
             found = by_algebra(goal, [nearest], depth=Depth.WIDE)
         if found is None or not found.premises or not {*found.statement.provisos} <= {*goal.provisos}:
             return False
@@ -121,8 +120,7 @@ class Progress:
             line
             for line in self._argument.lines
             if line.standing in (Standing.JUSTIFIED, Standing.FOLLOWS)
-            if (debts := (line.chain or line).debts)
-            and all(debt.standing is Standing.FALSE for debt in debts)
+            if (debts := line.whole.debts) and all(debt.standing is Standing.FALSE for debt in debts)
         ]
         if ideas := milestone.ideas - {SUMMING}:
             return ideas <= _ideas_behind(carried)

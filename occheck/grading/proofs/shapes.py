@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -29,9 +29,24 @@ def opposite(claim: Term) -> Term | None:
     return make(_OPPOSITE[claim.op], *claim.args) if claim.op in _OPPOSITE else None
 
 
+def is_sign(claim: Term) -> bool:
+    relation = next(clauses(claim))[2]
+    return relation.op in ORDERS and any(side.op is Op.NUMBER for side in relation.args)
+
+
 def is_shifted(term: Term) -> bool:
     """Whether it is a quantity of a neighbouring round, as w_{t+1} is."""
     return term.op is Op.SYMBOL and any(arg.sort is Sort.INDEX and arg.op is Op.ADD for arg in term.args)
+
+
+def is_shifted_termwise(claim: Term) -> bool:
+    """Whether the terms of a sum in it speak of a neighbouring round."""
+    return any(is_shifted(part) and part.loose for part in claim.subterms())
+
+
+def indices_among(symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The rounds, coordinates and horizons, as opposed to sequences of them."""
+    return [symbol for symbol in symbols if symbol.sort is Sort.INDEX and not symbol.params]
 
 
 def is_numerical_series(claim: Term) -> bool:
@@ -54,7 +69,7 @@ class Shapes:
         equations = ((given, equation_of(given)) for given in setting)
         formulas = [given for given, sides in equations if sides and _is_formula(given, sides[2])]
         signs = [given.claim for given in setting if is_sign(given.claim)]
-        ends = [s() for s in self._symbols if s.sort is Sort.INDEX and not s.params]
+        ends = [s() for s in indices_among(self._symbols)]
         signs += [between(1, _ANY_INDEX, end) for end in (DIMENSION, *ends)]
         self._context = Context().assuming(signs, [given.claim for given in formulas])
         minimised = (next(clauses(given.claim))[2] for given in setting if given.defines)
@@ -65,7 +80,7 @@ class Shapes:
 
     def free_indices(self, claim: Term) -> list[Symbol]:
         """Its round or coordinate, as opposed to the horizon."""
-        return [s for s in claim.symbols if s.sort is Sort.INDEX and not s.params and s not in self._symbols]
+        return [s for s in indices_among(claim.symbols) if s not in self._symbols]
 
     def is_more_general(self, claim: Term, other: Term) -> bool:
         """Whether it is about a vector of its own, and so may say the other under another name."""
@@ -97,7 +112,7 @@ class Shapes:
         return (
             claim.op in ORDERS
             and not self.free_indices(claim)
-            and not any(is_shifted(part) and part.loose for part in claim.subterms())
+            and not is_shifted_termwise(claim)
             and _has_rounds(self.quantities(claim))
         )
 
@@ -132,8 +147,3 @@ def _atoms(*terms: Term) -> frozenset[Term]:
 def _is_formula(given: Hypothesis, right: Term) -> bool:
     """Not a recurrence, which would unfold for ever, nor a projection."""
     return given.defines not in right.symbols and right.op is not Op.PROJECTION
-
-
-def is_sign(claim: Term) -> bool:
-    relation = next(clauses(claim))[2]
-    return relation.op in ORDERS and any(side.op is Op.NUMBER for side in relation.args)

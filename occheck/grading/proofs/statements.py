@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from occheck.grading.proofs.shapes import is_sign
+from occheck.grading.proofs.shapes import indices_among, is_sign
 from occheck.kernel import Rejected
 from occheck.kernel.context import Context
 from occheck.kernel.polynomial import Monomial, inverse, magnitude, ratio, scale, term_of
@@ -44,7 +44,7 @@ class Statement(NamedTuple):
 def standard(statement: Statement, setting: tuple[Hypothesis, ...]) -> Statement:
     """An equivalent statement, the same however the claim is arranged and whatever its index is called."""
     given = {symbol for hypothesis in setting for symbol in hypothesis.claim.symbols}
-    free = [s for s in statement.term.symbols if s.sort is Sort.INDEX and not s.params and s not in given]
+    free = [s for s in indices_among(statement.term.symbols) if s not in given]
     names = {symbol: Symbol("#t", Sort.INDEX, (), k)() for k, symbol in enumerate(free)}
     provisos = tuple(replace(one, claim=substitute(one.claim, names)) for one in statement.provisos)
     renamed = Statement(substitute(statement.claim, names), provisos)
