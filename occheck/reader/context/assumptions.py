@@ -166,11 +166,10 @@ class Assumptions:
         domain = self._definitions[symbol].kept_in if symbol in self._definitions else None
         if domain is None or domain is SPACE or domain.loose or symbol.params != (Sort.INDEX,):
             return
+        if any(fact.start is not None and fact.origin is not Origin.UNSTATED for fact in self._own(symbol)):
+            return
         rounds = Rounds(self._table, self._facts, self._claim)
-        is_said = any(
-            fact.start is not None and fact.origin is not Origin.UNSTATED for fact in self._own(symbol)
-        )
-        if rounds.starts_freely(symbol) and not is_said:
+        if rounds.starts_freely(symbol):
             yield member(symbol(rounds.start(symbol)), domain)
 
     def _first_weights(self, symbol: Symbol, span: Span) -> Iterator[Fact]:

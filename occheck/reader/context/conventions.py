@@ -31,13 +31,11 @@ class Conventions:
     def meanings(self, symbol: Symbol) -> list[Fact]:
         if symbol in self._defined or self._table.info(symbol).arbitrary:
             return []
-        found = list(self._comparator(symbol))
-        loss = self._cast.loss
-        for rule in (self._regret, self._optimum, self._gradient, self._iterate, self._bound) if loss else ():
-            assert loss is not None
-            if meant := list(rule(symbol, loss)):
-                return meant
-        return found
+        if loss := self._cast.loss:
+            for rule in (self._regret, self._optimum, self._gradient, self._iterate, self._bound):
+                if meant := list(rule(symbol, loss)):
+                    return meant
+        return list(self._comparator(symbol))
 
     def _guessed(self, claim: Term, symbol: Symbol, meaning: str = "", *, defines: bool = True) -> Fact:
         """With no `meaning`, the guess is safe enough to refute by."""

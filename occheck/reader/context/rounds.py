@@ -130,7 +130,7 @@ class Rounds:
         """What is still to be said of the range of a free index."""
         has_low, has_high = self._is_bounded(index)
         terms = [self._claim, *(fact.claim for fact in self._facts)]
-        if any(runs_over_coordinates(self._table, index, term) for term in terms):
+        if any(picks_a_coordinate(self._table, index, term) for term in terms):
             return [le(1, index)] * (not has_low) + [le(index, DIMENSION)] * (not has_high)
         uses = [(symbol, shift) for symbol, base, shift in indexed(self._claim) if base is index]
         low = max([self.first, *(self.start(symbol) - shift for symbol, shift in uses)])
@@ -186,31 +186,31 @@ class Rounds:
 
     def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
         """The members of sequences in the term that no hypothesis reaches, such as w_0."""
-        if not indexed(term):
-            return
-        if term.op in (Op.SUM, Op.PRODUCT):
-            variable, body = opened(term.args[2])
-            ends = [
-                (s, shift, end)
-                for s, base, shift in indexed(body)
-                if base is variable
-                for end in term.args[:2]
-            ]
-            members = [(symbol, offset(end)[0], offset(end)[1] + shift) for symbol, shift, end in ends]
-        else:
-            members = [(term.value, *offset(term.args[0]))] if term.op is Op.SYMBOL and term.args else []
-        for symbol, base, shift in members:
-            early = base is None and symbol.params[0] is Sort.INDEX and shift < self.start(symbol)
-            late = (
-                base is not None
-                and base is self._table.horizon
-                and shift > 0
-                and self._ends_at_horizon(symbol)
-            )
-            if early or late:
+        for symbol, base, shift in _members(term):
+            if base is None:
+                is_outside = symbol.params[0] is Sort.INDEX and shift < self.start(symbol)
+            else:
+                is_outside = base is self._table.horizon and shift > 0 and self._ends_at_horizon(symbol)
+            if is_outside:
                 yield symbol, shifted(base, shift)
-        for arg in term.args:
-            yield from self.outside(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
+
+
+@remembered
+def _members(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
+    """As `indexed`, but with the first and last member that each sum takes."""
+    if not indexed(term):
+        return ()
+    found = []
+    if term.op in (Op.SUM, Op.PRODUCT):
+        variable, body = opened(term.args[2])
+        ends = [offset(end) for end in term.args[:2]]
+        running = ((symbol, shift) for symbol, base, shift in indexed(body) if base is variable)
+        found = [(symbol, end, past + shift) for symbol, shift in running for end, past in ends]
+    elif term.op is Op.SYMBOL and term.args:
+        found = [(term.value, *offset(term.args[0]))]
+    for arg in term.args:
+        found += _members(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
+    return tuple(found)
 
 
 @remembered
@@ -228,7 +228,7 @@ def _is_endless(claim: Term) -> bool:
     return rule.op is Op.IMPLIES and rule.args[0].op in ORDERS
 
 
-def runs_over_coordinates(table: Table, index: Term, term: Term) -> bool:
+def picks_a_coordinate(table: Table, index: Term, term: Term) -> bool:
     if table.info(index.value).by_coordinate:
         return True
     for part in term.subterms() if index.value in term.symbols else ():

@@ -17,6 +17,7 @@ from occheck.reader.prose.signals import RESULT
 from occheck.reader.syntax.tree import UnreadError
 from occheck.terms import Doubt, Hypothesis, Op, Origin, Reading, Sort, Span, Symbol, Term, substitute
 from occheck.terms.build import L2, SPACE, dual, member
+from occheck.terms.term import remembered
 
 
 @dataclass
@@ -44,8 +45,9 @@ class Selector:
             if RESULT.search(reason):
                 causes += _lapsed(scope, facts, claim)
             facts += _ranges(scope, claim, facts, rounds, span)
+            closed = [(fact, rounds.closed(fact)) for fact in facts if _says_something(fact)]
             for which, said in _norms(scope, claim, facts):
-                given = (self.hypothesis(fact, rounds, which) for fact in facts if _says_something(fact))
+                given = [self._hypothesis(fact, _with_norm(term, which)) for fact, term in closed]
                 remarks = "; ".join(filter(None, (remark, said)))
                 found.append(Reading(_with_norm(claim, which), tuple(dict.fromkeys(given)), remarks))
         return found, causes
@@ -54,13 +56,14 @@ class Selector:
         """The hypothesis that a fact is where it is given."""
         if not _says_something(fact):
             return []
-        by_round = ROUND.value in fact.claim.symbols
-        facts = [other for other in scope.live if by_round and (other.defines or other.start is not None)]
-        which = next(_norms(scope, fact.claim, []))[0]
-        return [self.hypothesis(fact, Rounds(scope.table, facts, fact.claim), which)]
+        claim = fact.claim
+        if ROUND.value in claim.symbols:
+            facts = [other for other in scope.live if other.defines or other.start is not None]
+            claim = Rounds(scope.table, facts, claim).closed(fact)
+        which, _ = next(_norms(scope, fact.claim, []))
+        return [self._hypothesis(fact, _with_norm(claim, which))]
 
-    def hypothesis(self, fact: Fact, rounds: Rounds, which: Term | None) -> Hypothesis:
-        claim = _with_norm(rounds.closed(fact), which)
+    def _hypothesis(self, fact: Fact, claim: Term) -> Hypothesis:
         key = (claim, fact.origin, fact.span if fact.origin in (Origin.STATED, Origin.INNER) else None)
         if key not in self._made:
             self._made[key] = Hypothesis(claim, fact.span, fact.origin, fact.defines)
@@ -158,6 +161,7 @@ def _norms(scope: Scope, claim: Term, facts: list[Fact]) -> Iterator[tuple[Term 
         yield L2, ""
 
 
+@remembered
 def _with_norm(term: Term, which: Term | None) -> Term:
     if which is None or NORM not in term.symbols:
         return term

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from occheck.reader.context.facts import ROUND
-from occheck.reader.context.rounds import runs_over_coordinates
+from occheck.reader.context.rounds import picks_a_coordinate
 from occheck.reader.context.scope import Scope
 from occheck.reader.discourse.binders import Bound, bind, relevant
 from occheck.reader.meaning.definitions import Definition
@@ -109,7 +109,7 @@ def _is_free_index(e: Elaborator, claim: Term, index: Symbol) -> bool:
 
 
 def is_coordinate(e: Elaborator, index: Term, claim: Term) -> bool:
-    return runs_over_coordinates(e.table, index, claim) or _ends_family(e, index, claim)
+    return picks_a_coordinate(e.table, index, claim) or _ends_family(e, index, claim)
 
 
 def _ends_family(e: Elaborator, index: Term, claim: Term) -> bool:

@@ -24,9 +24,9 @@ from occheck.terms.build import SPACE, TRUE, both, conjuncts, forall, member
 def assume(giver: Giver, clause: Clause, chain: Chain) -> None:
     state = giver.state
     items = declared_items(state.table, chain)
-    if chain.sign == ":=" and not is_standard_notation(chain):
-        raise UnreadError("its left side is not one symbol")
     if chain.sign == ":=":
+        if not is_standard_notation(chain):
+            raise UnreadError("its left side is not one symbol")
         return
     if chain.sign == ":" and items:
         _function_type(giver, clause, chain, items)
@@ -117,9 +117,8 @@ def _function_type(giver: Giver, clause: Clause, chain: Chain, items: tuple[Node
         table.note(symbol, domain=domain)
         if domain.op is Op.SYMBOL:
             table.domain = domain
-        for claim in giver.read(chain.node, chain.span, partial(_takes_values, symbol, name, domain, values))[
-            0
-        ]:
+        claims, _ = giver.read(chain.node, chain.span, partial(_takes_values, symbol, name, domain, values))
+        for claim in claims:
             giver.give(giver.fact(claim, chain.span))
 
 

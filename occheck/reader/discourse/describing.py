@@ -18,7 +18,7 @@ from occheck.reader.meaning.elaborate import Elaborator, attempt
 from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import NORM, STEP_LETTERS, Key, bare
 from occheck.reader.prose.clauses import Clause
-from occheck.reader.prose.phrases import FRESH, GIVING, NAMING, NOUNS, Mood
+from occheck.reader.prose.phrases import FRESH, GIVING, INTRODUCING, NOUNS, Mood
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain, Side
 from occheck.reader.syntax.tree import Node, UnreadError, head_of
@@ -62,7 +62,7 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
             try:
                 _give(giver, clause, node, kind, chain.span)
             except UnreadError as error:
-                if clause.mood in (*GIVING, *NAMING) or clause.described:
+                if clause.mood in INTRODUCING or clause.described:
                     names = [head.text] if (head := head_of(node)) else []
                     giver.not_understood(chain, error, names, lasting=clause.mood in GIVING)
     _note_unknown(state, clause, clause.chain.span if clause.chain else span)
@@ -106,7 +106,7 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
         return clause.has("function", "loss") and bare(node.text) not in STEP_LETTERS
     is_first = clause.has("unit vector", "minimiser", "distribution") and not symbol_of(names, node, kind)
     is_bare = clause.chain is not None and clause.relation is None and not (clause.described or is_first)
-    return clause.mood in (*GIVING, *NAMING) or not (is_bare and kind is Sort.VECTOR)
+    return clause.mood in INTRODUCING or not (is_bare and kind is Sort.VECTOR)
 
 
 def _note_output(state: State, chain: Chain) -> None:
@@ -152,7 +152,7 @@ def _introduce(giver: Giver, clause: Clause, node: Node, kind: Sort) -> None:
     if (
         name is None
         or len(name.arguments) > 1
-        or not (clause.mood in (*GIVING, *NAMING) or clause.described or kind is Sort.INDEX)
+        or not (clause.mood in INTRODUCING or clause.described or kind is Sort.INDEX)
     ):
         return
     is_standard = name.name.startswith("\\mathbb") or (kind is Sort.SET and "Delta" in name.name)
@@ -213,7 +213,7 @@ def _norm(giver: Giver, clause: Clause, node: Node, span: Span) -> None:
         state.scope.add(replace(giver.fact(eq(NORM(), L2), span), defines=NORM))
     elif clause.has("norm", "nothing"):
         state.scope.declare_norm(state.epoch)
-        if clause.has("norm") and not scripts and clause.mood in (*GIVING, *NAMING):
+        if clause.has("norm") and not scripts and clause.mood in INTRODUCING:
             state.scope.undefine(NORM)
             state.table.note(NORM, arbitrary=True)
 

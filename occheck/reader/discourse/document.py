@@ -42,14 +42,10 @@ class Walker:
         self._settings, self._watch = settings, watch
         self._methods: dict[str, Callable[[], tuple[Fact, ...]] | None] = {}
         self._points: list[Comment] = []
-        self._skips: deque[tuple[int, str]] = (
-            deque()
-        )  # the line of each `skip` that awaits its display, and why
+        self._skips: deque[tuple[int, str]] = deque()  # the line and reason of each that awaits its display
         self._using: list[str] = []
         self._list_mood = Mood.PLAIN
-        self._just_proved: int | None = (
-            None  # the theorem whose proof has ended, until a block or heading starts
-        )
+        self._just_proved: int | None = None  # a theorem, from the end of its proof to a block or heading
 
     def document(self, path: str, events: Sequence[Event]) -> Document:
         state = self.state
@@ -118,7 +114,7 @@ class Walker:
     def _usual_mood(self, sentence: Sentence) -> Mood:
         """Under a heading "Assumptions", only the paragraph that gives them is taken to assume."""
         state = self.state
-        frame = next((frame for frame in reversed(state.frames) if frame.block), None)
+        frame = state.block_frame
         if frame is not None and frame.block is Block.ASSUMPTION:
             has_given = state.scope.facts != frame.outer.facts
             frame.is_past |= has_given and sentence.starts_paragraph and not sentence.in_list
@@ -161,10 +157,8 @@ class Walker:
 
     def _end(self) -> None:
         state = self.state
-        while (
-            state.block is Block.THEOREM and state.in_case
-        ):  # "if ..., then" in a theorem holds for its proof
-            state.frames.pop()
+        while state.block is Block.THEOREM and state.in_case:
+            state.frames.pop()  # "if ..., then" in a theorem holds for its proof
         self._close_cases()
         frame = state.frames.pop()
         state.inducting = False

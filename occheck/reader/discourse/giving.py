@@ -15,7 +15,7 @@ from occheck.reader.meaning.table import Key
 from occheck.reader.prose.phrases import FRESH, Mood
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain
-from occheck.reader.syntax.tree import Node, head_of, letters
+from occheck.reader.syntax.tree import Node, head_of, letters, names_in
 from occheck.terms import Doubt, Op, Origin, Sort, Span, Symbol, Term
 from occheck.terms.build import conjuncts
 
@@ -36,9 +36,7 @@ class Giver:
         self.origin = Origin.STATED  # of the clause being read
         self.closed_over: set[str] = set()  # the letters that hypotheses have been closed over
         self._given: list[Fact] = []
-        self._dropped: dict[
-            Symbol, list[Fact]
-        ] = {}  # what was known of each symbol that is introduced afresh
+        self._dropped: dict[Symbol, list[Fact]] = {}  # what was known of each that is introduced afresh
 
     @property
     def is_restricted(self) -> bool:
@@ -144,7 +142,7 @@ class Giver:
 
     def _general(self) -> list[Fact]:
         """A theorem or an example is about the methods and functions that were set up before it."""
-        frame = next((frame for frame in reversed(self.state.frames) if frame.block), None)
+        frame = self.state.block_frame
         if frame is None or frame.block not in (Block.THEOREM, Block.EXAMPLE):
             return []
         kept = (Op.EQ, *FUNCTION_PROPERTIES)
@@ -158,9 +156,9 @@ class Giver:
         if not names and first and chain.sign == "=" and not state.scope.knows_name(first.text):
             names = [first.text]  # it only says what a new symbol is
         known = Names(state.table)
-        heads = (head for part in chain.node.walk() if (head := head_of(part)) and not known.is_index(head))
+        mentioned = (name.text for name in names_in(chain.node) if not known.is_index(name))
         doubt = Doubt(f"${chain.text}$ on line {chain.span.line} was not understood: {why}", chain.span)
-        if names := names or [head.text for head in heads]:
+        if names := names or list(mentioned):
             assigns = chain.sign in ("=", ":=", "\\gets") and chain.first.form != "call"
             is_loose = state.block is Block.ALGORITHM and not assigns
             state.not_understood(doubt, names, lasting=lasting and not is_loose)

@@ -13,10 +13,10 @@ from occheck.reader.meaning.names import Names, Written, is_regret
 from occheck.reader.meaning.symbols import is_divergence
 from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare
 from occheck.reader.prose.clauses import Clause
-from occheck.reader.prose.phrases import GIVING, NAMING, Mood
+from occheck.reader.prose.phrases import GIVING, INTRODUCING, NAMING, Mood
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import COMPARISONS, Chain
-from occheck.reader.syntax.tree import Node, head_of, letters
+from occheck.reader.syntax.tree import Node, head_of, letters, names_in
 from occheck.terms import Sort, Symbol
 
 _NOT_CLAIMS = ("\\to", "\\mapsto", "\\sim", ":", "\\notin", "\\gets")
@@ -57,7 +57,7 @@ class Casting:
         if (name := name_defined(table, chain)) is not None:
             return self._of_equation(name)
         items = declared_items(table, chain)
-        if chain.sign == "\\in" and self._right.is_letter and any(map(self._is_function, items)):
+        if chain.sign == "\\in" and self._right.is_letter and any(map(self._names.is_bare_function, items)):
             return Role.IGNORE  # it names the class that the losses come from
         if chain.sign == ":=" and not any(link.sign in COMPARISONS for link in chain.links):
             return Role.GIVE
@@ -135,7 +135,7 @@ class Casting:
             return Role.CASE
         if name.is_member:
             return self._of_member(int(name.indices[0].text), symbol, general)
-        if symbol is None and is_divergence(name) and mood not in (*GIVING, *NAMING):
+        if symbol is None and is_divergence(name) and mood not in INTRODUCING:
             return Role.DEFINE if any(part.form == "nabla" for part in self._right.walk()) else Role.ASSERT
         if mood in (*GIVING, Mood.DEFINE, Mood.RUN) or self._state.block in (
             Block.ALGORITHM,
@@ -212,9 +212,8 @@ class Casting:
         for fact in reversed(self._scope.live):
             terms.update(fact.claim.symbols if fact.defines in terms else {})
         known = {symbol.name for symbol in terms}
-        heads = (head for part in self._right.walk() if (head := head_of(part)))
         is_plain = all(part.form not in ("big", "call") for part in self._right.walk())
-        is_familiar = all(head.text in known or self._names.is_index(head) for head in heads)
+        is_familiar = all(name.text in known or self._names.is_index(name) for name in names_in(self._right))
         return is_plain and is_familiar and not general.is_recurrence
 
     def _of_undefined(self, name: Written, symbol: Symbol) -> Role:
@@ -264,11 +263,6 @@ class Casting:
             and self._mood is not Mood.WITH
         )
 
-    def _is_function(self, node: Node) -> bool:
-        name = self._names.written(node)
-        called = name is not None and self._names.lookup(name.key._replace(called=True))
-        return bool(name and called and not self._names.lookup(name.key))
-
     def _is_step_size(self, node: Node) -> bool:
         symbol = self._names.lookup(Key(node.text, len(node.args))) or Symbol(node.text, Sort.SCALAR)
         return node.form == "name" and (
@@ -276,8 +270,8 @@ class Casting:
         )
 
     def _has_new_symbol(self) -> bool:
-        heads = (head for part in self._chain.node.walk() if (head := head_of(part)))
-        return not all(self._names.is_index(head) or self._scope.knows_name(head.text) for head in heads)
+        names = names_in(self._chain.node)
+        return not all(self._names.is_index(name) or self._scope.knows_name(name.text) for name in names)
 
     def _has_new_bound(self) -> bool:
         """As in ||g|| <= G, where nothing has been said of G: it could not be claimed."""
@@ -291,7 +285,7 @@ class Casting:
             return data is not None and bool(data.args) and not self._scope.knows_name(data.text)
         symbol = self._names.lookup(Key(bound.text)) if bound.is_letter else None
         is_idle = symbol is None or not (symbol.sort is Sort.INDEX or is_tied(symbol, self._scope.live))
-        members = [part.text for part in size.walk() if part.form == "name" and part.args]
+        members = [name.text for name in names_in(size) if name.args]
         is_derived = self._state.steps or len(members) > len(set(members))  # as the length of a move is
         if is_derived and any(f.defines and symbol in f.claim.symbols for f in self._scope.live):
             return False  # it tunes the method, which may well keep to the bound
@@ -300,7 +294,7 @@ class Casting:
         return bound.is_letter and is_new and bound.text not in letters(size)
 
     def _is_bounded_already(self) -> bool:
-        left = {head.text for part in self._chain.first.walk() if (head := head_of(part))}
+        left = {name.text for name in names_in(self._chain.first)}
         right = set(letters(self._chain.sides[-1].node))
         spoken_of = ({symbol.name for symbol in fact.subjects} for fact in self._scope.live)
         return any(names & left and names & right for names in spoken_of)

@@ -23,7 +23,7 @@ from occheck.reader.meaning.table import Key
 from occheck.reader.prose import signals
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.grammar import clauses
-from occheck.reader.prose.phrases import GIVING, NAMING, Mood
+from occheck.reader.prose.phrases import GIVING, INTRODUCING, NAMING, Mood
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Chain
@@ -157,7 +157,7 @@ class _Segment:
                 asserter.property(asserted)
             for term in self._refused.get(clause, ()):
                 asserter.claim(
-                    term, (clause.chain or self._sentence).span, assumed=clause.mood in (*GIVING, *NAMING)
+                    term, (clause.chain or self._sentence).span, assumed=clause.mood in INTRODUCING
                 )
         if len(state.steps) > before:
             state.end_run()
@@ -233,9 +233,7 @@ class _Segment:
             try:
                 self._put_in_force(clause, chain, role)
             except NotAllowedError:
-                self._claims[clause] = _Claim(
-                    assumed=clause.mood in (*GIVING, *NAMING) or role is Role.DEFINE
-                )
+                self._claims[clause] = _Claim(assumed=clause.mood in INTRODUCING or role is Role.DEFINE)
             except (UnreadError, SortError) as error:
                 if giver.is_restricted and clause.mood in GIVING:
                     self._claims[clause] = _Claim(assumed=True)
@@ -298,7 +296,7 @@ class _Segment:
         value, bound = (side.node for side in chain.sides[1:])
         symbol = self._state.table.symbols.get(Key(value.text)) if value.is_letter else None
         is_free = symbol is not None and not self._state.scope.definition(symbol)
-        return is_free and bound.form == "number" and clause.mood in (*GIVING, *NAMING)
+        return is_free and bound.form == "number" and clause.mood in INTRODUCING
 
     def _keep(self, chain: Chain) -> None:
         """A theorem's quantifier holds for its proof. Elsewhere, a point that is new stays for a section."""

@@ -56,8 +56,16 @@ class State:
         return self.scope.table
 
     @property
+    def block_frame(self) -> Frame | None:
+        """The innermost that is not a case."""
+        for frame in reversed(self.frames):
+            if frame.block:
+                return frame
+        return None
+
+    @property
     def block(self) -> Block | None:
-        return next((frame.block for frame in reversed(self.frames) if frame.block), None)
+        return frame.block if (frame := self.block_frame) else None
 
     @property
     def in_case(self) -> bool:

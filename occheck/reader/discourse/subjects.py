@@ -106,7 +106,7 @@ def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
 def _function_or_set(names: Names, clause: Clause, name: Written | None) -> Sort:
     if clause.has("set"):
         return Sort.SET
-    if name is None or name.arguments or names.lookup(name.key._replace(called=True)):
+    if name is None or name.arguments or names.function(name):
         return Sort.FUNCTION
     is_usual = bare(name.name) in FUNCTION_LETTERS or name.indices or clause.has("function", "loss")
     return Sort.FUNCTION if is_usual and names.sort(name.key) is not Sort.SET else Sort.SET
@@ -118,9 +118,7 @@ def _by_noun(names: Names, clause: Clause, name: Written, sign: str) -> Sort | N
         return Sort.VECTOR if is_small else None
     if clause.has("simplex", "ball", "in a ball") and sign != "\\in" and not clause.has("vector"):
         return Sort.VECTOR if is_small else Sort.SET
-    if clause.has(*_OF_POINTS) and not (
-        clause.has("minimiser") and names.lookup(name.key._replace(called=True))
-    ):
+    if clause.has(*_OF_POINTS) and not (clause.has("minimiser") and names.function(name)):
         return Sort.VECTOR
     if sort := next((sort for sort, nouns in _NOUN_SORTS.items() if clause.has(*nouns)), None):
         return sort
@@ -133,7 +131,7 @@ def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
     values = [trait.args[0].first for trait in clause.traits if trait.name == "equals"]
     is_bounded = clause.has("positive", "nonnegative", "values in", "at least", "at most")
     name = names.written(node)
-    if is_bounded and name and not clause.relation and names.lookup(name.key._replace(called=True)):
+    if is_bounded and name and not clause.relation and names.function(name):
         return Sort.FUNCTION
     is_said = values or clause.has("positive", "nonnegative", "values in")
     return likely_sorts(names, node, *values)[0] if is_said else None

@@ -10,6 +10,7 @@ from occheck.reader.context.facts import Fact
 from occheck.reader.context.scope import Scope
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Begin
+from occheck.reader.syntax.tree import names_in
 from occheck.terms import Reading, Theorem
 
 _FURTHEST_BACK = 3  # how many theorems a proof with no title may stand behind
@@ -75,5 +76,5 @@ class Theorems:
 
 
 def _names(sentences: Iterable[Sentence]) -> frozenset[str]:
-    parts = (part for sentence in sentences for chain in sentence.chains for part in chain.node.walk())
-    return frozenset(part.text for part in parts if part.form == "name")
+    chains = (chain for sentence in sentences for chain in sentence.chains)
+    return frozenset(name.text for chain in chains for name in names_in(chain.node))

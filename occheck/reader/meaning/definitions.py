@@ -114,7 +114,7 @@ def _relates_functions(names: Names, name: Written, right: Node) -> bool:
         other = names.written(term) if term.form == "name" else None
         return (
             other is not None
-            and bool(names.lookup(other.key._replace(called=True)))
+            and bool(names.function(other))
             and not ((value := names.lookup(other.key)) and names.table.info(value).introduced)
         )
 

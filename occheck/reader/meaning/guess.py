@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from occheck.reader.meaning.names import Names, Written
 from occheck.reader.meaning.table import Key, bare, looks_like_vector
-from occheck.reader.syntax.tree import Node, bound_by, head_of
+from occheck.reader.syntax.tree import Node, bound_by, names_in
 from occheck.terms import Sort
 
 _SETS = ("\\mathbb{R}", "\\mathbf{R}", "\\mathbb{N}", "\\mathbb{Z}", "\\Delta")
@@ -61,8 +61,7 @@ def likely_sorts(names: Names, *nodes: Node) -> list[Sort]:
     known = [sort for node in nodes if (sort := guess(names, node))]
     if known:
         return [*dict.fromkeys([*sorted(known, key=lambda sort: sort is Sort.SCALAR), Sort.VECTOR])]
-    heads = [head.text for node in nodes for part in node.walk() if (head := head_of(part))]
-    vector_first = any(map(looks_like_vector, heads))
+    vector_first = any(looks_like_vector(name.text) for node in nodes for name in names_in(node))
     return [Sort.VECTOR, Sort.SCALAR] if vector_first else [Sort.SCALAR, Sort.VECTOR]
 
 
@@ -76,11 +75,7 @@ def runs_over_coordinates(names: Names, big: Node, variable: str) -> bool:
     if not limits and above.form == "list" and names.indexes_coordinates(big.args[2], variable):
         return True
     usual = variable.rstrip("'") in ("i", "j", "a")
-    return usual and all(limit in ("d", "n", "N", "K") for limit in limits) and not _is_number(above)
-
-
-def _is_number(node: Node) -> bool:
-    return node.form == "number"
+    return usual and all(limit in ("d", "n", "N", "K") for limit in limits) and above.form != "number"
 
 
 def factors(names: Names, node: Node) -> list[Node]:

@@ -92,6 +92,10 @@ class Names:
             return symbol
         return self.used.get(key) or self.table.symbols.get(key)
 
+    def function(self, name: Written) -> Symbol | None:
+        """The function of this name, whether or not an argument is written."""
+        return self.lookup(_key(name.name, len(name.indices), True))
+
     def sort(self, key: Key) -> Sort | None:
         symbol = self.lookup(key)
         return symbol.sort if symbol else None
@@ -167,11 +171,7 @@ class Names:
     def is_bare_function(self, node: Node) -> bool:
         """The name of a function with no argument, which is no other symbol's name."""
         name = self.written(node)
-        return (
-            name is not None
-            and not self.lookup(name.key)
-            and bool(self.lookup(name.key._replace(called=True)))
-        )
+        return name is not None and not self.lookup(name.key) and bool(self.function(name))
 
     def indexes_coordinates(self, node: Node, letter: str) -> bool:
         """Whether the expression uses the letter for a coordinate of a known vector."""
@@ -202,11 +202,7 @@ class Names:
         if self.lookup(timed.key) and not self.lookup(base.key):
             return timed
         sequence = (timed.whole if by_coordinate else timed).key
-        return (
-            timed
-            if self.sort(sequence) is Sort.VECTOR or self.lookup(timed.key._replace(called=True))
-            else None
-        )
+        return timed if self.sort(sequence) is Sort.VECTOR or self.function(timed) else None
 
     def _called(self, node: Node) -> Written | None:
         head, *arguments = node.args

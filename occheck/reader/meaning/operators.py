@@ -10,7 +10,16 @@ from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.guess import likely_sorts, runs_over_coordinates
 from occheck.reader.meaning.sets import domain_of, element_sort, listed_range, where
 from occheck.reader.meaning.table import ROUND_LETTERS, Key, bare
-from occheck.reader.syntax.tree import EXPECTATION, NOTHING, Node, UnreadError, bound_by, letters, renamed
+from occheck.reader.syntax.tree import (
+    EXPECTATION,
+    NOTHING,
+    Node,
+    UnreadError,
+    bound_by,
+    letters,
+    names_in,
+    renamed,
+)
 from occheck.terms import Op, Sort, Term, lam, make, number, opened
 from occheck.terms.build import DIMENSION, L2, SPACE, TRUE
 
@@ -151,11 +160,9 @@ def _set_in(e: Elaborator, node: Node, name: str) -> Term | None:
 def _point_in(e: Elaborator, node: Node) -> str:
     """The letter that an operator with no variable is meant to bind."""
     called = {part.args[0].text for part in node.walk() if part.form == "call" and e.written(part)}
-    marks = {mark.text for part in node.walk() if part.form == "name" for mark in part.args}
+    marks = {mark.text for name in names_in(node) for mark in name.args}
     free = [letter for letter in dict.fromkeys(letters(node)) if letter not in called | marks]
-    free += [
-        p.text for p in node.walk() if p.form == "name" and len(p.args) == 1 and e.is_coordinate(p.args[0])
-    ]
+    free += [name.text for name in names_in(node) if len(name.args) == 1 and e.is_coordinate(name.args[0])]
     points = [letter for letter in free if likely_sorts(e, Node("name", letter))[0] is Sort.VECTOR]
     loose = [p for p in points if not (s := e.lookup(Key(p))) or not e.table.info(s).introduced]
     if not points:

@@ -9,8 +9,8 @@ from occheck.reader.meaning.guess import guess, likely_sorts
 from occheck.reader.meaning.names import Names, Written
 from occheck.reader.meaning.symbols import function
 from occheck.reader.meaning.table import Key, bare
-from occheck.reader.syntax.tree import Node, UnreadError, head_of, letters, spelled
-from occheck.terms import Op, Sort, Symbol, Term, fresh, lam, make, opened
+from occheck.reader.syntax.tree import Node, UnreadError, head_of, letters, names_in, spelled
+from occheck.terms import Op, Sort, Symbol, Term, fresh, lam, make
 from occheck.terms.build import (
     DIMENSION,
     SIMPLEX,
@@ -151,7 +151,7 @@ def listed_range(e: Elaborator, node: Node) -> Term:
 
 
 def _described(e: Elaborator, node: Node) -> Term:
-    named = (Node("name", part.text) for part in node.args[1].walk() if part.form == "name")
+    named = (Node("name", name.text) for name in names_in(node.args[1]))
     element, *tests = [*(node.args[0].args or (next(named, node),)), *node.args[1].args]
     letter = element.args[0] if element.form == "chain" else element
     if not letter.is_letter:
@@ -257,7 +257,3 @@ def _belongs(e: Elaborator, left: Node, right: Node) -> Term:
         if symbol is None or not e.table.info(symbol).introduced:  # a letter that elsewhere is an index
             e.used.setdefault(Key(left.text), Symbol(left.text, Sort.SCALAR))
     return lies_in(e.term(left, sort), domain)
-
-
-def is_everything(domain: Term) -> bool:
-    return domain is SPACE or (domain.op is Op.WHERE and opened(domain.args[0])[1] is TRUE)

@@ -45,16 +45,18 @@ def named(e: Elaborator, name: Written, want: Sort) -> Term:
     if want is not Sort.VECTOR and is_coordinate_of_vector(e, name):
         return _coordinate(e, name)
     symbol = e.lookup(name.key)
-    if symbol is None or not _fits(symbol, want) or e.pointwise:
+    if symbol is None or not want.accepts(symbol.sort) or e.pointwise:
         if (standard := _standard(e, name, want, symbol)) is not None:
             return standard
-        symbol = symbol if symbol and _fits(symbol, want) else _declared(e, name, want, symbol)
+        symbol = symbol if symbol and want.accepts(symbol.sort) else _declared(e, name, want, symbol)
     return applied(e, name, symbol)
 
 
 def applied(e: Elaborator, name: Written, symbol: Symbol, *arguments: Term) -> Term:
-    hidden = [Node("name", letter) for letter in e.table.info(symbol).hidden]
-    return e.use(name.key, symbol)(*map(e.index, [*hidden, *name.indices]), *arguments)
+    indices = name.indices
+    if hidden := e.table.info(symbol).hidden:
+        indices = (*(Node("name", letter) for letter in hidden), *indices)
+    return e.use(name.key, symbol)(*map(e.index, indices), *arguments)
 
 
 def function(e: Elaborator, node: Node, takes: Sort = Sort.VECTOR) -> Term:
@@ -94,10 +96,6 @@ def _may_vary(e: Elaborator, letter: str) -> bool:
     return not e.lookup(Key(letter, 0, True)) and likely_sorts(e, node)[0] is Sort.VECTOR
 
 
-def _fits(symbol: Symbol, want: Sort) -> bool:
-    return want.accepts(symbol.sort)
-
-
 def _declared(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> Symbol:
     if name.name == "\\infty":
         raise UnreadError("infinite quantities are not checked")
@@ -126,11 +124,7 @@ def _standard(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> T
         with e.binding("#", Sort.INDEX, coordinate=True) as i:
             entry = applied(e, name._replace(indices=(*name.indices, Node("name", "#"))), family)
             return make(Op.VECTOR, lam(i, entry))
-    if (
-        e.pointwise
-        and e.lookup(name.key._replace(called=True))
-        and (old is None or not e.table.info(old).introduced)
-    ):
+    if e.pointwise and e.function(name) and (old is None or not e.table.info(old).introduced):
         return _called(e, name._replace(arguments=(Node("slot"),)), want)
     if want is Sort.MATRIX and bare(name.name) in ("I", "Id"):
         return IDENTITY
@@ -181,7 +175,7 @@ def _summed(e: Elaborator, name: Written, want: Sort) -> Term:
 def _called(e: Elaborator, name: Written, want: Sort) -> Term:
     symbol = e.lookup(name.key)
     shape = symbol.params[len(name.indices) + len(e.table.info(symbol).hidden) :] if symbol else ()
-    if symbol is None or len(shape) != len(name.arguments) or not _fits(symbol, want):
+    if symbol is None or len(shape) != len(name.arguments) or not want.accepts(symbol.sort):
         if (standard := _standard_call(e, name, want)) is not None:
             return standard
         if (meant := _with_round(e, name)) is not None:
@@ -251,10 +245,9 @@ def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
 
 def projection(e: Elaborator, name: Written, point: Term) -> Term:
     scripts = name.marks or name.indices
-    if not scripts and e.table.domain is None:
-        raise UnreadError("the projection does not say onto which set")
     if not scripts:
-        assert e.table.domain is not None
+        if e.table.domain is None:
+            raise UnreadError("the projection does not say onto which set")
         return make(Op.PROJECTION, e.table.domain, point)
     onto = scripts[0].args[-1] if scripts[0].form == "chain" else scripts[0]
     return make(Op.PROJECTION, e.term(onto, Sort.SET), point)

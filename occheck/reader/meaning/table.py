@@ -34,8 +34,7 @@ class Key(NamedTuple):
     called: bool = False
 
 
-@dataclass(frozen=True)
-class Info:
+class Info(NamedTuple):
     introduced: bool = False  # by the text, and not only by being used
     arbitrary: bool = False  # "let" introduced it, so all that matters about it has been said
     defined: bool = False
@@ -69,7 +68,7 @@ class Table:
         return self.infos.get(symbol, _BLANK)
 
     def note(self, symbol: Symbol, **changes: Any) -> None:
-        self.infos[symbol] = replace(self.info(symbol), **changes)
+        self.infos[symbol] = self.info(symbol)._replace(**changes)
 
     def enter(self, key: Key, symbol: Symbol) -> None:
         self.symbols.pop(key, None)

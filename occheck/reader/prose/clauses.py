@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from occheck.reader.prose.phrases import (
-    Mood,
-)
+from occheck.reader.prose.phrases import Mood
 from occheck.reader.syntax.pieces import Chain
 
 CLAIMING = (Mood.ASSERT, Mood.PLAIN)

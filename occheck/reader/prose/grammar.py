@@ -11,6 +11,7 @@ from occheck.reader.prose.phrases import (
     CONSTRAINING,
     GIVING,
     HARMLESS,
+    INTRODUCING,
     MODIFIERS,
     NAMING,
     NOUNS,
@@ -336,7 +337,7 @@ class _Walk:
         is_declared = any(
             subject.chain and subject.chain.sign in (":", "\\subseteq") for subject in self._subjects
         )
-        is_terse = self._mood in (*GIVING, *NAMING) or self._sentence.in_list or is_attached or is_declared
+        is_terse = self._mood in INTRODUCING or self._sentence.in_list or is_attached or is_declared
         return is_terse and self._follows_subject and trait.name not in (*NOUNS, "output")
 
     def _formula(self, chain: Chain) -> None:
@@ -388,7 +389,7 @@ class _Walk:
 
     def _statement(self, chain: Chain) -> None:
         after_for = self._binding is _Binding.AWAITED and self._gap[-1:] == ["each"] and not chain.display
-        if after_for and chain.sign in ("=", "\\in") and self._mood not in (*GIVING, *NAMING):
+        if after_for and chain.sign in ("=", "\\in") and self._mood not in INTRODUCING:
             self._cue(Mood.WITH if chain.sign == "=" else Mood.IF)
         elif after_for and chain.compares and self._found and self._found[-1].may_claim:
             self._cue(Mood.IF)
@@ -409,9 +410,7 @@ class _Walk:
             described=self._describing,
         )
         clause = Clause(self._mood, chain, self._pending, cue=self._moods.cue)
-        clause.after_given = any(
-            last.described or last.mood in (*GIVING, *NAMING) for last in self._found[-1:]
-        )
+        clause.after_given = any(last.described or last.mood in INTRODUCING for last in self._found[-1:])
         clause.mentioned = not chain.display and self._gap[-1:] in (["of"], ["like"], ["than"], ["between"])
         if not chain.links and self._moods.taken and self._gap[-1:] not in ([], [","], ["and"]):
             clause.mentioned = not self._pending  # "let u be a point far from x"

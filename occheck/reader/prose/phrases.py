@@ -31,6 +31,7 @@ class Mood(Enum):
 FRESH = (Mood.LET, Mood.DEFINE)
 GIVING = (Mood.LET, Mood.ASSUME, Mood.WHERE, Mood.IF)  # any relation is a hypothesis
 NAMING = (Mood.DEFINE, Mood.SET, Mood.WITH, Mood.RUN)  # a definition or a declaration is
+INTRODUCING = (*GIVING, *NAMING)
 
 _ORDINAL = "(?:first|second|third|fourth|last|final|previous|above)"
 _SHOW = "(?:show|prove|establish|verify|check|argue|ensure)"

@@ -44,6 +44,7 @@ _ABBREVIATIONS = (
     "cf.",
 )
 _SHORTENED = {"eq", "eqn", "eqs", "thm", "lem", "prop", "def", "sec", "fig", "ineq", "alg", "vs", "cor"}
+_BEFORE_A_DOT = _SHORTENED | {known.partition(".")[0] for known in _ABBREVIATIONS}
 _GRADED = r"(?:strongly|smooth|lipschitz)"
 _LONGEST_SENTENCE = 400  # words and formulas
 _LONGEST_REASON = 600  # characters
@@ -83,7 +84,7 @@ class Sentence:
         parts = [
             f"{'¶' if item.links else '§'}{at}"
             if isinstance(item, Chain)
-            else in_english(re.sub("[§¶]", "", item.text).lower())
+            else in_english(item.text.replace("§", "").replace("¶", "").lower())
             for at, item in enumerate(self.items)
         ]
         code = re.sub(r"(?<=[a-z]) [-–—]+ (?=[a-z])", " ", " ".join(" ".join(parts).split()))
@@ -91,8 +92,8 @@ class Sentence:
         return reworded(re.sub(rf"\b((?:is|be|are|an?|and) §\d+) (?={_GRADED})", r"\1 - ", code) + " ")
 
     @cached_property
-    def phrases(self) -> list[Phrase]:
-        return list(phrases(self.code))
+    def phrases(self) -> tuple[Phrase, ...]:
+        return phrases(self.code)
 
 
 Passage = Sentence | Comment | Unread | Begin | End | Heading
@@ -184,7 +185,7 @@ def _parts(event: Event, parsed: Parsed) -> Sequence[_Item]:
 def _flattened(events: Sequence[Event]) -> Iterator[_Item]:
     parsed: Parsed = {}
     for item, ahead in looking_ahead((part for event in events for part in _parts(event, parsed)), 7):
-        if isinstance(item, Word) and len(item.text) < 5 and ahead and isinstance(ahead[0], Word):
+        if isinstance(item, Word) and item.text.lower() in _BEFORE_A_DOT:
             text = "".join(part.text if isinstance(part, Word) else "$" for part in (item, *ahead)).lower()
             short, extra = next((known for known in _ABBREVIATIONS if text.startswith(known)), None), 0
             if short and short.split(".")[0] == item.text.lower():
@@ -234,6 +235,8 @@ def _bridges(sentence: Sentence, gap: Break, depth: int, ahead: Sequence[_Item])
 
 def _join_scripts(items: list[Word | Chain]) -> None:
     for at in reversed(range(len(items) - 2)):
+        if not (isinstance(sign := items[at + 1], Word) and sign.text in ("_", "^")):
+            continue
         texts = [item.text for item in items[at : at + 3] if isinstance(item, Word)]
         if re.fullmatch(r"[a-zA-Z] [_^] \w", " ".join(texts)):
             base, script = Node("name", texts[0]), Node("number" if texts[2].isdigit() else "name", texts[2])
@@ -246,6 +249,8 @@ def _with_letters(sentence: Sentence) -> Sentence:
     _join_scripts(sentence.items)
     texts = [item.text if isinstance(item, Word) else "" for item in sentence.items]
     for at, text in enumerate(texts):
+        if len(text) != 1 and not text[:1].isdigit():
+            continue
         after = " ".join(texts[at + 1 : at + 3]).lower()
         if re.fullmatch(r"\d+(\.\d+)?", text) and re.match(f"- {_GRADED}", after):
             node = Node("number", text)

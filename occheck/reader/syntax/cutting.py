@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from occheck.reader.source.events import Kind, Token
 from occheck.reader.source.spellings import ACCENTS, commands
@@ -27,6 +28,7 @@ _CLOSERS = {
 _ANY_CLOSER = {closer for closers in _CLOSERS.values() for closer in closers}
 _MATTER = {*_CLOSERS, *_ANY_CLOSER, *RELATIONS}
 _WORDS = (Kind.TEXT, Kind.TAG)
+_TEXT = attrgetter("text")
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
@@ -64,7 +66,9 @@ def outermost(tokens: Sequence[Token]) -> list[int]:
 def outside(tokens: Sequence[Token], signs: Container[str]) -> list[int]:
     """Where these signs stand outside all brackets."""
     found = [at for at, token in enumerate(tokens) if token.text in signs]
-    return found and sorted(set(found).intersection(outermost(tokens)))
+    if not found or _CLOSERS.keys().isdisjoint(map(_TEXT, tokens[: found[-1]])):
+        return found
+    return sorted(set(found).intersection(outermost(tokens)))
 
 
 def relations_in(tokens: Sequence[Token]) -> list[int]:

@@ -132,8 +132,8 @@ class _Parser:
 
     def _signed(self) -> Node:
         negative = False
-        while self._peek() in ("+", "-"):
-            negative ^= self._peek() == "-"
+        while (sign := self._peek()) in ("+", "-"):
+            negative ^= sign == "-"
             self._at += 1
         term = self._product()
         return Node("minus", "", (term,)) if negative else term
@@ -180,13 +180,13 @@ class _Parser:
         return node
 
     def _atom(self) -> Node:
-        if not self._peek():
+        text, after = self._texts[self._at : self._at + 2]
+        if not text:
             raise UnreadError("something is missing at its end")
         token = self._tokens[self._at]
-        text = token.text
-        if cause := _CAUSES.get(text) or _CAUSES.get(text + self._peek(1)):
+        if cause := _CAUSES.get(text) or _CAUSES.get(text + after):
             raise UnreadError(cause)
-        if text in (EXPECTATION, "\\mathbf{E}") or text + self._peek(1) == "E[":
+        if text in (EXPECTATION, "\\mathbf{E}") or text + after == "E[":
             self._at += 1
             below, above = self._limits()
             body = self._atom() if self._peek() in ("[", "(") else self._product()
@@ -204,7 +204,7 @@ class _Parser:
             return self._integral()
         if text in _FUNCTIONS or text in _LIST_FUNCTIONS:
             return self._function(text)
-        if (text, self._peek(), self._peek(1)) == ("K", "L", "("):
+        if text == "K" and (after, self._peek(1)) == ("L", "("):
             self._at += 1
             return self._name(Node("name", "\\mathrm{KL}"))
         if token.kind in (Kind.LETTER, Kind.NAME) or text == "\\infty":
@@ -267,8 +267,7 @@ class _Parser:
         """A name with all its scripts, and with the brackets after it."""
         exponents: list[Node | None] = []  # None is a transpose
         times: list[Node] = []
-        while self._peek() in ("^", "_", "'"):
-            sign = self._peek()
+        while (sign := self._peek()) in ("^", "_", "'"):
             self._at += 1
             script = () if sign == "'" else self._enclosed()
             texts = [token.text for token in script]
@@ -301,8 +300,7 @@ class _Parser:
 
     def _scripted(self, node: Node) -> Node:
         exponent: list[Node | None] = []
-        while self._peek() in ("^", "_"):
-            sign = self._peek()
+        while (sign := self._peek()) in ("^", "_"):
             self._at += 1
             script = self._enclosed()
             texts = [token.text for token in script]

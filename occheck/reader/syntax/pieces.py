@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -98,7 +99,7 @@ class Chain:
     def sign(self) -> str:
         return self.links[0].sign if self.links else ""
 
-    @property
+    @cached_property
     def compares(self) -> bool:
         return bool(self.links) and all(link.sign in COMPARISONS for link in self.links)
 
@@ -107,7 +108,7 @@ class Chain:
         """The x of `x \\in K`, and of `0 < x < 1`."""
         return self.sides[1].node if self.compares and len(self.links) == 2 else self.first
 
-    @property
+    @cached_property
     def variables(self) -> tuple[Node, ...]:
         """The plain letters that `x, y \\in K`, `t = 1, \\dots, T`, `1 \\le t \\le T` or `t` would bind."""
         is_range = self.sign == "\\in" or (self.sign == "=" and self.sides[1].node.form == "list")
@@ -142,7 +143,7 @@ def pieces(formula: Formula, parsed: Parsed) -> list[Word | Chain]:
             continue
         chain = _chain(part, formula, links, parsed)
         if chain.follows and last is not None:
-            last.sides += chain.sides[1:]
+            last.sides += chain.sides[1:]  # nothing has been asked of it yet, so nothing is cached
             last.links += chain.links
         else:
             found.append(chain)

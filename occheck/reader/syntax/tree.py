@@ -46,9 +46,10 @@ class Node(NamedTuple):
     args: tuple[Node, ...] = ()
 
     def walk(self) -> Iterator[Node]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+        stack = [self]
+        while stack:
+            yield (node := stack.pop())
+            stack += node.args[::-1]
 
     @property
     def is_letter(self) -> bool:
@@ -83,6 +84,11 @@ def head_of(node: Node) -> Node | None:
     while node.form in ("call", "power"):
         node = node.args[0]
     return node if node.form == "name" else None
+
+
+def names_in(node: Node) -> Iterator[Node]:
+    """Every name in the tree, with its subscripts."""
+    return (part for part in node.walk() if part.form == "name")
 
 
 def letters(node: Node) -> list[str]:
