@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from occheck.testing.domains import Vector
-from occheck.testing.failure import Fault, Script
+from occheck.testing.failure import Fault
 from occheck.testing.games import Game
 from occheck.testing.play import Adversary, adversaries, play
+from occheck.testing.printing import Script
 from occheck.testing.referee import Finding, Referee
 from occheck.testing.schedule import Schedule
 

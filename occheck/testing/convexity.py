@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from occheck.errors import InputError
 from occheck.testing.domains import Domain, Vector, checked, nonnegative
-from occheck.testing.failure import guarded, name_of
+from occheck.testing.failure import guarded
 from occheck.testing.pairs import Criterion, Search, Sides
+from occheck.testing.printing import name_of
 from occheck.testing.rounding import SINGLE, checked_precision
 
 Code = Callable[[Vector], Any]

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from occheck.errors import InputError
 from occheck.testing.domains import Vector
-from occheck.testing.failure import name_of
 from occheck.testing.games import START
+from occheck.testing.printing import name_of
 
 ROUND, FUNCTION = "t", "f"
 SHAPES = (

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from occheck.errors import InputError
 from occheck.testing import rounding
 from occheck.testing.domains import Domain, Vector, finite_array, random_vector
-from occheck.testing.failure import Failure, Fault, apart, literal, shown
+from occheck.testing.failure import Failure, Fault
+from occheck.testing.printing import apart, literal, shown
 
 STARTS, CLIMBS, CLIMB_STEPS = 150, 3, 80
 INSIDE = 1 - 1e-4  # a gradient need not exist on the boundary

@@ -9,10 +9,11 @@ import numpy as np
 
 from occheck.adversary.sequences import ADAPTIVE, OBLIVIOUS, greedy
 from occheck.testing.domains import Vector
-from occheck.testing.failure import Failure, Fault, as_array, attempt, shown
+from occheck.testing.failure import Failure, Fault, as_array, attempt
 from occheck.testing.games import Game
 from occheck.testing.learners import FUNCTION, ROUND, Learner
 from occheck.testing.losses import Loss
+from occheck.testing.printing import shown
 from occheck.testing.rounding import reach
 
 _Map = Callable[[Vector], Vector]

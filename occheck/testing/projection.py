@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from occheck.errors import InputError
 from occheck.testing.domains import Domain, Space, Vector, checked, finite_array, random_vector
-from occheck.testing.failure import Failure, Fault, apart, attempt, guarded, literal, name_of, shown
+from occheck.testing.failure import Failure, Fault, attempt, guarded
+from occheck.testing.printing import apart, literal, name_of, shown
 from occheck.testing.rounding import SINGLE, checked_precision, reach
 
 SAMPLES = 400

@@ -6,10 +6,11 @@ from typing import Any
 
 from occheck.statements.names import python_name
 from occheck.testing.agreement import Agreement
-from occheck.testing.failure import Failure, Fault, Script, apart, literal, shown
+from occheck.testing.failure import Failure, Fault
 from occheck.testing.games import START
 from occheck.testing.learners import FUNCTION
 from occheck.testing.play import Play
+from occheck.testing.printing import Script, apart, literal, shown
 from occheck.testing.referee import Breach, Finding
 from occheck.testing.standards import Standard
 

@@ -11,7 +11,7 @@ from examples.testing import bugs
 from examples.testing.learners import CORRECT, AnytimeDescent, GradientDescent, Hedge, projected_step
 from occheck import InputError, LimitError
 from occheck.testing import Ball, Box, Failure, Fault, Simplex, Space, assert_proof, assert_regret
-from occheck.testing.failure import Script
+from occheck.testing.printing import Script
 
 QUICK = {"games": 6, "longest": 24}
 
