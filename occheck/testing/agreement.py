@@ -5,12 +5,12 @@ A learner with a value built in would fail in games that it was never meant for,
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from occheck.adversary.limits import Kind
@@ -103,7 +103,7 @@ class Agreement:
         rounds: dict[str, float] = {}
         sizes: dict[str, float] = {}
         for name, value in wishes.constants.items():
-            if not isinstance(value, Real) or not np.isfinite(value):
+            if not isinstance(value, Real) or not math.isfinite(value):
                 raise InputError(f"`{name}` is taken as a constant, so it must be a finite number: {value!r}")
             if name in symbols:
                 self.fixed[symbols[name]] = float(value)

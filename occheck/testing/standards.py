@@ -23,7 +23,8 @@ Define the regret against $u \in K$ by
 \[ R_T(u) := \sum_{t=1}^T \left( f_t(w_t) - f_t(u) \right). \]
 """
 _LABEL = re.compile(r"[a-z]{3,}[\w-]*")
-_RELATION = re.compile(r"\\leq?(?![a-z])|[<≤]")
+_RELATION = re.compile(r"\\[lg]e(q|qq|qslant)?(?![a-z])|[<>≤≥]")
+_SUBSCRIPT = re.compile(r"_\s*\{([^{}]|\{[^{}]*\})*\}")  # a relation there is the range of a sum
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def standard_of(bound: str | Statement, given: str, setting: str | None) -> Stan
     if given or setting:
         raise InputError("a theorem has its own hypotheses: `given` and `setting` are for a bound in LaTeX")
     if isinstance(bound, str):
-        return Standard(bound, theorem(bound).step, theorem(bound), repr(bound))
+        statement = theorem(bound)
+        return Standard(bound, statement.step, statement, repr(bound))
     return Standard(bound.name, bound.step, bound, f"occheck.theorem({bound.name!r}, {str(bound.path)!r})")
 
 
@@ -68,7 +70,7 @@ def _written(bound: str, given: str, setting: str | None) -> Standard:
     if setting is not None and setting not in library.setting_files():
         raise InputError(f"there is no setting {setting!r}: they are {', '.join(library.setting_files())}")
     formula = bound.strip().strip("$")
-    formula = formula if _RELATION.search(formula) else rf"R_T(u) \leq {formula}"
+    formula = formula if _RELATION.search(_SUBSCRIPT.sub("", formula)) else rf"R_T(u) \leq {formula}"
     preamble = GAME if setting is None else f"% occheck: use {setting}\n"
     rest = f"{given}\n\nThen\n\\[ {formula} \\]\n"
     document = documents.read_text(f"{preamble}\n{rest}")

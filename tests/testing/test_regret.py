@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -95,6 +96,23 @@ def test_a_tight_bound_in_latex_passes_and_a_smaller_one_fails(fails):
     assert_regret(tuned_step, r"D G \sqrt{T}", **QUICK)
     assert fails(assert_regret, tuned_step, r"$R_T(u) \le 0.5 D G \sqrt{T}$").fault is Fault.BOUND
     fails(assert_regret, GradientDescent, r"\frac{\|u\|^2}{2\eta} + 0.499 \eta T", domain=Space)
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [
+        r"R_T(u) \leqslant # D G \sqrt{T}",
+        r"# D G \sqrt{T} \ge R_T(u)",
+        r"# D \sqrt{\sum_{1 \le t \le T} G^2}",
+    ],
+)
+def test_a_bound_is_told_from_a_whole_inequality(fails, bound):
+    assert_regret(tuned_step, bound.replace("#", ""), **QUICK)
+    assert fails(assert_regret, tuned_step, bound.replace("#", "0.1"), **QUICK).fault is Fault.BOUND
+
+
+def test_a_constant_may_be_a_fraction():
+    assert_regret(tuned_step, "pogd-tuned", G=Fraction(1, 2), T=Fraction(4), games=2)
 
 
 def test_latex_takes_hypotheses_and_settings(fails):
@@ -200,6 +218,7 @@ def test_each_way_to_go_wrong_has_its_message(fails, step, fault, words):
         (projected_step, "pogd-tuned", {"given": "Let $D = 1$."}, "its own hypotheses"),
         (projected_step, "pogd-tuned", {"Q": 1}, "no constant `Q`"),
         (projected_step, "pogd-tuned", {"G": "1"}, "finite number"),
+        (projected_step, "pogd-tuned", {"G": np.nan}, "finite number"),
         (projected_step, "pogd-tuned", {"G": -1}, "nothing was tested"),
         (projected_step, "pogd-tuned", {"G": 1, "gradients": [[2]]}, "nothing was tested"),
         (projected_step, "pogd-tuned", {"gradients": [1, 2]}, "a row for each round"),
