@@ -208,3 +208,37 @@ def test_the_rounds_that_the_text_states_for_a_definition_are_kept():
     )
     assert all("for all } t \\ge 0" in latex(defined(step)[name].claim) for name in "sx")
     assert not any(claim.op is Op.IN for claim in given(step, Origin.UNSTATED))
+
+
+STEPS_BY_J = r"$\eta_j = 1/j$ and $x_{j+1} = x_j - \eta_j g_j$"
+
+
+@pytest.mark.parametrize("rounds", [r"j = 1, \dots, T", r"1 \le j \le T", r"j \in [T]"])
+def test_a_j_that_runs_up_to_the_horizon_is_a_round(rounds):
+    text = rf"Let $x_1, g_j \in \mathbb{{R}}^d$. For all ${rounds}$ let {STEPS_BY_J}. Then $\|x_j\| \le j$."
+    by_j, by_t = last_step(text), last_step(text.replace("j", "t"))
+    assert given(by_j) == given(by_t)
+    assert le(variable("j", Sort.INDEX), T) in given(by_j, Origin.RANGE)
+
+
+def test_a_j_that_is_given_another_range_is_a_coordinate_again():
+    step = last_step(
+        r"Let $x \in \mathbb{R}^d$. For $j = 1, \dots, T$ let $\eta_j = 1/j$."
+        r" For $j = 1, \dots, d$ let $c_j = x_j^2$. Then $\sum_{j=1}^d c_j \le 1$."
+    )
+    assert latex(defined(step)["c"].claim).endswith(r"\{1, \dots, d\}")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"Let $\eta_j > 0$ for all $j$. Then $\sum_{j=1}^T \eta_j \ge 0$.", "by coordinate only"),
+        (rf"Let $x_1 = 0$, {STEPS_BY_J}. Then $\|x_j\| \le j$.", "by coordinate only"),
+        (
+            r"For $j = 1, \dots, T$ let $\eta_j = 1/j$. Let $p_j \ge 0$. Then $\sum_{j=1}^d p_j \ge 0$.",
+            "by round only",
+        ),
+    ],
+)
+def test_a_j_with_no_range_is_doubted_if_it_is_used_the_other_way(text, cause):
+    assert cause in causes(last_step(r"Let $u, g_j \in \mathbb{R}^d$. " + text))

@@ -178,3 +178,43 @@ def test_a_sequence_in_brackets_is_described_from_its_first_member():
     )
     assert sorted(claim.op.name for claim in given(step)) == ["FORALL", "FORALL", "LT", "LT"]
     assert not step.doubts
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        r"We do not assume that $x \in K$.",
+        r"We don't require $f$ to be $L$-smooth.",
+        r"The function $f$ is not assumed to be $L$-Lipschitz.",
+        r"There is no need to assume $L \le D$.",
+        r"It is not true that $L > 1$.",
+        r"We do not assume that the loss is convex.",
+        r"We do not assume that, for all $z \in K$, $f(z) \le L$.",
+    ],
+)
+def test_what_is_denied_is_not_assumed(denial):
+    assert not said(denial)
+    assert "denies" in causes(last_step(f"{TYPES} {denial} {PROBE}"))
+
+
+@pytest.mark.parametrize("origin", [r"Let $\eta > 0$.", ""], ids=["stated", "unstated"])
+def test_a_denial_takes_back_what_held(origin):
+    step = last_step(origin + r" We no longer assume that $\eta > 0$. Then $\eta^3 \ge 0$.")
+    assert not given(step, *Origin)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $a > 0$, but we do not assume that $a \ge 1$. Then $a \le a^2$.",
+        r"Instead of assuming $a \ge 1$, we assume $a > 0$. Then $a \le a^2$.",
+        r"Assume (we do not assume $a \ge 1$) that $a > 0$. Then $a \le a^2$.",
+        r"Let $a > 0$. This does not require convexity: \[ a \le a^2. \]",
+        r"Let $a > 0$. Without assuming $a \ge 1$, we have $a \le a^2$.",
+        r"Let $a > 0$. Although we do not assume $a \ge 1$, $a \le a^2$.",
+        r"Let $a > 0$. We do not assume that $a \ge 1$, but we have $a \le a^2$.",
+    ],
+)
+def test_a_denial_leaves_the_rest_of_its_sentence_alone(text):
+    (step,) = read(text).steps
+    assert [claim.op for claim in given(step)] == [Op.GT]

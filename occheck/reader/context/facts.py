@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from occheck.reader.meaning.ellipsis import offset
-from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, substitute
+from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, opened, substitute
 from occheck.terms.build import conjuncts
 from occheck.terms.latex import latex
+from occheck.terms.term import remembered
 
 ROUND = Symbol("#round", Sort.INDEX)()
 FUNCTION_PROPERTIES = (
@@ -148,6 +149,24 @@ def indexed(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
     """Each member of a sequence in the term, with its first index as a base and a shift."""
     members = (part for part in term.subterms() if part.op is Op.SYMBOL and is_sequence(part.value))
     return tuple((member.value, *offset(member.args[0])) for member in members)
+
+
+@remembered
+def members_reached(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
+    """As `indexed`, but with the first and last member that each sum takes."""
+    if not indexed(term):
+        return ()
+    found = []
+    if term.op in (Op.SUM, Op.PRODUCT):
+        variable, body = opened(term.args[2])
+        ends = [offset(end) for end in term.args[:2]]
+        running = ((symbol, shift) for symbol, base, shift in indexed(body) if base is variable)
+        found = [(symbol, end, past + shift) for symbol, shift in running for end, past in ends]
+    elif term.op is Op.SYMBOL and term.args:
+        found = [(term.value, *offset(term.args[0]))]
+    for arg in term.args:
+        found += members_reached(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
+    return tuple(found)
 
 
 @lru_cache(maxsize=1024)

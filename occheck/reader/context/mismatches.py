@@ -4,10 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import Fact, indexed, is_function, is_sequence, ordered
+from occheck.reader.context.facts import (
+    ROUND,
+    Fact,
+    indexed,
+    is_function,
+    is_sequence,
+    members_reached,
+    ordered,
+)
 from occheck.reader.context.scope import Scope
-from occheck.reader.meaning.table import bare, is_starred
-from occheck.terms import ORDERS, Op, Origin, Sort, Term
+from occheck.reader.meaning.table import Table, bare, is_starred
+from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
+from occheck.terms.build import DIMENSION, conjuncts, le
+from occheck.terms.term import remembered
 
 
 def mismatches(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Iterator[str]:
@@ -17,8 +27,38 @@ def mismatches(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Iterator[str
         for symbol, base, shift in indexed(claim):
             if base is None and shift > 2 and (symbol.sort is Sort.VECTOR or is_function(symbol)):
                 yield f"${symbol.name}_{{{shift}}}$ may be meant only if there are enough rounds"
+    yield from _of_ranges(scope.table, claim, facts)
     if claim.op in ORDERS:
         yield from _of_bound(scope, *ordered(claim), facts)
+
+
+def _of_ranges(table: Table, claim: Term, facts: Sequence[Fact]) -> Iterator[str]:
+    """An i or a j with no range is guessed to count coordinates or rounds, and may count the other."""
+    terms = [claim, *(fact.claim for fact in facts)]
+    rounds = (ROUND, table.horizon or ROUND)
+    for fact in facts:
+        for symbol, shift in _by_coordinate(fact.claim):
+            members = (member for term in terms for member in members_reached(term))
+            is_by_round = shift or any(used == symbol and end in rounds for used, end, _ in members)
+            if is_by_round and symbol in fact.subjects:
+                yield f"line {fact.span.line} was read as giving ${symbol.name}$ by coordinate only"
+    for symbol, end, _ in members_reached(claim):
+        if end and end not in rounds and end.op is Op.SYMBOL and table.is_dimension(end.value):
+            for fact in facts:
+                if not fact.defines and symbol in fact.subjects and (symbol, 0) in fact.uses:
+                    yield f"line {fact.span.line} was read as giving ${symbol.name}$ by round only"
+
+
+@remembered
+def _by_coordinate(claim: Term) -> list[tuple[Symbol, int]]:
+    """The sequences whose first index it runs up to the dimension, each with what is added to that index."""
+    if claim.op is not Op.FORALL:
+        return []
+    index, rule = opened(claim.args[0])
+    if index.sort is not Sort.INDEX or rule.op is not Op.IMPLIES:
+        return []
+    members = indexed(rule) if le(index, DIMENSION) in conjuncts(rule.args[0]) else ()
+    return [(symbol, shift) for symbol, base, shift in members if base is index]
 
 
 def _of_method(facts: Sequence[Fact]) -> Iterator[str]:

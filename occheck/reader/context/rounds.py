@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, ordered
+from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, members_reached, ordered
 from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.table import Table
-from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
+from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term
 from occheck.terms.build import DIMENSION, between, forall, le
 from occheck.terms.term import remembered
 
@@ -186,31 +186,13 @@ class Rounds:
 
     def outside(self, term: Term) -> Iterator[tuple[Symbol, Term]]:
         """The members of sequences in the term that no hypothesis reaches, such as w_0."""
-        for symbol, base, shift in _members(term):
+        for symbol, base, shift in members_reached(term):
             if base is None:
                 is_outside = symbol.params[0] is Sort.INDEX and shift < self.start(symbol)
             else:
                 is_outside = base is self._table.horizon and shift > 0 and self._ends_at_horizon(symbol)
             if is_outside:
                 yield symbol, shifted(base, shift)
-
-
-@remembered
-def _members(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
-    """As `indexed`, but with the first and last member that each sum takes."""
-    if not indexed(term):
-        return ()
-    found = []
-    if term.op in (Op.SUM, Op.PRODUCT):
-        variable, body = opened(term.args[2])
-        ends = [offset(end) for end in term.args[:2]]
-        running = ((symbol, shift) for symbol, base, shift in indexed(body) if base is variable)
-        found = [(symbol, end, past + shift) for symbol, shift in running for end, past in ends]
-    elif term.op is Op.SYMBOL and term.args:
-        found = [(term.value, *offset(term.args[0]))]
-    for arg in term.args:
-        found += _members(opened(arg)[1] if arg.op is Op.LAMBDA else arg)
-    return tuple(found)
 
 
 @remembered
@@ -232,7 +214,10 @@ def picks_a_coordinate(table: Table, index: Term, term: Term) -> bool:
     if table.info(index.value).by_coordinate:
         return True
     for part in term.subterms() if index.value in term.symbols else ():
-        family = part.op is Op.SYMBOL and table.info(part.value).by_coordinate and bool(table.dimensions)
-        if (family or part.op in (Op.COORD, Op.BASIS)) and part.args and part.args[-1] is index:
+        if not part.args or part.args[-1] is not index:
+            continue
+        is_family = part.op is Op.SYMBOL and table.info(part.value).by_coordinate and bool(table.dimensions)
+        is_by_round = len(part.args) == 1 and index.value.name in table.round_letters
+        if part.op in (Op.COORD, Op.BASIS) or (is_family and not is_by_round):
             return True
     return False

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, conclusion, contains
+from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, conclusion, contains, is_sequence
 from occheck.reader.meaning.table import NORM, Info, Table, is_starred
 from occheck.terms import Doubt, Op, Origin, Sort, Span, Symbol, Term
 from occheck.terms.build import L2
@@ -100,6 +100,21 @@ class Scope:
             Unread(doubt, frozenset(names), epoch, lasting and bool(names))
         ]
 
+    def withdraw(self, denied: Scope, span: Span, epoch: int) -> None:
+        """Take away the hypotheses that a copy of this scope has been given.
+
+        Part of a denial may yet be meant, as the set is in "we do not assume that x in K is optimal". So
+        nothing is refuted about its symbols, and they get no unstated assumptions.
+        """
+        facts = [fact for fact in denied.live if fact not in self.facts and fact.origin is not Origin.RANGE]
+        claims = {fact.claim for fact in facts}
+        self.facts = [fact for fact in self.facts if fact.claim not in claims]
+        self.unread += [new for new in denied.unread if new not in self.unread]
+        if symbols := [symbol for fact in facts for symbol in fact.subjects]:
+            names = {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
+            cause = f"line {span.line} denies something of ${symbols[0].name}$, and none of it is assumed"
+            self.doubt(Doubt(cause, span), names, epoch, lasting=True)
+
     def forget(self, symbol: Symbol, epoch: int) -> list[Fact]:
         """Drop, and return, what was said of the symbol before this epoch."""
         dropped = [
@@ -172,6 +187,7 @@ class Scope:
 
     def _release_letters(self) -> None:
         """Points and indices that no hypothesis speaks of leave their letters free for another use."""
+        self.table.round_letters = frozenset()
         used = {symbol for fact in self.facts for symbol in fact.claim.symbols}
         for key, symbol in list(self.table.symbols.items()):
             is_small_index = symbol.sort is Sort.INDEX and not symbol.params and symbol.name.islower()

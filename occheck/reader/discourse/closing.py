@@ -118,6 +118,7 @@ def _ends_family(e: Elaborator, index: Term, claim: Term) -> bool:
     if index.value.name in ROUND_LETTERS or any(vector.args == (index,) for vector in vectors):
         return False
     members = [part.value for part in claim.subterms() if part.op is Op.SYMBOL and part.args[-1:] == (index,)]
-    if not (e.table.dimensions or e.dimensions):  # then only an index after the round is sure to be one
+    if index.value.name in e.table.round_letters or not (e.table.dimensions or e.dimensions):
+        # Then only an index after the round is sure to be a coordinate.
         members = [family for family in members if len(family.params) > 1]
     return any(family in e.coordinates or e.table.info(family).by_coordinate for family in members)

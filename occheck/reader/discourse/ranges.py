@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from occheck.reader.discourse.state import State
 from occheck.reader.meaning.names import Names
-from occheck.reader.meaning.table import COORDINATE_LETTERS, LISTED, ROUND_LETTERS, Key
+from occheck.reader.meaning.table import COORDINATE_LETTERS, LISTED, ROUND_LETTERS, Key, Table
 from occheck.reader.prose.clauses import Clause
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.syntax.pieces import Chain, Link, Side
@@ -45,8 +45,17 @@ def note_end(state: State, quantifier: Chain) -> None:
     variable = quantifier.variables[0].text if quantifier.variables else ""
     if variable in COORDINATE_LETTERS and end.text in ("N", "K") and is_listed:
         state.table.name_dimension(end.text)
-    if variable in ("t", "k") and end.is_letter and end.text.isupper():
+    if variable in COORDINATE_LETTERS and quantifier.links and end.is_letter:
+        _note_whether_round(state.table, variable, end.text)
+    if variable in ("t", "k", *state.table.round_letters) and end.is_letter and end.text.isupper():
         _name_horizon(state, end.text)
+
+
+def _note_whether_round(table: Table, letter: str, end: str) -> None:
+    """The j of `j = 1, ..., T` counts rounds, until it is given another range."""
+    horizon = table.horizon.value.name if table.horizon else "T"
+    is_round = end in (horizon, "T") and end not in table.dimensions
+    table.round_letters = table.round_letters | {letter} if is_round else table.round_letters - {letter}
 
 
 def unlist(state: State, clause: Clause) -> list[Chain]:

@@ -128,7 +128,8 @@ class _Segment:
     ) -> None:
         self._state = state
         self._sentence = sentence
-        self._clauses = found
+        self._clauses = [clause for clause in found if not clause.denied]
+        self._denied = [clause for clause in found if clause.denied]
         self._quantifiers = quantifiers
         self._giver = Giver(state, quantifiers, sentence.words)
         self._claims: dict[Clause, _Claim] = {}
@@ -145,6 +146,8 @@ class _Segment:
         for clause in sorted(self._clauses, key=self._is_statement):
             self._give(clause)
         self._giver.finish()
+        if self._denied and not state.is_submission:
+            self._withdraw_denied()
         for chain in self._quantifiers:
             self._keep(chain)
         before = len(state.steps)
@@ -161,6 +164,15 @@ class _Segment:
                 )
         if len(state.steps) > before:
             state.end_run()
+
+    def _withdraw_denied(self) -> None:
+        """Assume it on trial, to learn which hypotheses it would be."""
+        trial = self._state.on_trial()
+        assumed = [replace(clause, denied=False) for clause in self._denied]
+        segment = _Segment(trial, self._sentence, assumed, self._quantifiers)
+        segment.read()
+        self._giver.closed_over |= segment._giver.closed_over
+        self._state.scope.withdraw(trial.scope, self._sentence.span, self._state.epoch)
 
     def _is_statement(self, clause: Clause) -> bool:
         """Declarations are read first, since they settle the sorts of the rest."""

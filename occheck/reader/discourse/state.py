@@ -75,6 +75,10 @@ class State:
     def in_proof(self) -> bool:
         return self.is_submission or self.block is Block.PROOF
 
+    def on_trial(self) -> State:
+        """A copy in which text can be read to no effect."""
+        return State(self.scope.copy(), frames=list(self.frames), epoch=self.epoch, run_epoch=self.run_epoch)
+
     def end_run(self) -> None:
         self.epoch += 1
         self.run_epoch = self.epoch

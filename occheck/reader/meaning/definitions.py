@@ -177,7 +177,7 @@ def _define(
     own = Symbol(name.name, sort, (Sort.INDEX,) * len(name.indices) + shape)
     if not is_entry and own.params:
         e.use(name.key, own)
-        if sort is Sort.SCALAR and name.indices and not shape and e.is_coordinate(name.indices[-1]):
+        if sort is Sort.SCALAR and not shape and e.ends_in_coordinate(name):
             e.coordinates[own] = None
     indices = [e.index(index) for index in name.indices]
     with ExitStack() as stack:

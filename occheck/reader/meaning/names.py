@@ -132,6 +132,11 @@ class Names:
             self.is_index(node) or (not symbol and usual and node.text != "a")
         )
 
+    def ends_in_coordinate(self, name: Written) -> bool:
+        """Whether numbers of this name are taken to be one for each coordinate."""
+        is_by_round = len(name.indices) == 1 and name.indices[0].text in self.table.round_letters
+        return bool(name.indices) and not is_by_round and self.is_coordinate(name.indices[-1])
+
     def written(self, node: Node, want: Sort | None = None) -> Written | None:
         """None for a true power, a product with a bracket, or anything else that is not a name."""
         if (form := node.form) != "name":

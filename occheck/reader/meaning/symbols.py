@@ -107,7 +107,7 @@ def _declared(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> S
         e.doubts.append(f"{name.name} was introduced as a {old.sort.value}, and is used as a {want.value}")
     is_index = want is Sort.SCALAR and not name.indices and e.is_index(Node("name", name.name))
     symbol = Symbol(name.name, Sort.INDEX if is_index else want, (Sort.INDEX,) * len(name.indices))
-    if want is Sort.SCALAR and name.indices and e.is_coordinate(name.indices[-1]):
+    if want is Sort.SCALAR and e.ends_in_coordinate(name):
         e.coordinates[symbol] = None
     return symbol
 

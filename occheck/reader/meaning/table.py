@@ -55,6 +55,7 @@ class Table:
     infos: dict[Symbol, Info] = field(default_factory=dict)
     dimensions: tuple[str, ...] = ()  # the names that the dimension has been given, the latest last
     horizon: Term | None = None
+    round_letters: frozenset[str] = frozenset()  # an i or a j that this section runs up to the horizon
     domain: Term | None = None  # the set that the decisions lie in
     output: Term | None = None  # what the latest algorithm returns
     distribution: Node | None = None  # what the latest expectation was over, as in A \sim p

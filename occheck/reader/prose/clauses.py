@@ -28,6 +28,7 @@ class Clause:
     cue: str = ""  # the words that set its mood
     after_given: bool = False  # it follows something that was given
     alternative: bool = False  # it is one of several, of which only one need hold
+    denied: bool = False  # the text says that it does not assume this
 
     @property
     def relation(self) -> Chain | None:

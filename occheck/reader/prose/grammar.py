@@ -61,6 +61,12 @@ def _compared_with_zero(chain: Chain, sign: str) -> Chain:
     )
 
 
+def _mention_of(subject: Clause) -> Clause:
+    """The same subject, with nothing yet said of it."""
+    chain = subject.chain and replace(subject.chain, sides=[Side(subject.chain.subject, "")], links=[])
+    return Clause(Mood.ASSUME, chain, [trait for trait in subject.traits if trait.name in NOUNS])
+
+
 class _Binding(Enum):
     """How far a quantifier has got."""
 
@@ -95,6 +101,16 @@ class _Walk:
         return self._moods.gap
 
     def take(self, phrase: Phrase) -> None:
+        count, denied = len(self._found), self._moods.denies
+        self._take(phrase)
+        if denied or self._moods.denies:
+            self._mark_denied(count)
+
+    def _mark_denied(self, start: int) -> None:
+        for clause in self._found[start:]:
+            clause.denied = clause.mood is Mood.ASSUME
+
+    def _take(self, phrase: Phrase) -> None:
         chains = tuple(item for at in phrase.places if isinstance(item := self._sentence.items[at], Chain))
         restricts = phrase.kind == "restriction" or phrase.text == "with"
         if restricts and self._binding is _Binding.BOUND and not self._gap:
@@ -122,6 +138,8 @@ class _Walk:
                 self._end_description()
                 if self._mood in NAMING and "output" not in self._sentence.code:
                     self._moods.current = Mood.ASSUME
+            case "denial":
+                self._deny(phrase.text)
             case "holds" if self._moods.verb_asserts(phrase.text):
                 self._cue(Mood.ASSERT)
             case "cue" if isinstance(phrase.meaning, Mood):
@@ -130,7 +148,10 @@ class _Walk:
                 self._moods.carry_on()
 
     def finish(self) -> list[Clause]:
+        count = len(self._found)
         self._settle()
+        if self._moods.denies:
+            self._mark_denied(count)
         return [Clause(Mood.IF, None, unknown=words) for words in self._moods.wordy_conditions] + self._found
 
     def _settle(self) -> None:
@@ -166,6 +187,19 @@ class _Walk:
         else:
             self._moods.switch(mood, text, after_claim=any(clause.may_claim for clause in self._found))
 
+    def _deny(self, text: str) -> None:
+        """In "let f be convex; it is not assumed to be smooth", the denial gets a clause of its own for f."""
+        self._end_description()
+        self._in_head = False
+        self._moods.deny(text, after_claim=any(clause.may_claim for clause in self._found))
+        self._subjects = [_mention_of(subject) for subject in self._subjects]
+        self._found += self._subjects
+
+    def _ends_denial(self, word: str) -> bool:
+        """As in "this does not require convexity: ...", where a noun is all that is denied."""
+        is_noun = bool(self._gap or self._pending) and not {"that", "following"}.intersection(self._gap)
+        return word == ";" or (word in (",", ":") and is_noun and not self._moods.taken)
+
     def _mark_assumed(self, mood: Mood) -> None:
         """The relations before "by assumption"."""
         for clause in reversed(self._found):
@@ -198,6 +232,9 @@ class _Walk:
             self._moods.bracket(word)
         if word in ("(", ")", "-", "`", "'"):
             return
+        if self._moods.denies and self._ends_denial(word):
+            self._end_description()
+            self._moods.end_denial()
         if word in (",", "and", ";", ":"):
             if self._describing:
                 self._settle()
@@ -255,12 +292,13 @@ class _Walk:
     def _copula(self, text: str) -> None:
         if self._describing:
             self._settle()
+        refers_back = {",", "it", "they", "and", *["that"] * self._moods.denies}
         if any(trait.name in NOUNS for trait in self._pending):
             is_particular = self._mood in GIVING or _DEFINITE.intersection(self._gap[-2:])
             self._subjects = [Clause(self._mood, None, self._pending)] if is_particular else []
             self._found += self._subjects
             self._pending = []
-        elif set(self._gap) - {",", "it", "they", "and"} and not text.startswith(("wh", "that")):
+        elif set(self._gap) - refers_back and not text.startswith(("wh", "that")):
             self._subjects = []
         elif text.split()[0] == "is" and self._subjects[1:] and self._subjects[-2].relation:
             self._subjects = self._subjects[-1:]  # "for some c > 0, and u is ..."

@@ -17,14 +17,31 @@ class Moods:
         self.taken = 0  # formulas and descriptions since the cue
         self.gap: list[str] = []  # the words since the last cue, verb or formula
         self.wordy_conditions: list[list[str]] = []  # those that hold no formula, and so are not understood
+        self._before_denial: Mood | None = None  # set while a denial lasts
         self._has_then = has_then
         self._main = mood
         self._leading = False
-        self._outside_brackets: list[tuple[Mood, Mood]] = []
+        self._outside_brackets: list[tuple[Mood, Mood, Mood | None]] = []
 
     @property
     def after_comma(self) -> bool:
         return self.gap[-1:] == [","]
+
+    @property
+    def denies(self) -> bool:
+        return self._before_denial is not None and self.current is Mood.ASSUME
+
+    def deny(self, cue: str, *, after_claim: bool) -> None:
+        """What is denied has the grammar of an assumption."""
+        before = self._before_denial or self.current
+        concedes = not {"although", "though", "while"}.isdisjoint(self.gap)
+        self.switch(Mood.ASSUME, cue, after_claim=after_claim)
+        self._before_denial = before
+        if concedes and not after_claim:
+            self._main, self._leading = before, True
+
+    def end_denial(self) -> None:
+        self.current, self._before_denial = self._before_denial or self.current, None
 
     def carry_on(self) -> None:
         """A phrase that changes nothing, but keeps the next formula from following a comma."""
@@ -43,7 +60,7 @@ class Moods:
             subordinate = mood in _SUBORDINATE or cue.endswith("ing")
             if subordinate and not self._leading:
                 self._main = self.current
-            self._leading = subordinate and not after_claim
+            self._leading, self._before_denial = subordinate and not after_claim, None
             self.current, self.cue, self.taken, self.gap = mood, cue, 0, []
 
     def verb_asserts(self, verb: str) -> bool:
@@ -52,13 +69,15 @@ class Moods:
             return True
         if not self.taken or "satisf" in verb:
             return False
+        if self.denies and "but" in self.gap:
+            return True
         return self.after_comma or (self.current is Mood.IF and self._leading)
 
     def bracket(self, sign: str) -> None:
         if sign == "(":
-            self._outside_brackets.append((self.current, self._main))
+            self._outside_brackets.append((self.current, self._main, self._before_denial))
         elif self._outside_brackets:
-            self.current, self._main = self._outside_brackets.pop()
+            self.current, self._main, self._before_denial = self._outside_brackets.pop()
 
     def before_word(self) -> None:
         if self.after_comma and self._leading:

@@ -109,6 +109,13 @@ CUES: list[tuple[Mood | None, str]] = [
 ]
 # These assert only where nothing is being assumed: "suppose that we have ...".
 HOLDS = r"(?:we|one|you) (?:\w+ )?(?:have|has)|satisf(?:y|ies|ying)|holds?|guarantees?|achieves|attains"
+# What follows is named only to say that it is not given.
+DENIAL = (
+    r"(?:not|never|no longer|\w+n't|cannot|without|nor do we|no need to|instead of|rather than)"
+    r"(?: even| also| necessary to| need to| have to)? (?:assum|suppos|requir)(?:e|es|ed|ing)(?: to)?"
+    "|(?:without|drop|dropping|remove|removing|not need|not make) the (?:assumption|hypothesis|condition)"
+    "(?= that| ¶)|(?:(?:not|isn't) (?:true|the case)|false)(?= that)|need not have(?= ¶)"
+)
 QUANTIFIER = "(?:for |in |at |on )?(?:all|any|every|each)|(?:in|at) (?:round|time|step|iteration)|for"
 RESTRICTION = "such that|st|satisfying|subject to|(?<!, )so that"
 COPULA = (
@@ -272,7 +279,7 @@ PREPOSITIONS = _words(
 
 
 class Phrase(NamedTuple):
-    kind: str  # cue, trait, counted, holds, quantifier, restriction, copula, formula or word
+    kind: str  # cue, denial, trait, counted, holds, quantifier, restriction, copula, formula or word
     meaning: Mood | str | None
     text: str
     places: tuple[int, ...]  # where in the sentence the formulas that it takes stand
@@ -284,6 +291,7 @@ def _table() -> tuple[re.Pattern[str], list[tuple[str, Mood | str | None]]]:
         *((pattern, "trait", name) for name, pattern in TRAITS),
         *((f"@ (?:{pattern})", "counted", name) for pattern, name in COUNTED.items()),
         (RESTRICTION, "restriction", None),
+        (DENIAL, "denial", None),
         *((pattern, "cue", mood) for mood, pattern in CUES),
         (HOLDS, "holds", None),
         (QUANTIFIER, "quantifier", None),
