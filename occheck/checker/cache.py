@@ -56,7 +56,7 @@ def _load(path: Path) -> dict[str, str]:
     with suppress(OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
         content = json.loads(gzip.decompress(path.read_bytes()))
         if (content["version"], content["build"]) == (VERSION, build()):
-            return dict(content["findings"])
+            return {key: text for key, text in dict(content["findings"]).items() if isinstance(text, str)}
     return {}
 
 

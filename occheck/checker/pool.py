@@ -94,7 +94,14 @@ def _start(size: int) -> ProcessPoolExecutor:
         for module in ("occheck.prover", "occheck.adversary"):
             importlib.import_module(module)
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(size, context, _prepare_process)
+    executor = ProcessPoolExecutor(size, context, _prepare_process)
+    if can_fork:  # a Ctrl-C between two forks would be lost, or leave a process waiting for ever
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            executor.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+    return executor
 
 
 def _prepare_process() -> None:
@@ -109,4 +116,6 @@ def _prepare_process() -> None:
     gc.freeze()  # what it inherits is no garbage, and would be copied if it were looked through
     collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=watch, daemon=True).start()

@@ -50,6 +50,11 @@ class _Fraction(Fraction):
     def __repr__(self) -> str:
         return repr(Fraction(self))
 
+    def __deepcopy__(self, memo: object = None) -> _Fraction:
+        return self
+
+    __copy__ = __deepcopy__
+
     def __reduce__(self) -> tuple[type[Fraction], tuple[int, int]]:
         return Fraction, (self.numerator, self.denominator)
 

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 LARGEST_PRODUCT = 2500  # pairs of monomials
 LARGEST_EXPONENT = 64
+LARGEST_POWER = 100_000  # bits
 _COMPOUND = (Op.ADD, Op.MUL, Op.VECTOR)
 
 
@@ -110,6 +111,9 @@ def _least_powers(*monomials: Monomial) -> Monomial:
 def power(context: Context, base: Poly, exponent: Rational) -> Poly:
     if magnitude(exponent) > LARGEST_EXPONENT:
         return context.atom(term_of(base) ** exponent)
+    bits = max([max(c.numerator.bit_length(), c.denominator.bit_length()) for c in base.values()], default=0)
+    if bits * abs(exponent.numerator) > exponent.denominator * LARGEST_POWER:
+        raise Rejected("a number is too large")
     result = constant(1)
     if exponent.denominator == 1 and exponent >= 0:
         for _ in range(int(exponent)):

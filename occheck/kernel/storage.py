@@ -10,6 +10,7 @@ from occheck.kernel.certificate import Certificate
 from occheck.kernel.polynomial import Rejected, ratio
 from occheck.terms import Op, Sort, Symbol, Term, lam, make, number
 
+LARGEST_TERM = 200_000
 _RULES = {rule.__name__: rule for rule in get_args(Certificate)}
 
 
@@ -50,7 +51,7 @@ def _own(term: Term) -> tuple[object, ...]:
 
 def load(data: Any) -> Certificate:
     try:
-        certificate = _load(data, (), [])
+        certificate = _Loader().value(data, ())
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise Rejected(f"the certificate is damaged: {error}") from error
     if not isinstance(certificate, Certificate):
@@ -58,28 +59,42 @@ def load(data: Any) -> Certificate:
     return certificate
 
 
-def _load(data: Any, bound: tuple[Term, ...], seen: list[Term | Symbol]) -> Any:
-    if type(data) in (str, int):
-        return seen[~data] if type(data) is int and data < 0 else data
-    kind, *rest = data
-    value: Term | Symbol
-    match kind:
-        case "symbol":
-            name, sort, params, version = rest
-            if not isinstance(name, str) or not isinstance(version, int) or version < 0:
-                raise ValueError("a symbol is malformed")
-            value = Symbol(name, Sort[sort], tuple(Sort[param] for param in params), version)
-        case "NUMBER":
-            value = number(ratio(*map(int, rest)))
-        case "BOUND":
-            value = bound[rest[0]]
-        case "LAMBDA":
-            variable = Symbol("#", Sort[rest[0]], (), -1 - len(bound))()  # no stored symbol has this version
-            value = lam(variable, _load(rest[1], (variable, *bound), seen))
-        case _:
-            parts = [_load(part, bound, seen) for part in rest]
-            if kind == "list" or kind in _RULES:
-                return tuple(parts) if kind == "list" else _RULES[kind](*parts)
-            value = Symbol.__call__(*parts) if kind == "SYMBOL" else make(Op[kind], *parts)
-    seen.append(value)
-    return value
+class _Loader:
+    def __init__(self) -> None:
+        self._seen: list[tuple[Term | Symbol, int]] = []  # each with its size, were it written out
+        self._size = 0  # of all so far
+
+    def value(self, data: Any, bound: tuple[Term, ...]) -> Any:
+        if type(data) is int and data < 0:
+            value, size = self._seen[~data]
+            self._size += size
+            return value
+        if type(data) in (str, int):
+            return data
+        kind, *rest = data
+        start = self._size
+        match kind:
+            case "symbol":
+                name, sort, params, version = rest
+                if not isinstance(name, str) or not isinstance(version, int) or version < 0:
+                    raise ValueError("a symbol is malformed")
+                value = Symbol(name, Sort[sort], tuple(Sort[param] for param in params), version)
+            case "NUMBER":
+                value = number(ratio(*map(int, rest)))
+            case "BOUND":
+                value = bound[rest[0]]
+            case "LAMBDA":
+                variable = Symbol(
+                    "#", Sort[rest[0]], (), -1 - len(bound)
+                )()  # no stored symbol has this version
+                value = lam(variable, self.value(rest[1], (variable, *bound)))
+            case _:
+                parts = [self.value(part, bound) for part in rest]
+                if kind == "list" or kind in _RULES:
+                    return tuple(parts) if kind == "list" else _RULES[kind](*parts)
+                value = Symbol.__call__(*parts) if kind == "SYMBOL" else make(Op[kind], *parts)
+        self._size += 1
+        if self._size - start > LARGEST_TERM:
+            raise ValueError(f"a term has more than {LARGEST_TERM:,} parts")
+        self._seen.append((value, self._size - start))
+        return value

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
+from threading import RLock
 from typing import Any, NamedTuple
 from weakref import ref
 from zlib import crc32
@@ -123,6 +124,7 @@ def _subterms(whole: Term) -> tuple[Term, ...]:
 
 # Not a `WeakValueDictionary`, which runs Python code for each entry that comes or goes.
 _TERMS: dict[tuple[object, ...], ref[Term]] = {}
+_LOCK = RLock()
 _OP_KEYS = {op: crc32(op.name.encode()) for op in Op}
 _set_args, _set_key, _set_loose, _set_op, _set_sort, _set_symbols, _set_value = (
     getattr(Term, name).__set__ for name in Term.__slots__[:-1]
@@ -154,7 +156,10 @@ def _intern(op: Op, args: tuple[Term, ...], value: Any, sort: Sort) -> Term:
     _set_sort(term, sort)
     _set_symbols(term, symbols)
     _set_value(term, value)
-    _TERMS[identity] = ref(term, partial(_TERMS.pop, identity))
+    with _LOCK:  # a worker's answers are unpickled in another thread
+        if (known := _TERMS.get(identity)) and (first := known()):
+            return first
+        _TERMS[identity] = ref(term, partial(_TERMS.pop, identity))
     return term
 
 

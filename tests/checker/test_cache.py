@@ -89,3 +89,12 @@ def test_another_version_of_the_program_starts_afresh(project, searched, monkeyp
 def test_a_cache_that_cannot_be_written_costs_nothing_but_time(project, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", project("a-file", ""))
     assert occheck.check(project("n.tex", DESCENT)).passed
+
+
+def test_findings_that_are_not_text_are_searched_for_again(project, monkeypatch):
+    monkeypatch.setattr("occheck.checker.project.STEPS_PER_WORKER", 1)
+    expected = checked(project("n.tex", SLIP))
+    content = json.loads(gzip.decompress(stored().read_bytes()))
+    content["findings"] = dict.fromkeys(content["findings"], 7)
+    stored().write_bytes(gzip.compress(json.dumps(content).encode()))
+    assert checked("n.tex", jobs=2) == expected

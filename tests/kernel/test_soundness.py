@@ -211,3 +211,19 @@ def test_a_damaged_certificate_never_proves_a_false_claim():
             check(false, hypotheses, load(data))
         rejections += 1
     assert rejections > 50
+
+
+def test_a_short_certificate_cannot_stand_for_a_huge_term():
+    doubled = a
+    for _ in range(40):
+        doubled += doubled
+    with pytest.raises(Rejected, match="more than"):
+        load(dump(Evident(le(0, doubled))))
+
+
+def test_a_tower_of_powers_is_not_multiplied_out():
+    tower = number(3)
+    for _ in range(6):
+        tower **= 64
+    with pytest.raises(Rejected, match="too large"):
+        check(le(tower, a), [], Evident(le(tower, a)))
