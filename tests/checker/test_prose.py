@@ -129,3 +129,18 @@ def test_a_step_that_stands_on_loose_words_is_not_refuted(text):
 )
 def test_a_false_step_is_not_proved_from_what_was_never_assumed(text):
     assert verdict(text) is not Verdict.PROVED
+
+
+def test_a_list_of_what_is_not_assumed_gives_nothing():
+    text = r"""Let $a$ be a real number. We do not assume the following:
+\begin{itemize} \item $a > 0$; \item $a < 5$. \end{itemize}
+Then \[ a^3 \ge 0. \]"""
+    assert [result.verdict.value for result in check_text(text).results] == ["unchecked"]
+
+
+@pytest.mark.parametrize(("where", "verdict"), [("K", "proved"), (r"\mathbb{R}^d", "refuted")])
+def test_an_equation_drawn_for_a_projection_is_a_step(where, verdict):
+    text = (
+        rf"Let $K \subseteq \mathbb{{R}}^d$ be closed and convex. Let $x \in {where}$. Then $\Pi_K(x) = x$."
+    )
+    assert [result.verdict.value for result in check_text(text).results] == [verdict]

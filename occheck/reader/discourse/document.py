@@ -19,7 +19,7 @@ from occheck.reader.discourse.state import Frame, State
 from occheck.reader.discourse.theorems import Theorems
 from occheck.reader.meaning.table import Table, index_letters
 from occheck.reader.prose import signals
-from occheck.reader.prose.grammar import final_mood
+from occheck.reader.prose.grammar import denies_a_list, final_mood
 from occheck.reader.prose.languages import is_foreign
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.prose.sentences import Passage, Sentence, looking_ahead, passages
@@ -44,7 +44,7 @@ class Walker:
         self._points: list[Comment] = []
         self._skips: deque[tuple[int, str]] = deque()  # the line and reason of each that awaits its display
         self._using: list[str] = []
-        self._list_mood = Mood.PLAIN
+        self._list_mood, self._list_is_denied = Mood.PLAIN, False
         self._just_proved: int | None = None  # a theorem, from the end of its proof to a block or heading
 
     def document(self, path: str, events: Sequence[Event]) -> Document:
@@ -90,6 +90,10 @@ class Walker:
             self.theorems.note(index, sentence)
         if not sentence.items:
             return
+        if sentence.in_list and self._list_is_denied:
+            cause = f"line {sentence.span.line} is in a list of what is not assumed"
+            state.not_understood(Doubt(cause, sentence.span), [])
+            return
         state.epoch += sentence.starts_paragraph and not sentence.in_list
         for formula in dict.fromkeys(chain.formula for chain in sentence.chains if chain.display):
             if formula and self._skips and self._skips[0][0] <= formula.line:
@@ -109,6 +113,7 @@ class Walker:
         if self._watch:
             self._watch(state.steps[before:])
         if not sentence.in_list:
+            self._list_is_denied = denies_a_list(sentence)
             self._list_mood = final_mood(sentence) if isinstance(sentence.items[-1], Word) else Mood.PLAIN
 
     def _usual_mood(self, sentence: Sentence) -> Mood:

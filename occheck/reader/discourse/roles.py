@@ -137,6 +137,13 @@ class Casting:
             return self._of_member(int(name.indices[0].text), symbol, general)
         if symbol is None and is_divergence(name) and mood not in INTRODUCING:
             return Role.DEFINE if any(part.form == "nabla" for part in self._right.walk()) else Role.ASSERT
+        if (
+            mood in _ASSERTING
+            and self._clause.cue
+            and names.is_projection(name)
+            and not is_argmin(self._right)
+        ):
+            return Role.ASSERT  # "then Pi_K(x) = x" says something of the projection, and does not define it
         if mood in (*GIVING, Mood.DEFINE, Mood.RUN) or self._state.block in (
             Block.ALGORITHM,
             Block.DEFINITION,

@@ -49,6 +49,12 @@ def final_mood(sentence: Sentence) -> Mood:
     return Mood.ASSUME if "assumptions" in sentence.code and not moods else Mood.PLAIN
 
 
+def denies_a_list(sentence: Sentence) -> bool:
+    """As "We do not assume the following:" does."""
+    cues = [phrase.kind for phrase in sentence.phrases if phrase.kind in ("cue", "denial")]
+    return cues[-1:] == ["denial"] and sentence.code.endswith(": ")
+
+
 def _is_derivation(chain: Chain) -> bool:
     """Nobody assumes a long chain of formulas, unless it only orders some numbers."""
     formulas = sum(side.node.form in ("add", "big") for side in chain.sides)
