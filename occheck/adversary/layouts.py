@@ -114,7 +114,7 @@ def _with_indices(
 ) -> Layout | None:
     claims = [hypothesis.claim for hypothesis in setting.conditions if is_about_indices(hypothesis.claim)]
     conditions = tuple(part for claim in claims for part in spelled_out(claim))
-    plain = [symbol for symbol in setting.symbols if symbol.sort is Sort.INDEX and not symbol.params]
+    plain = [symbol for symbol in setting.symbols if symbol.is_plain_index]
     variables = [symbol() for symbol in plain if symbol not in setting.definitions and symbol not in pins]
     stated = [setting.origins[rule].claim for symbol in plain for rule in setting.definitions.get(symbol, ())]
     stated = [claim for claim in stated if is_about_indices(claim)]

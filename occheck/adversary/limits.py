@@ -11,11 +11,12 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from occheck.numeric.arithmetic import constant
-from occheck.numeric.clauses import is_strict, mentions, ordered
+from occheck.numeric.clauses import mentions
 from occheck.numeric.definitions import is_function
 from occheck.numeric.restating import restated
 from occheck.numeric.setting import Setting
 from occheck.terms import EXTREMA, ORDERS, Op, Sort, Symbol, Term, build, fresh, lam, lams, make, opened
+from occheck.terms.build import is_strict, ordered
 
 
 class Kind(Enum):

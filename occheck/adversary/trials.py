@@ -59,9 +59,7 @@ class Target:
             goal.claim.symbols
         )
         names = {name.lstrip("\\"): Fraction(value) for name, value in fixed.items()}
-        pinned = {
-            s: names[s.name.lstrip("\\")] for s in symbols if s.name.lstrip("\\") in names and not s.params
-        }
+        pinned = {s: names[s.typed_name] for s in symbols if s.typed_name in names and not s.params}
         self.pins: Pins = tuple((symbol.name, value) for symbol, value in pinned.items())
         self.whole = {symbol: int(value) for symbol, value in pinned.items() if symbol.sort is Sort.INDEX}
         hypotheses = (

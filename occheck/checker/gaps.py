@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from occheck.checker.jobs import as_premises, premise_keys
 from occheck.checker.lemmas import Lemma, digest, fingerprint
-from occheck.numeric.clauses import ordered
 from occheck.terms import ORDERS, Op, Reading, Sort, SortError, Symbol, Term, make, substitute
-from occheck.terms.build import le
+from occheck.terms.build import le, ordered
 from occheck.terms.latex import latex
 
 RECENT = 4  # how many steps back a bound is taken to be the one that the author is using

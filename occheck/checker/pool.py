@@ -82,7 +82,12 @@ def _batches(tasks: Sequence[Task], processes: int) -> Iterator[Sequence[Task]]:
 
 
 def _work_on_all(work: Callable[[Task], Answer], tasks: Sequence[Task]) -> list[Answer]:
-    return [work(task) for task in tasks]
+    """Ctrl-C ends the process only here: half an answer would leave its parent waiting for the rest."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        return [work(task) for task in tasks]
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _start(size: int) -> ProcessPoolExecutor:
@@ -105,7 +110,7 @@ def _start(size: int) -> ProcessPoolExecutor:
 
 
 def _prepare_process() -> None:
-    """Have it stop silently at Ctrl-C, and when the process that started it is killed."""
+    """Have it stop when the process that started it is killed."""
     import multiprocessing
 
     def watch() -> None:
@@ -115,7 +120,7 @@ def _prepare_process() -> None:
 
     gc.freeze()  # what it inherits is no garbage, and would be copied if it were looked through
     collect_rarely()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=watch, daemon=True).start()

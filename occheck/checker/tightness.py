@@ -7,10 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from occheck.adversary.worst import WorstCase, small_case
-from occheck.numeric.clauses import ordered
 from occheck.prover import Premise, prove_quickly
 from occheck.terms import Op, Reading, Term, make
-from occheck.terms.build import le
+from occheck.terms.build import le, ordered
 from occheck.terms.latex import latex
 
 HORIZON = 4

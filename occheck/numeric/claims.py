@@ -12,7 +12,7 @@ import numpy as np
 
 from occheck.numeric import calculus, solvers
 from occheck.numeric.arrays import FALSE, TRUE, UNDECIDED, Truth, all_of, everywhere, inner
-from occheck.numeric.clauses import CACHE_SIZE, clauses, is_strict, mentions, ordered, region
+from occheck.numeric.clauses import CACHE_SIZE, clauses, mentions, region
 from occheck.numeric.definitions import Definition, split_arguments
 from occheck.numeric.domains import Indices, assignments, is_bounded, points_of
 from occheck.numeric.families import same_member
@@ -23,6 +23,7 @@ from occheck.numeric.sets import Finite, Set, Where
 from occheck.numeric.tails import follows_recurrence, loosened
 from occheck.numeric.tape import Array
 from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, lam, make, number
+from occheck.terms.build import is_strict, ordered
 
 if TYPE_CHECKING:
     from occheck.numeric.evaluator import Evaluator, Rule, Scope

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from occheck.terms import ORDERS, Op, Sort, Term, build, lam, make, number, opened
+from occheck.terms.build import is_strict, ordered
 
 CACHE_SIZE = 4096
 
@@ -61,16 +62,6 @@ def membership(claim: Term) -> Term:
 
 def mentions(term: Term, *variables: Term) -> bool:
     return any(variable.value in term.symbols for variable in variables)
-
-
-def ordered(relation: Term) -> tuple[Term, Term]:
-    """The smaller side of an inequality, and the larger."""
-    left, right = relation.args
-    return (right, left) if relation.op in (Op.GE, Op.GT) else (left, right)
-
-
-def is_strict(relation: Term) -> bool:
-    return relation.op in (Op.LT, Op.GT)
 
 
 def shift(index: Term, variable: Term) -> int | None:

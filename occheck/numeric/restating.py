@@ -11,21 +11,12 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from occheck.numeric.clauses import (
-    CACHE_SIZE,
-    Clause,
-    clauses,
-    is_strict,
-    membership,
-    mentions,
-    ordered,
-    region,
-)
+from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, membership, mentions, region
 from occheck.numeric.definitions import index_count
 from occheck.numeric.obstacles import Unknown
 from occheck.numeric.polynomials import divergence, expand, multiple
 from occheck.terms import ORDERS, Op, Sort, Symbol, Term, build, fresh, lam, make, number, substitute
-from occheck.terms.build import dual, gradient, inner, norm
+from occheck.terms.build import dual, gradient, inner, is_strict, norm, ordered
 
 
 class Restated(NamedTuple):

@@ -121,7 +121,7 @@ class Run:
         return tuple(hypothesis for hypothesis, truth in self.verdicts().items() if truth.min() < 0)
 
     def _is_open(self, symbol: Symbol) -> bool:
-        plain = symbol.sort is Sort.INDEX and not symbol.params and symbol not in self._setting.definitions
+        plain = symbol.is_plain_index and symbol not in self._setting.definitions
         return plain and self._source.find(symbol) is None
 
     def _evaluator_for(self, term: Term) -> Evaluator:
@@ -149,7 +149,7 @@ class _Supplied(Source):
         self.dimension, self.length, self.sized = 1, 1, False
 
     def find(self, symbol: Symbol) -> Any:
-        keys = (symbol, symbol.name, symbol.name.lstrip("\\"))
+        keys = (symbol, symbol.name, symbol.typed_name)
         return next((self.data[key] for key in keys if key in self.data), None)
 
     def indices(self, symbol: Symbol) -> list[tuple[int, ...]]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from occheck.numeric.clauses import spelled_out
 from occheck.numeric.definitions import Definition, definition, is_function
-from occheck.terms import Hypothesis, Op, Sort, Symbol, Term, lams, substitute
+from occheck.terms import Hypothesis, Op, Symbol, Term, lams, substitute
 from occheck.terms.build import DIMENSION, eq
 
 
@@ -20,7 +20,7 @@ class Setting:
         self.dimension_names = {
             part.defines: DIMENSION
             for part in hypotheses
-            if part.defines and part.defines.sort is Sort.INDEX and not part.defines.params
+            if part.defines and part.defines.is_plain_index
             if part.claim is eq(part.defines(), DIMENSION)
         }
         for hypothesis in hypotheses:
@@ -76,7 +76,7 @@ setting_of = lru_cache(256)(Setting)
 
 
 def is_about_indices(claim: Term) -> bool:
-    return all(symbol.sort is Sort.INDEX and not symbol.params for symbol in claim.symbols)
+    return all(symbol.is_plain_index for symbol in claim.symbols)
 
 
 def split_off(

@@ -5,16 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from occheck.numeric.clauses import (
-    CACHE_SIZE,
-    Clause,
-    clauses,
-    is_every_coordinate,
-    is_strict,
-    mentions,
-    ordered,
-)
+from occheck.numeric.clauses import CACHE_SIZE, Clause, clauses, is_every_coordinate, mentions
 from occheck.terms import ORDERS, Op, Sort, Term, build, fresh, make, number
+from occheck.terms.build import is_strict, ordered
 
 
 @dataclass

@@ -49,7 +49,7 @@ def evident(claim: Term) -> Fact:
 
 def law(name: str, **terms: Term | Rational) -> Fact:
     """The law with a term for each of its symbols, named without any backslash."""
-    values = {symbol: as_term(terms[symbol.name.lstrip("\\")]) for symbol in LAWS[name].symbols}
+    values = {symbol: as_term(terms[symbol.typed_name]) for symbol in LAWS[name].symbols}
     return Fact(substitute(LAWS[name], values), rule.Cite(name, tuple(values.items())))
 
 

@@ -83,7 +83,7 @@ def _indices(scope: Scope, claim: Term) -> Iterator[tuple[Term, int]]:
         if arg.sort is Sort.INDEX
     ]
     symbols = {s: None for place in places for s in place.symbols if s in claim.symbols}
-    for symbol in [s for s in symbols if s.sort is Sort.INDEX and not s.params][:2]:
+    for symbol in [s for s in symbols if s.is_plain_index][:2]:
         n = symbol()
         first = next((k for k in (2, 1, 0) if scope.context.evident(le(k, n))), None)
         if first is not None and scope.context.canonical(n) is n:

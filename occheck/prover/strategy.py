@@ -19,8 +19,8 @@ from occheck.prover.rules import Rule
 from occheck.prover.scope import Scope
 from occheck.prover.setting import Definition, Mode, Setting
 from occheck.prover.work import GLANCE, LEAN, THOROUGH, Meter
-from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term, make
-from occheck.terms.build import DIMENSION, has_square_root
+from occheck.terms import Hypothesis, Op, Reading, Sort, SortError, Term
+from occheck.terms.build import DIMENSION, has_square_root, opposite
 
 MOST_PREMISES = 16
 
@@ -68,12 +68,10 @@ def prove_quickly(reading: Reading, premises: Sequence[Premise]) -> Derivation |
 
 def contradiction(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
     """Hypotheses of which one is refuted by the others, or none if no such are found."""
-    opposite = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
     for suspect in reversed(hypotheses):
-        if suspect.claim.op in opposite and Sort.SCALAR.accepts(suspect.claim.args[0].sort):
+        if (negated := opposite(suspect.claim)) and Sort.SCALAR.accepts(suspect.claim.args[0].sort):
             others = tuple(hypothesis for hypothesis in hypotheses if hypothesis is not suspect)
-            denial = Reading(make(opposite[suspect.claim.op], *suspect.claim.args), others)
-            if found := prove(denial, effort=Effort.QUICK):
+            if found := prove(Reading(negated, others), effort=Effort.QUICK):
                 return tuple(h for h in hypotheses if h is suspect or h.claim in found.proof.hypotheses)
     return ()
 

@@ -11,12 +11,12 @@ import numpy as np
 from occheck.adversary import on_instance
 from occheck.adversary.worst import WorstCase
 from occheck.adversary.worst.program import Floats
-from occheck.numeric.clauses import ordered
 from occheck.numeric.evaluator import Evaluator
 from occheck.numeric.functions import Function
 from occheck.numeric.goals import goals
 from occheck.numeric.obstacles import Obstacle
 from occheck.terms import ORDERS, Reading, Sort, Symbol, Term
+from occheck.terms.build import ordered
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,9 +81,7 @@ def _saved(figure: Figure, file_format: str) -> bytes:
 
 def _horizon(evaluator: Evaluator, claim: Term) -> tuple[Symbol, int] | None:
     """The largest index that the smaller side depends on."""
-    indices = [
-        symbol for symbol in ordered(claim)[0].symbols if symbol.sort is Sort.INDEX and not symbol.params
-    ]
+    indices = [symbol for symbol in ordered(claim)[0].symbols if symbol.is_plain_index]
     rounds = [symbol for symbol in indices if symbol not in evaluator.setting.dimension_names]
     return max(
         ((symbol, int(evaluator.cell(symbol))) for symbol in rounds), key=lambda pair: pair[1], default=None
@@ -116,7 +114,7 @@ def _draw_sweep(axes: Axes, cases: Sequence[WorstCase], swept: Symbol) -> None:
         axes.plot(values, uppers, "v", fillstyle="none", markersize=10, label="no instance is worse")
     if 0 < values[0] * 20 < values[-1]:
         axes.set_xscale("log")
-    axes.set_xlabel(swept.name.lstrip("\\"), parse_math=False)
+    axes.set_xlabel(swept.typed_name, parse_math=False)
     axes.set_title("The worst case against its bound")
     axes.legend()
 
@@ -163,6 +161,6 @@ def _sequence(evaluator: Evaluator) -> tuple[str, int, Floats] | None:
     chosen = min(sequences, key=lambda symbol: symbol in evaluator.setting.definitions, default=None)
     if chosen is None:
         return None
-    name, rows = chosen.name.lstrip("\\"), sequences[chosen]
+    name, rows = chosen.typed_name, sequences[chosen]
     title = f"The sequence {name}" if chosen.sort is Sort.VECTOR else f"The slopes of the losses {name}"
     return title, min(rows), np.array([rows[index] for index in sorted(rows)])

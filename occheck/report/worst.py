@@ -54,7 +54,7 @@ def _remarks(step: Step, cases: Sequence[WorstCase]) -> Iterator[str]:
 
 
 def _values(case: WorstCase) -> dict[str, Any]:
-    return {symbol.name.lstrip("\\"): value for symbol, value in case.values.items()}
+    return {symbol.typed_name: value for symbol, value in case.values.items()}
 
 
 def _shown(size: float | None) -> str:

@@ -14,10 +14,9 @@ from typing import Any, TypeAlias
 import sympy
 
 from occheck.errors import InputError
-from occheck.numeric.clauses import is_strict, ordered
 from occheck.statements.names import python_name
 from occheck.terms import ORDERS, Op, Reading, Sort, Symbol, Term, lams, opened, substitute
-from occheck.terms.build import DIMENSION, L1, L2, clauses, conjuncts
+from occheck.terms.build import DIMENSION, L1, L2, clauses, conjuncts, is_strict, ordered
 from occheck.terms.latex import latex
 
 Expr: TypeAlias = Any

@@ -130,9 +130,25 @@ def clauses(
 
 
 @remembered
+def ordered(relation: Term) -> tuple[Term, Term]:
+    """The smaller side of an inequality, and the larger; the sides of an equation, as written."""
+    left, right = relation.args
+    return (right, left) if relation.op in (Op.GE, Op.GT) else (left, right)
+
+
+def is_strict(relation: Term) -> bool:
+    return relation.op in (Op.LT, Op.GT)
+
+
+def opposite(claim: Term) -> Term | None:
+    """The negation of a relation."""
+    signs = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
+    return make(signs[claim.op], *claim.args) if claim.op in signs else None
+
+
 def slack(relation: Term) -> Term:
     """The larger side minus the smaller; for an equation, right minus left."""
-    smaller, larger = relation.args[::-1] if relation.op in (Op.GE, Op.GT) else relation.args
+    smaller, larger = ordered(relation)
     return larger if smaller is as_term(0) else larger - smaller
 
 

@@ -34,6 +34,16 @@ class Symbol(NamedTuple):
     def __call__(self, *args: Term | Rational) -> Term:
         return _applied(self, *args)
 
+    @property
+    def is_plain_index(self) -> bool:
+        """Such as t or T, and not a sequence of indices."""
+        return self.sort is Sort.INDEX and not self.params
+
+    @property
+    def typed_name(self) -> str:
+        """As on a command line: eta for \\eta."""
+        return self.name.lstrip("\\")
+
 
 class Term:
     """Build terms with `make`, `lam`, `number`, a `Symbol` or the arithmetic operators."""

@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from occheck.adversary.limits import Kind, Limit, limits_of
 from occheck.errors import InputError
-from occheck.numeric.clauses import clauses, ordered
+from occheck.numeric.clauses import clauses
 from occheck.numeric.setting import Setting, setting_of
 from occheck.statements.names import python_name
 from occheck.terms import ORDERS, Hypothesis, Op, Reading, Sort, Symbol, Term, build
+from occheck.terms.build import ordered
 from occheck.terms.latex import latex
 
 _VECTORS, _LOSSES = (Sort.INDEX, Sort.VECTOR), (Sort.INDEX, Sort.VECTOR, Sort.SCALAR)

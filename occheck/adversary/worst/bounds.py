@@ -133,7 +133,7 @@ def _closing_in(case: WorstCase) -> Iterator[WorstCase]:
 
 
 def _unfixed(case: WorstCase) -> str:
-    names = [symbol.name.lstrip("\\") for symbol in open_constants(case.reading, case.values)]
+    names = [symbol.typed_name for symbol in open_constants(case.reading, case.values)]
     return f" (not fixed: {', '.join(names)})" if names else ""
 
 
@@ -146,9 +146,9 @@ def _by_symbol(reading: Reading, fixed: Mapping[str, Fraction]) -> Values:
     constants = constants_of(reading)
     values: Values = {}
     for name, value in fixed.items():
-        symbols = [symbol for symbol in constants if symbol.name.lstrip("\\") == name.lstrip("\\")]
+        symbols = [symbol for symbol in constants if symbol.typed_name == name.lstrip("\\")]
         if not symbols:
-            names = ", ".join(dict.fromkeys(symbol.name.lstrip("\\") for symbol in constants)) or "none"
+            names = ", ".join(dict.fromkeys(symbol.typed_name for symbol in constants)) or "none"
             raise InputError(f"this step has no constant called {name}; it has {names}")
         if value and not 1 / Fraction(MAX_SIZE) <= abs(value) <= MAX_SIZE:
             raise LimitError(f"{name} must lie between {1 / MAX_SIZE:g} and {MAX_SIZE:g} in size")

@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from occheck.adversary.worst.forms import NoForm
-from occheck.numeric.clauses import ordered
 from occheck.terms import ORDERS, Hypothesis, Op, Reading, Sort, Symbol, Term, lam, lams, make, opened
-from occheck.terms.build import SPACE, clauses, conjuncts, le, lt, member, membership
+from occheck.terms.build import SPACE, clauses, conjuncts, le, lt, member, membership, ordered
 
 _DEFINING = (Op.EQ, Op.MINIMISES, Op.SUBGRADIENT)
 _NUMBERS = (Sort.SCALAR, Sort.INDEX)

@@ -17,11 +17,11 @@ from occheck.grading.proofs.leaps import Gauge
 from occheck.grading.proofs.lines import Line, premises_for, summation
 from occheck.grading.proofs.notation import Notation
 from occheck.grading.proofs.rubric import USUAL_FACTS, Allowance, Problem
-from occheck.grading.proofs.shapes import joined, opposite
+from occheck.grading.proofs.shapes import joined
 from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import Standing
 from occheck.terms import ORDERS, Document, Hypothesis, Sort, Step, Term
-from occheck.terms.build import FALSE
+from occheck.terms.build import FALSE, opposite
 
 MOST_FAILURES = 3  # of the full search, which takes seconds, in one argument
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from occheck.grading.proofs.inference import Depth, Setting
 from occheck.grading.proofs.lines import Line, premises_for
-from occheck.grading.proofs.shapes import indices_among, is_sign, opposite
+from occheck.grading.proofs.shapes import indices_among, is_sign
 from occheck.grading.proofs.statements import NOWHERE, Statement
 from occheck.prover import contradiction
 from occheck.terms import Hypothesis, Origin, Symbol, Term, number, substitute
-from occheck.terms.build import le
+from occheck.terms.build import le, opposite
 
 _BASE_CASE = re.compile(r"\bbase\b|trivial|=\s*[01]\s*(\$|\\\))", re.IGNORECASE)
 

@@ -11,7 +11,6 @@ from occheck.kernel.context import Context
 from occheck.terms import ORDERS, RELATIONS, Hypothesis, Op, Sort, SortError, Symbol, Term, make, substitute
 from occheck.terms.build import DIMENSION, between, clauses, le, variable
 
-_OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 _ANY_INDEX = variable("#index", Sort.INDEX)
 
 
@@ -22,11 +21,6 @@ def joined(first: Term, second: Term) -> Term | None:
         return None
     strictest = next(op for op in (Op.LT, Op.GT, Op.LE, Op.GE, Op.EQ) if op in (first.op, second.op))
     return make(strictest, first.args[0], second.args[1])
-
-
-def opposite(claim: Term) -> Term | None:
-    """The negation of a relation."""
-    return make(_OPPOSITE[claim.op], *claim.args) if claim.op in _OPPOSITE else None
 
 
 def is_sign(claim: Term) -> bool:
@@ -46,7 +40,7 @@ def is_shifted_termwise(claim: Term) -> bool:
 
 def indices_among(symbols: Iterable[Symbol]) -> list[Symbol]:
     """The rounds, coordinates and horizons, as opposed to sequences of them."""
-    return [symbol for symbol in symbols if symbol.sort is Sort.INDEX and not symbol.params]
+    return [symbol for symbol in symbols if symbol.is_plain_index]
 
 
 def is_numerical_series(claim: Term) -> bool:

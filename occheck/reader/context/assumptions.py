@@ -14,7 +14,6 @@ from occheck.reader.context.facts import (
     is_function,
     is_sequence,
     is_tied,
-    ordered,
     sentence_for,
 )
 from occheck.reader.context.rounds import Rounds
@@ -37,6 +36,7 @@ from occheck.terms.build import (
     lt,
     member,
     norm,
+    ordered,
 )
 from occheck.terms.term import remembered
 

@@ -14,7 +14,6 @@ from occheck.reader.context.facts import (
     is_function,
     is_sequence,
     is_tied,
-    ordered,
     symbols_of,
 )
 from occheck.reader.context.mismatches import mismatches
@@ -22,7 +21,7 @@ from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, shaped
 from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term, number
-from occheck.terms.build import has_square_root
+from occheck.terms.build import has_square_root, ordered
 from occheck.terms.latex import latex
 
 _MARKED = re.compile(r"\\(?:bar|hat|tilde)|\^\{|_\{")

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from occheck.reader.meaning.ellipsis import offset
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, opened, substitute
-from occheck.terms.build import conjuncts
+from occheck.terms.build import conjuncts, ordered
 from occheck.terms.latex import latex
 from occheck.terms.term import remembered
 
@@ -172,12 +172,6 @@ def members_reached(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
 @lru_cache(maxsize=1024)
 def contains(term: Term, *ops: Op) -> bool:
     return any(part.op in ops for part in term.subterms())
-
-
-def ordered(comparison: Term) -> tuple[Term, Term]:
-    """The smaller side, and the larger."""
-    left, right = comparison.args
-    return (right, left) if comparison.op in (Op.GE, Op.GT) else (left, right)
 
 
 def is_tied(symbol: Symbol, facts: Iterable[Fact], *, as_bound: bool = False) -> bool:

@@ -144,7 +144,7 @@ def _still_wanted(fact: Fact, chosen: Collection[Fact]) -> bool:
 
 
 def _revived(fact: Fact) -> Fact:
-    if all(symbol.sort is Sort.INDEX and not symbol.params for symbol in fact.claim.symbols):
+    if all(symbol.is_plain_index for symbol in fact.claim.symbols):
         return replace(fact, origin=Origin.UNSTATED, expired=False)  # only the range of a count has ended
     names = " and ".join(f"${symbol.name}$" for symbol in fact.wakes)
     doubt = f"what line {fact.span.line} says of {names} no longer holds here"

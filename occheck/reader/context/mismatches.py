@@ -4,19 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import (
-    ROUND,
-    Fact,
-    indexed,
-    is_function,
-    is_sequence,
-    members_reached,
-    ordered,
-)
+from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, is_sequence, members_reached
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.table import Table, bare, is_starred
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
-from occheck.terms.build import DIMENSION, conjuncts, le
+from occheck.terms.build import DIMENSION, conjuncts, le, ordered
 from occheck.terms.term import remembered
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, members_reached, ordered
+from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, members_reached
 from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.table import Table
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term
-from occheck.terms.build import DIMENSION, between, forall, le
+from occheck.terms.build import DIMENSION, between, forall, le, ordered
 from occheck.terms.term import remembered
 
 

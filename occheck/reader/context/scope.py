@@ -190,7 +190,7 @@ class Scope:
         self.table.round_letters = frozenset()
         used = {symbol for fact in self.facts for symbol in fact.claim.symbols}
         for key, symbol in list(self.table.symbols.items()):
-            is_small_index = symbol.sort is Sort.INDEX and not symbol.params and symbol.name.islower()
+            is_small_index = symbol.is_plain_index and symbol.name.islower()
             if is_small_index and symbol not in used and not self.table.is_dimension(symbol):
                 del self.table.symbols[key]
                 self.table.infos.pop(symbol, None)

@@ -96,7 +96,7 @@ def _loose_points(
 def _ranges(scope: Scope, claim: Term, facts: list[Fact], rounds: Rounds, span: Span) -> list[Fact]:
     horizon = scope.table.horizon
     fixed = {ROUND.value, horizon and horizon.value, *(fact.defines for fact in facts)}
-    indices = (s for s in symbols_of(claim, facts) if s.sort is Sort.INDEX and not s.params)
+    indices = (s for s in symbols_of(claim, facts) if s.is_plain_index)
     bounds = (bound for index in indices if index not in fixed for bound in rounds.bounds(index()))
     return [Fact(bound, span, Origin.RANGE) for bound in bounds]
 

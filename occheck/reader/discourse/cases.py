@@ -12,10 +12,8 @@ from occheck.reader.prose.phrases import Mood
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.tree import UnreadError
-from occheck.terms import Doubt, Op, Origin, Sort, Span, Term, make, substitute
-from occheck.terms.build import both, forall
-
-_NEGATIONS = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
+from occheck.terms import Doubt, Op, Origin, Sort, Span, Term, substitute
+from occheck.terms.build import both, forall, opposite
 
 
 def is_inner(state: State, sentence: Sentence, clause: Clause) -> bool:
@@ -98,8 +96,7 @@ def _ends(state: State, frame: Frame, sentence: Sentence) -> bool:
 
 def _open_other_case(state: State, sentence: Sentence, given: list[Fact]) -> None:
     state.open_case(is_case=True)
-    if len(given) == 1 and given[0].claim.op in _NEGATIONS:
-        negated = make(_NEGATIONS[given[0].claim.op], *given[0].claim.args)
+    if len(given) == 1 and (negated := opposite(given[0].claim)):
         state.give(Fact(negated, sentence.span, Origin.INNER, epoch=state.epoch))
     else:
         doubt = Doubt(f'"otherwise" on line {sentence.span.line} was not understood', sentence.span)

@@ -190,7 +190,7 @@ def _note(state: State, clause: Clause, symbol: Symbol, description: Description
         table.note(symbol, any_sign=True)
     if clause.has("not convex"):
         table.note(symbol, not_convex=True)
-    if symbol.sort is Sort.INDEX and not symbol.params and not state.is_submission:
+    if symbol.is_plain_index and not state.is_submission:
         if clause.has("horizon"):
             table.horizon = symbol()
         if clause.has("dimension"):

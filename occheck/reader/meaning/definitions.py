@@ -221,9 +221,7 @@ def _right_side(e: Elaborator, sign: str, right: Node, sort: Sort) -> tuple[Op, 
 
 
 def _is_loose_round(table: Table, symbol: Symbol) -> bool:
-    is_round = (
-        symbol.sort is Sort.INDEX and not symbol.params and symbol.name in (*ROUND_LETTERS - {"T"}, "i", "k")
-    )
+    is_round = symbol.is_plain_index and symbol.name in (*ROUND_LETTERS - {"T"}, "i", "k")
     return is_round and not table.info(symbol).introduced and symbol() is not table.horizon
 
 

@@ -88,7 +88,7 @@ class Table:
         return bare(symbol.name) == "\\eta" or self.info(symbol).step_size
 
     def is_dimension(self, symbol: Symbol) -> bool:
-        return symbol.name in self.dimensions and symbol.sort is Sort.INDEX and not symbol.params
+        return symbol.name in self.dimensions and symbol.is_plain_index
 
 
 _BLANK = Info()
