@@ -10,6 +10,7 @@ from pathlib import Path
 
 from occheck.checker.results import KNOWN, FileReport, Requirement, Result, Verdict
 from occheck.checker.stored import Format, squeezed
+from occheck.errors import InputError
 
 FORMAT = Format("baseline", 1, {"path": str, "claim": str, "verdict": str})
 
@@ -30,6 +31,8 @@ class Baseline:
     """An entry excuses one step with its claim, wherever it has moved in the file, unless it got worse."""
 
     def __init__(self, path: Path) -> None:
+        if not os.path.lexists(path):
+            raise InputError(f"the baseline {path} does not exist: write it with --update-baseline")
         self._path = path
         self._entries = Counter((e["path"], squeezed(e["claim"]), e["verdict"]) for e in FORMAT.read(path))
 

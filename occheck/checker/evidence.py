@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from occheck import library
 from occheck.checker.jobs import Proved, Searched
 from occheck.checker.results import CONTRADICTORY, NO_WITNESS, SKIPPED, Result, Verdict
 from occheck.terms import Hypothesis, Reading, Span, Step
@@ -71,6 +72,8 @@ def unread(step: Step) -> Result:
 
 def place(span: Span, seen_from: Span) -> str:
     """How a message at one place names another."""
+    if span.path != seen_from.path and (name := library.name_of(span.path)):
+        return f"line {span.line} of {name}"
     return f"line {span.line}" if span.path == seen_from.path else str(span)
 
 

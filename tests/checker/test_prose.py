@@ -144,3 +144,16 @@ def test_an_equation_drawn_for_a_projection_is_a_step(where, verdict):
         rf"Let $K \subseteq \mathbb{{R}}^d$ be closed and convex. Let $x \in {where}$. Then $\Pi_K(x) = x$."
     )
     assert [result.verdict.value for result in check_text(text).results] == [verdict]
+
+
+def test_a_vector_that_is_tied_to_no_loss_does_not_refute_a_bound_on_gradients():
+    text = r"""Let $g_t \in \mathbb{R}^d$. Assume that the losses are $G$-Lipschitz.
+Then \[ \sum_{t=1}^T \|g_t\|^2 \le G^2 T. \]"""
+    (result,) = check_text(text).results
+    assert result.verdict is Verdict.UNCHECKED
+    assert "nothing relates $g_t$ to $f_t$" in result.cause
+
+
+def test_a_line_of_a_setting_is_cited_without_the_place_of_the_package():
+    (result,) = check_text("% occheck: use pogd\n" + r"Then \[ \|g_1\| \le 2G. \]").results
+    assert "line 9 of pogd" in result.facts

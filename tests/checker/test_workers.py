@@ -1,5 +1,6 @@
 import os
 import pickle
+import signal
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from occheck.checker.cache import Cache
 from occheck.checker.failure import Failure
 from occheck.checker.jobs import Prove
 from occheck.checker.lemmas import Lemma
+from occheck.checker.pool import Pool
 from occheck.checker.workers import EARLY_BATCH, Workers
 from occheck.terms import Reading
 from tests.checker.documents import DESCENT, SLIP
@@ -119,3 +121,17 @@ def test_a_second_check_on_several_cores_reports_what_a_fresh_one_does(project, 
     occheck.check(project("n.tex", DESCENT + SLIP))
     edited = project("n.tex", DESCENT + SLIP.replace("2ab \\le", "3ab \\le"))
     assert occheck.check(edited, jobs=2).render("json") == occheck.check(edited, cache=False).render("json")
+
+
+class InterruptedWhileSent:
+    def __init__(self, number):
+        self.number = number
+
+    def __reduce__(self):
+        signal.raise_signal(signal.SIGINT)
+        return int, (self.number,)
+
+
+def test_ctrl_c_does_not_cut_an_answer_short():
+    with closing(Pool(2, InterruptedWhileSent, "died")) as pool:
+        assert list(pool.map([1, 2], lambda: None)) == [1, 2]

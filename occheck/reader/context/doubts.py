@@ -68,7 +68,10 @@ def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, spa
         elif not scope.table.info(symbol).introduced and _is_bounded_by_constants(symbol, claim, facts):
             yield Doubt(f"nothing says how large ${_written(symbol)}$ is", span, _introduction(scope, symbol))
         elif has_vectors and _is_idle_constant(scope, symbol, claim, facts):
-            yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, _introduction(scope, symbol))
+            remedy = "" if symbol.name.islower() and scope.is_known(symbol) else _introduction(scope, symbol)
+            yield Doubt(f"nothing says what ${symbol.name}$ bounds", span, remedy)
+        elif function := _lost_function(symbol, claim, facts):
+            yield Doubt(f"nothing relates ${_written(symbol)}$ to ${_written(function)}$", span)
     for symbol in symbols:
         if (said := scope.moduli.get(symbol.name)) and _has_lost_its_function(symbol, symbols, facts):
             yield Doubt(f"what line {said.line} says of ${symbol.name}$ is not among the hypotheses", said)
@@ -156,6 +159,17 @@ def _has_lost_its_function(modulus: Symbol, symbols: Collection[Symbol], facts: 
     about = (fact for fact in facts if not fact.defines or is_function(fact.defines))
     bounds = (fact.claim for fact in about if modulus in fact.claim.symbols)
     return not any(symbol.params for claim in bounds for symbol in claim.symbols)
+
+
+def _lost_function(vector: Symbol, claim: Term, facts: Sequence[Fact]) -> Symbol | None:
+    """A vector that is compared with a constant of a function is meant to be its gradient, or such like."""
+    if vector.sort is not Sort.VECTOR or claim.op not in ORDERS or any(map(is_function, claim.symbols)):
+        return None
+    if vector not in claim.symbols or any(vector in fact.claim.symbols for fact in facts):
+        return None
+    moduli = (fact.conclusion for fact in facts if fact.conclusion.op in (Op.LIPSCHITZ, Op.SMOOTH))
+    shared = (said for said in moduli if not said.args[2].symbols.keys().isdisjoint(claim.symbols))
+    return next((symbol for said in shared for symbol in said.symbols if is_function(symbol)), None)
 
 
 def _is_displaced(scope: Scope, symbol: Symbol) -> bool:
