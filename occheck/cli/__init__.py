@@ -6,9 +6,8 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from occheck import __version__
 from occheck.checker.failure import Failure
@@ -16,30 +15,25 @@ from occheck.cli import audit, check, grade, theorems, worst
 from occheck.cli.console import complain
 from occheck.collector import collect_rarely
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(check.check)
-app.command()(worst.worst)
-app.command()(grade.grade)
-app.command()(grade.autograder)
-app.command()(audit.explain)
-app.command()(audit.context)
-app.command()(audit.verify)
-app.command()(audit.axioms)
-app.command()(theorems.theorems)
+INTERRUPTED = 130  # as shells report Ctrl-C
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        typer.echo(f"occheck {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _occheck(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(
+    commands=[
+        check.check,
+        worst.worst,
+        grade.grade,
+        grade.autograder,
+        audit.explain,
+        audit.context,
+        audit.verify,
+        audit.axioms,
+        theorems.theorems,
+    ],
+    context_settings={"show_default": True, "max_content_width": 100},
+)
+@click.version_option(__version__, message="occheck %(version)s")
+def app() -> None:
     """Check derivations in online convex optimization, as written in LaTeX or Markdown."""
 
 
@@ -50,7 +44,12 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         collect_rarely()
-        app(prog_name="occheck")
+        sys.exit(app(prog_name="occheck", standalone_mode=False))
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
     except Exception as error:
         complain(Failure.of(error).cause)
         sys.exit(2)

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from occheck.cli.console import ContextOption, OutputOption, RootOption, emit
+from occheck.cli.console import context_option, emit, output_option, root_option
 from occheck.errors import InputError
 
 
-def explain(
-    place: Annotated[str, typer.Argument(metavar="FILE:LINE", help="The line of a relation sign.")],
-    context: ContextOption = None,
-    root: RootOption = None,
-) -> None:
-    """Show how a step was read: its claim, and each hypothesis in force."""
+@click.command()
+@click.argument("place", metavar="FILE:LINE")
+@context_option
+@root_option
+def explain(place: str, context: Path | None, root: Path | None) -> None:
+    """Show how a step was read: its claim and its hypotheses.
+
+    LINE is that of its relation sign.
+    """
     from occheck import api
 
     path, _, line = place.rpartition(":")
@@ -26,12 +28,12 @@ def explain(
     emit(api.explain(path, int(line), context=context, root=root))
 
 
-def context(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="A document.")],
-    output: OutputOption = None,
-    context: ContextOption = None,
-    root: RootOption = None,
-) -> None:
+@click.command()
+@click.argument("path", type=Path, metavar="FILE")
+@output_option
+@context_option
+@root_option
+def context(path: Path, output: Path | None, context: Path | None, root: Path | None) -> None:
     """Draft a side file with the context that a document leaves out."""
     from occheck import api
 
@@ -40,13 +42,17 @@ def context(
     emit(api.draft_context(path, context=context, root=root), output)
 
 
-def verify(
-    paths: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Documents, or folders of them.")],
-    certificates: Annotated[Path, typer.Option(metavar="DIR", help="As written by `check --certificates`.")],
-    context: ContextOption = None,
-    root: RootOption = None,
-) -> None:
-    """Replay certificates against their documents, with the kernel alone.
+@click.command()
+@click.argument("paths", type=Path, nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--certificates", type=Path, required=True, metavar="DIR", help="As written by `check --certificates`."
+)
+@context_option
+@root_option
+def verify(paths: tuple[Path, ...], certificates: Path, context: Path | None, root: Path | None) -> None:
+    """Replay certificates with the kernel alone.
+
+    Each FILE is a document, or a folder of them.
 
     Exit status: 0 every step is verified, 1 a certificate is rejected, 2 bad input, 3 a step has none.
     """
@@ -56,9 +62,10 @@ def verify(
 
     verifications = api.verify(*paths, certificates=certificates, context=context, root=root)
     emit("".join(map(replayed, verifications)) or "no document was found\n")
-    raise typer.Exit(exit_status(verifications))
+    raise SystemExit(exit_status(verifications))
 
 
+@click.command()
 def axioms() -> None:
     """Print everything that is trusted."""
     from occheck import api

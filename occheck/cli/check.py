@@ -4,55 +4,63 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
 from occheck.cli.console import (
-    ContextOption,
-    OutputOption,
-    RootOption,
     complain,
+    context_option,
     emit,
+    format_option,
+    jobs_option,
+    output_option,
     progress_bar,
     refuse_to_overwrite,
+    root_option,
     wants_colour,
 )
 from occheck.errors import InputError
 
 
+@click.command()
+@click.argument("paths", type=Path, nargs=-1, metavar="[FILE]...")
+@format_option("text", "json", "html", "sarif", "github", help="The form of the report.")
+@output_option
+@click.option(
+    "--require",
+    type=click.Choice(["proved", "tested", "unrefuted"]),
+    show_default="tested",
+    help="The least that every step must reach.",
+)
+@context_option
+@root_option
+@click.option("--certificates", type=Path, metavar="DIR", help="Write the proofs here, for `occheck verify`.")
+@click.option(
+    "--baseline", type=Path, metavar="FILE", help="Do not fail on the problems that this file lists."
+)
+@click.option("--update-baseline", is_flag=True, help="Record today's problems in the baseline.")
+@click.option("--allow-empty", is_flag=True, help="Pass when no step is found.")
+@click.option("--quiet", "-q", is_flag=True, help="Show only the steps that fail.")
+@jobs_option
+@click.option("--cache/--no-cache", default=True, help="Reuse the searches of the last run, checked again.")
 def check(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="FILE...", help="Files or folders. By default, those set in pyproject.toml."),
-    ] = None,
-    format: Annotated[
-        Literal["text", "json", "html", "sarif", "github"], typer.Option(help="The form of the report.")
-    ] = "text",
-    output: OutputOption = None,
-    require: Annotated[
-        Literal["proved", "tested", "unrefuted"] | None,
-        typer.Option(help="The least that every step must reach.", show_default="tested"),
-    ] = None,
-    context: ContextOption = None,
-    root: RootOption = None,
-    certificates: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the proofs here, for `occheck verify`.")
-    ] = None,
-    baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Do not fail on the problems that this file lists.")
-    ] = None,
-    update_baseline: Annotated[
-        bool, typer.Option("--update-baseline", help="Record today's problems in the baseline.")
-    ] = False,
-    allow_empty: Annotated[bool, typer.Option("--allow-empty", help="Pass when no step is found.")] = False,
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show only the steps that fail.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, help="How many processes.", show_default="every core")
-    ] = None,
-    cache: Annotated[bool, typer.Option(help="Reuse the searches of the last run, checked again.")] = True,
+    paths: tuple[Path, ...],
+    format: str,
+    output: Path | None,
+    require: str | None,
+    context: Path | None,
+    root: Path | None,
+    certificates: Path | None,
+    baseline: Path | None,
+    update_baseline: bool,
+    allow_empty: bool,
+    quiet: bool,
+    jobs: int | None,
+    cache: bool,
 ) -> None:
     """Prove or refute each step of a derivation.
+
+    Each FILE is a document, or a folder of them. By default, they are those set in pyproject.toml.
 
     Exit status: 0 passed, 1 a step is refuted, 2 bad input, 3 a step falls short of --require.
     """
@@ -64,10 +72,10 @@ def check(
     baseline = baseline or settings.baseline
     if update_baseline and baseline is None:
         raise InputError("--update-baseline needs --baseline FILE, or `baseline` under [tool.occheck]")
-    refuse_to_overwrite(output, [*(paths or ()), context, baseline])
+    refuse_to_overwrite(output, [*paths, context, baseline])
     with progress_bar() as progress:
         report = api.check(
-            *(paths or ()),
+            *paths,
             context=context,
             root=root,
             require=require,
@@ -92,5 +100,5 @@ def check(
             if file.refusal:
                 complain(file.refusal)
     if output:
-        typer.echo(report.summary, err=True)
-    raise typer.Exit(report.exit_status)
+        click.echo(report.summary, err=True)
+    raise SystemExit(report.exit_status)

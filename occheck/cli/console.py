@@ -8,35 +8,41 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import Annotated
+from typing import TypeVar
 
-import typer
+import click
 
 from occheck.errors import InputError
 from occheck.files import write_atomically
 from occheck.report.terminal import printable
 
-ContextOption = Annotated[
-    Path | None, typer.Option("--context", metavar="FILE", help="A side file of occheck comments.")
-]
-RootOption = Annotated[
-    Path | None, typer.Option("--root", metavar="DIR", help="Look for input files only under this folder.")
-]
-OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to standard output.")
-]
+context_option = click.option("--context", type=Path, metavar="FILE", help="A side file of occheck comments.")
+root_option = click.option(
+    "--root", type=Path, metavar="DIR", help="Look for input files only under this folder."
+)
+output_option = click.option(
+    "--output", "-o", type=Path, metavar="PATH", help="Write here, not to standard output."
+)
+jobs_option = click.option(
+    "--jobs", "-j", type=click.IntRange(1), metavar="N", show_default="every core", help="How many processes."
+)
 REDRAW_SECONDS = 0.1
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def format_option(*formats: str, help: str) -> Callable[[Command], Command]:
+    return click.option("--format", type=click.Choice(formats), default=formats[0], help=help)
 
 
 def emit(text: str, output: Path | None = None) -> None:
     if output is None:
-        typer.echo(text, nl=False)
+        click.echo(text, nl=False)
     else:
         write_atomically(output, text)
 
 
 def complain(message: str) -> None:
-    typer.echo("\n".join(map(printable, f"error: {message}".split("\n"))), err=True)
+    click.echo("\n".join(map(printable, f"error: {message}".split("\n"))), err=True)
 
 
 def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | Path | None]) -> None:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
-import typer
+import click
 
 from occheck.cli.console import emit
 
 
-def theorems(
-    name: Annotated[str | None, typer.Argument(help="A result or a setting to show.")] = None,
-) -> None:
+@click.command()
+@click.argument("name", required=False)
+def theorems(name: str | None) -> None:
     """List the library's results and settings, or show one."""
     from occheck.statements import catalogue
 

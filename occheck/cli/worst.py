@@ -5,22 +5,22 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from enum import Enum
 from fractions import Fraction
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from occheck.cli.console import (
-    ContextOption,
-    OutputOption,
-    RootOption,
+    context_option,
     emit,
+    format_option,
+    output_option,
     progress_bar,
     refuse_to_overwrite,
+    root_option,
 )
 from occheck.errors import InputError, LimitError
 from occheck.files import write_atomically
@@ -32,32 +32,32 @@ MAX_CASES = 200
 _NUMBER = re.compile(r"[-+]?(\d{1,40}/0*[1-9]\d{0,40}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,2})?)")
 
 
-class Format(str, Enum):
-    TEXT = "text"
-    JSON = "json"
-
-
+@click.command()
+@click.argument("file", type=Path)
+@click.option("--line", type=int, required=True, metavar="N", help="The line of the inequality's sign.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Fix a constant: T=20, or T=10,100,1000 for a table.",
+)
+@click.option("--plot", type=Path, metavar="PATH", help="Draw the worst case, as .png, .svg or .pdf.")
+@format_option("text", "json", help="JSON includes the instance.")
+@output_option
+@context_option
+@root_option
 def worst(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The document.")],
-    line: Annotated[int, typer.Option("--line", metavar="N", help="The line of the inequality's sign.")],
-    settings: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="NAME=VALUE", help="Fix a constant: T=20, or T=10,100,1000 for a table."
-        ),
-    ] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option("--plot", metavar="PATH", help="Draw the worst case, as .png, .svg or .pdf."),
-    ] = None,
-    output_format: Annotated[
-        Format, typer.Option("--format", help="JSON includes the instance.")
-    ] = Format.TEXT,
-    output: OutputOption = None,
-    context: ContextOption = None,
-    root: RootOption = None,
+    file: Path,
+    line: int,
+    settings: tuple[str, ...],
+    plot: Path | None,
+    format: str,
+    output: Path | None,
+    context: Path | None,
+    root: Path | None,
 ) -> None:
-    """Find the worst case of an inequality over everything that its hypotheses allow."""
+    """Find the worst case of an inequality."""
     from dataclasses import replace
 
     from occheck.adversary.worst import reading_to_test, worst_case
@@ -65,7 +65,7 @@ def worst(
     from occheck.checker.settings import find_settings
     from occheck.report import worst as report
 
-    values = _parsed(settings or ())
+    values = _parsed(settings)
     swept = [name for name, options in values.items() if len(options) > 1]
     for path in (output, plot):
         refuse_to_overwrite(path, (file, context))
@@ -81,7 +81,7 @@ def worst(
             if progress:
                 progress("searching", len(cases), len(choices))
             cases.append(worst_case(reading, fixed))
-    if output_format is Format.JSON:
+    if format == "json":
         emit(json.dumps(report.as_data(cases)) + "\n", output)
     else:
         emit(report.as_text(step, cases), output)

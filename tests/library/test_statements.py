@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import occheck
 from occheck import InputError, library
