@@ -11,6 +11,7 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def check(title: str, *arguments: object) -> Measurement:
     return measurement
 
 
-def median(measurements: list[Measurement]) -> Measurement:
+def median(measurements: Sequence[Measurement]) -> Measurement:
     return sorted(measurements)[len(measurements) // 2]
 
 
@@ -68,16 +69,17 @@ def time_lecture(path: Path, context: Path | None, scratch: Path) -> None:
 def time_books(steps: int, scratch: Path) -> None:
     short, long = scratch / "short.tex", scratch / "long.tex"
     short.write_text(book(steps // 10))
-    long.write_text(book(steps))
-    small, large = check(f"a book of {steps // 10:,} steps", short), check(f"a book of {steps:,} steps", long)
+    runs = []
+    for edit in range(1, REPEATS + 1):  # in turns, and each time from an empty cache
+        os.environ["XDG_CACHE_HOME"] = str(scratch / str(edit))
+        long.write_text(book(steps))
+        first = check(f"a book of {steps // 10:,} steps", short), check(f"a book of {steps:,} steps", long)
+        # The edit adds a line too, so that all later ones move.
+        long.write_text(book(steps).replace(r"\ge 1 + 2 a, \]", rf"\ge 1 + a / {edit}, \]" + "\n"))
+        runs.append((*first, check("again, after a one-line edit", long)))
+    small, large, again = map(median, zip(*runs, strict=True))
     ratio("long over short", large, small)
-    again = []
-    for edit in range(1, REPEATS + 1):  # each adds or removes a line, so that all later ones move
-        long.write_text(
-            book(steps).replace(r"\ge 1 + 2 a, \]", rf"\ge 1 + a / {edit}, \]" + "\n" * (edit % 2))
-        )
-        again.append(check("again, after a one-line edit", long))
-    ratio("first run over second", large, median(again))
+    ratio("first run over second", large, again)
     alone = check(f"{steps // 10:,} steps in one process", short, "--jobs", 1, "--no-cache")
     ratio("one process over every core", alone, small)
     if alone.output != small.output:

@@ -6,7 +6,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ALLOCATIONS = 500_000  # between two collections
+_ALLOCATIONS = 1_000_000  # between two collections
 
 
 def collect_rarely() -> None:
