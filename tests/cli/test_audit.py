@@ -109,3 +109,12 @@ def test_certificates_of_format_version_1_still_replay(project, occheck):
     STORED.write_text(old)
     run = occheck("verify", project("n.tex", DESCENT), "--certificates", "proofs")
     assert (run.status, run.out) == (0, "n.tex: 3 steps verified, 0 rejected, 0 with no certificate\n")
+
+
+def test_ctrl_c_ends_a_command_as_shells_expect(occheck, monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("occheck.api.axioms", interrupted)
+    run = occheck("axioms")
+    assert (run.status, run.out) == (130, "")

@@ -177,3 +177,9 @@ def test_verify_imports_no_solver(project, occheck):
     loaded = modules_after("verify", "n.tex", "--certificates", "proofs")
     assert "occheck.kernel" in loaded
     assert not loaded & {"numpy", "highspy", "clarabel", "occheck.prover", "occheck.adversary"}
+
+
+def test_a_missing_baseline_says_how_to_write_it(project, occheck):
+    run = occheck("check", project("n.tex", r"Then \[ 1 \le 2. \]"), "--baseline", "known.json")
+    assert run.status == 2
+    assert "--update-baseline" in run.err
