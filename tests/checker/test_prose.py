@@ -157,3 +157,10 @@ Then \[ \sum_{t=1}^T \|g_t\|^2 \le G^2 T. \]"""
 def test_a_line_of_a_setting_is_cited_without_the_place_of_the_package():
     (result,) = check_text("% occheck: use pogd\n" + r"Then \[ \|g_1\| \le 2G. \]").results
     assert "line 9 of pogd" in result.facts
+
+
+@pytest.mark.parametrize(
+    "formula", [r"::: \forall :::", r"\forall x ::", r"\forall x \in K : :", r"\forall ::"]
+)
+def test_a_quantifier_with_nothing_after_its_colon_spares_the_next_step(formula):
+    assert check_text(f"${formula}$.\n\n" + r"Then \[ 1 \le 2. \]").results[-1].verdict is Verdict.PROVED

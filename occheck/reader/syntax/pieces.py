@@ -319,7 +319,7 @@ def _statements(run: list[Token], *, quantified: bool) -> Iterator[Word | list[T
             elif part[signs[0]].text == ":":
                 yield part[: signs[0]]
                 part = part[signs[0] + 1 :]
-        if part[-1].text == ":":
+        if part and part[-1].text == ":":
             part = part[:-1]
         if part:
             yield part
