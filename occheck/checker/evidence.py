@@ -72,9 +72,10 @@ def unread(step: Step) -> Result:
 
 def place(span: Span, seen_from: Span) -> str:
     """How a message at one place names another."""
-    if span.path != seen_from.path and (name := library.name_of(span.path)):
-        return f"line {span.line} of {name}"
-    return f"line {span.line}" if span.path == seen_from.path else str(span)
+    if span.path == seen_from.path:
+        return f"line {span.line}"
+    name = library.name_of(span.path)
+    return f"line {span.line} of {name}" if name else str(span)
 
 
 def _doubted(base: Result, prefix: str = "") -> Result:

@@ -12,13 +12,13 @@ from occheck.prover.fact import PREMISE, Fact
 from occheck.prover.pool import is_parameter
 from occheck.prover.work import FACT, Budget, Meter
 from occheck.terms import Op, Sort, Term
-from occheck.terms.build import DIMENSION
+from occheck.terms.build import DIMENSION, is_strict
 
 Demand = tuple[Monomial, bool]  # a monomial of what is left of the goal, and whether its sign is plus
 
 
 def _are_strict(facts: tuple[Fact, ...]) -> bool:
-    return all(fact.claim.op in (Op.LT, Op.GT) for fact in facts)
+    return all(is_strict(fact.claim) for fact in facts)
 
 
 @dataclass(eq=False, slots=True)
@@ -104,14 +104,14 @@ class Ledger:
         self._meter.left -= FACT * len(facts) + len(poly)
         if not poly:
             return False
-        is_strict, first = _are_strict(facts), poly[leading(poly)]
+        strict, first = _are_strict(facts), poly[leading(poly)]
         unit = first if is_equation else magnitude(first)
         scaled = poly if unit == 1 else scale(poly, ratio(1, unit))
-        shape = frozenset([(is_equation, is_strict), *scaled.items()])
+        shape = frozenset([(is_equation, strict), *scaled.items()])
         if shape in self._shapes:
             return False
         self._shapes.add(shape)
-        if not (is_equation or is_strict) and min(poly.values()) > 0 and all(map(self.absorbs, poly)):
+        if not (is_equation or strict) and min(poly.values()) > 0 and all(map(self.absorbs, poly)):
             return False
         entry = Entry(facts, poly, is_equation, not any(map(self.principal, poly)))
         self.entries.append(entry)

@@ -129,7 +129,6 @@ def clauses(
         yield (), (), claim
 
 
-@remembered
 def ordered(relation: Term) -> tuple[Term, Term]:
     """The smaller side of an inequality, and the larger; the sides of an equation, as written."""
     left, right = relation.args
@@ -146,6 +145,7 @@ def opposite(claim: Term) -> Term | None:
     return make(signs[claim.op], *claim.args) if claim.op in signs else None
 
 
+@remembered
 def slack(relation: Term) -> Term:
     """The larger side minus the smaller; for an equation, right minus left."""
     smaller, larger = ordered(relation)
