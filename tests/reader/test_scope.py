@@ -2,7 +2,7 @@ import pytest
 
 from occheck.errors import InputError
 from occheck.terms import Op, Origin, Sort, Symbol
-from occheck.terms.build import between, clauses, le, variable
+from occheck.terms.build import DIMENSION, between, clauses, le, variable
 from occheck.terms.latex import latex
 from tests.reader.helpers import causes, claims, given, last_step, read
 
@@ -242,3 +242,25 @@ def test_a_j_that_is_given_another_range_is_a_coordinate_again():
 )
 def test_a_j_with_no_range_is_doubted_if_it_is_used_the_other_way(text, cause):
     assert cause in causes(last_step(r"Let $u, g_j \in \mathbb{R}^d$. " + text))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"Let $a_j \ge 0$. Then $j a_j \le d a_j$.", "whether $j$ runs up to the dimension"),
+        (
+            r"Let $a_j \in [0,1]$ for $j = 1, \dots, N$, and $S := \sum_{j=1}^N a_j$. Then $S \le d$.",
+            "two dimensions",
+        ),
+        (r"Let $y \in \mathbb{R}^m$ and $S := \|y\|_1$. Then $S \le d \|y\|_\infty$.", "two dimensions"),
+    ],
+)
+def test_another_count_is_never_taken_for_the_dimension(text, cause):
+    step = last_step(r"Let $x \in \mathbb{R}^d$. " + text)
+    assert not step.readings
+    assert cause in causes(step)
+
+
+def test_the_index_of_a_coordinate_is_at_most_the_dimension():
+    step = last_step(r"Let $x \in \mathbb{R}^d$. Then $j |x_j| \le d |x_j|$.")
+    assert le(variable("j", Sort.INDEX), DIMENSION) in given(step, Origin.RANGE)

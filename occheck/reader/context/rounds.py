@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, members_reached
 from occheck.reader.meaning.ellipsis import offset, shifted
 from occheck.reader.meaning.table import Table
+from occheck.reader.syntax.tree import UnreadError
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term
 from occheck.terms.build import DIMENSION, between, forall, le, ordered
 from occheck.terms.term import remembered
@@ -131,6 +132,8 @@ class Rounds:
         has_low, has_high = self._is_bounded(index)
         terms = [self._claim, *(fact.claim for fact in self._facts)]
         if any(picks_a_coordinate(self._table, index, term) for term in terms):
+            if not has_high and self._turns_on_a_guess(index):
+                raise UnreadError(f"nothing says whether ${index.value.name}$ runs up to the dimension")
             return [le(1, index)] * (not has_low) + [le(index, DIMENSION)] * (not has_high)
         uses = [(symbol, shift) for symbol, base, shift in indexed(self._claim) if base is index]
         low = max([self.first, *(self.start(symbol) - shift for symbol, shift in uses)])
@@ -143,6 +146,14 @@ class Rounds:
             beyond = max((shift for symbol, shift in uses if self._ends_at_horizon(symbol)), default=0)
             found.append(le(index, shifted(horizon, -max(beyond, 0))))
         return found
+
+    def _turns_on_a_guess(self, index: Term) -> bool:
+        """The j of a_j may count anything, which matters where the step sets it against the dimension."""
+        terms = (self._claim, *(f.claim for f in self._facts if f.defines and f.origin is not Origin.RANGE))
+        uses = {part.op for term in terms for part in term.subterms() if index in part.args}
+        is_sure = self._table.info(index.value).by_coordinate or uses & {Op.COORD, Op.BASIS}
+        has_dimension = any(self._table.is_dimension(symbol) for term in terms for symbol in term.symbols)
+        return has_dimension and not is_sure and uses != {Op.SYMBOL}
 
     def _last_member(self, index: Term) -> Term | None:
         """The n of a hypothesis on a_1, ..., a_n, if that is not the number of rounds."""

@@ -120,7 +120,7 @@ def _check_one_meaning(scope: Scope, claim: Term, facts: list[Fact]) -> None:
     table = scope.table
     dimensions = {
         symbol.name if table.is_dimension(symbol) else table.info(symbol).dimension
-        for symbol in claim.symbols
+        for symbol in symbols_of(claim, facts)
     }
     if len(dimensions - {""}) > 1:
         raise UnreadError("it has vectors of two dimensions")
