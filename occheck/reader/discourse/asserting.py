@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from occheck.errors import INTERNAL_ERRORS
 from occheck.reader.discourse.binders import Bound, bind, quantify, relevant
 from occheck.reader.discourse.describing import Property
 from occheck.reader.discourse.descriptions import Description
@@ -24,16 +25,6 @@ from occheck.terms.build import SPACE, TRUE
 from occheck.terms.latex import latex
 
 Build = Callable[[Elaborator], Term]
-# What a fault of the reader's own may raise. It costs one step or sentence, and not the document.
-INTERNAL_ERRORS = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    TypeError,
-    ValueError,
-)
 _PROPERTIES = (Op.CONVEX, Op.SMOOTH, Op.LIPSCHITZ, Op.CONVEX_SET)
 _CONTINUING = ("=", ":=", "\\in")
 

@@ -8,10 +8,9 @@ from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
 
-from occheck.errors import InputError
+from occheck.errors import INTERNAL_ERRORS, InputError
 from occheck.reader.context.facts import Fact
 from occheck.reader.context.scope import Scope
-from occheck.reader.discourse.asserting import INTERNAL_ERRORS
 from occheck.reader.discourse.points import with_points
 from occheck.reader.discourse.sentence import leave_unread, read_sentence
 from occheck.reader.discourse.settings import Settings, method_names, renamed, setting_events

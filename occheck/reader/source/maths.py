@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from string import ascii_letters
 
 from occheck import limits
+from occheck.errors import INTERNAL_ERRORS
 from occheck.reader.source import spellings
 from occheck.reader.source.bars import resolve_bars
 from occheck.reader.source.characters import respelled
@@ -28,11 +29,22 @@ _UNBALANCED = "its braces do not pair up"
 def formula(lexemes: list[Lexeme], span: Span, *, display: bool, problem: str = "") -> Formula:
     _check_nesting(lexemes)
     try:
-        tokens = _Converter(lexemes, 0).sequence("")
+        tokens, is_balanced = _converted(lexemes)
+        problem = problem or _UNBALANCED * (not is_balanced)
+    except INTERNAL_ERRORS as error:
+        written = (lexeme for lexeme in lexemes if lexeme.text.strip())
+        tokens = [Token(Kind.LETTER, spellings.CANONICAL.get(text, text), at) for text, at in written]
+        problem = f"internal error ({error!r})"
+    return Formula(without_trailing_space(tokens), span, display, problem)
+
+
+def _converted(lexemes: list[Lexeme]) -> tuple[Sequence[Token], bool]:
+    """The tokens, and whether the braces pair up."""
+    try:
+        return resolve_bars(_Converter(lexemes, 0).sequence("")), True
     except Unclosed:
-        problem = problem or _UNBALANCED
-        tokens = _Converter([lexeme for lexeme in lexemes if lexeme.text not in _MAY_SWALLOW], 0).sequence("")
-    return Formula(without_trailing_space(resolve_bars(tokens)), span, display, problem)
+        bare = [lexeme for lexeme in lexemes if lexeme.text not in _MAY_SWALLOW]
+        return resolve_bars(_Converter(bare, 0).sequence("")), False
 
 
 def without_trailing_space(tokens: Sequence[Token]) -> tuple[Token, ...]:

@@ -52,8 +52,13 @@ def parse(tokens: Sequence[Token]) -> tuple[Node, bool]:
             raise UnreadError(f"one side has more than {_LONGEST_SIDE:,} symbols")
         return _Parser(tokens, mended, 0).whole(), bool(mended)
     except UnreadError as error:
-        names = dict.fromkeys(Node("name", token.text) for token in tokens if token.kind is Kind.LETTER)
-        return Node("unread", str(error), tuple(names)), False
+        return unread(tokens, str(error)), False
+
+
+def unread(tokens: Sequence[Token], why: str) -> Node:
+    """It keeps the letters, since what was not read may be a hypothesis on them."""
+    names = dict.fromkeys(Node("name", token.text) for token in tokens if token.kind is Kind.LETTER)
+    return Node("unread", why, tuple(names))
 
 
 class _Parser:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from occheck.errors import INTERNAL_ERRORS
 from occheck.reader.source.events import Formula, Kind, Token, Word
 from occheck.reader.syntax.cutting import (
     OPERATORS,
@@ -22,7 +23,7 @@ from occheck.reader.syntax.cutting import (
     relations_in,
     statements,
 )
-from occheck.reader.syntax.parser import parse
+from occheck.reader.syntax.parser import parse, unread
 from occheck.reader.syntax.tree import Node
 from occheck.terms import Span
 
@@ -133,6 +134,15 @@ class Chain:
 
 
 def pieces(formula: Formula, parsed: Parsed) -> list[Word | Chain]:
+    try:
+        return _pieces(formula, parsed)
+    except INTERNAL_ERRORS as error:
+        signs = [Link(token.text, token.span) for token in formula.tokens if token.text in RELATIONS][:1]
+        side = Side(unread(formula.tokens, f"internal error ({error!r})"), "\\dots")
+        return [Chain([side] * (len(signs) + 1), signs, formula.span, formula.display, formula.span)]
+
+
+def _pieces(formula: Formula, parsed: Parsed) -> list[Word | Chain]:
     links: dict[int, Link] = {}  # by the identity of the sign's token: macros can give two the same span
     tokens, asides = _without_notes(formula.tokens, links)
     found: list[Word | Chain] = []
@@ -184,7 +194,7 @@ def _chain(tokens: list[Token], formula: Formula, links: dict[int, Link], parsed
 
 def _side(tokens: list[Token], formula: Formula, parsed: Parsed) -> Side:
     if formula.problem:
-        return Side(Node("unread", formula.problem), latex_of(tokens))
+        return Side(unread(tokens, formula.problem), latex_of(tokens))
     # Only the place of its digits tells x^{1}0 from x^10.
     places = [now.span for last, now in pairwise(tokens) if now.kind is Kind.NUMBER and last.text == "}"]
     key = (*map(_SPELLING, tokens), *places)
