@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -98,9 +98,7 @@ def check(
     """
     settings = _settings(root, settings)
     requirement = _requirement(require or settings.require)
-    if not paths and not settings.files:
-        raise InputError("name a file or a folder, or set `files` under [tool.occheck] in pyproject.toml")
-    named = [*map(Path, paths)]
+    named = _named(paths, settings)
     files = tuple(
         project.check_paths(
             named, settings, context=_path(context), jobs=jobs, cache=cache, progress=progress
@@ -134,7 +132,8 @@ def verify(
     *paths: PathLike, certificates: PathLike, context: PathLike | None = None, root: PathLike | None = None
 ) -> list[Verification]:
     """Replay each document's certificates with the kernel alone."""
-    files = project.chosen([*map(Path, paths)], _settings(root))
+    settings = _settings(root)
+    files = project.chosen(_named(paths, settings), settings)
     read = documents.outermost(_read(file, context, root) for file in files)
     return [verify_document(each, certificate_path(Path(certificates), each.path)) for each in read]
 
@@ -161,6 +160,12 @@ def worst(
 def axioms() -> str:
     """Everything that is trusted."""
     return explanation.trusted()
+
+
+def _named(paths: Sequence[PathLike], settings: Settings) -> list[Path]:
+    if not paths and not settings.files:
+        raise InputError("name a file or a folder, or set `files` under [tool.occheck] in pyproject.toml")
+    return [*map(Path, paths)]
 
 
 def _read(path: PathLike, context: PathLike | None, root: PathLike | None) -> Document:

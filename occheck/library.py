@@ -33,9 +33,9 @@ def theorem_path(label: str) -> Path | None:
     return next((path for path in files if rf"\label{{{label}}}" in path.read_text(encoding="utf-8")), None)
 
 
-def name_of(path: str) -> str | None:
-    """The name of a library file. Its path would tell a report's readers where the package is installed."""
-    return Path(path).stem if Path(path).is_relative_to(FOLDER) else None
+def located(path: str, line: int) -> str:
+    """A library file goes by its name: its path would tell readers where the package is installed."""
+    return f"line {line} of {Path(path).stem}" if Path(path).is_relative_to(FOLDER) else f"{path}:{line}"
 
 
 def _files(folder: Path) -> dict[str, Path]:

@@ -107,7 +107,7 @@ class StepItem(pytest.Item):
             pytest.skip(result.cause)
 
     def reportinfo(self) -> tuple[str, int, str]:
-        return self._step.span.path, self._step.span.line - 1, f"{self.path.name}::{self.name}"
+        return self._step.span.path, self._step.span.line - 1, f"{self.name} of {self.path.name}"
 
 
 def _settings(config: pytest.Config) -> Settings:

@@ -32,7 +32,9 @@ class Cache:
         self._stored = _load(self._path) if self._path else {}
         self._used: dict[str, str] = {}
 
-    def __len__(self) -> int:
+    @property
+    def size(self) -> int:
+        """How many findings the last run left."""
         return len(self._stored)
 
     def get(self, key: str) -> str | None:

@@ -72,10 +72,7 @@ def unread(step: Step) -> Result:
 
 def place(span: Span, seen_from: Span) -> str:
     """How a message at one place names another."""
-    if span.path == seen_from.path:
-        return f"line {span.line}"
-    name = library.name_of(span.path)
-    return f"line {span.line} of {name}" if name else str(span)
+    return f"line {span.line}" if span.path == seen_from.path else library.located(span.path, span.line)
 
 
 def _doubted(base: Result, prefix: str = "") -> Result:

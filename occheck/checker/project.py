@@ -39,7 +39,7 @@ def check_paths(
         for path in chosen(paths, settings):
             findings = caches[str(path)] = Cache(default_folder() if cache else None, str(path))
             # Last time's proofs are checked again while the rest of the document is being read.
-            is_long = len(findings) >= count * STEPS_PER_WORKER
+            is_long = findings.size >= count * STEPS_PER_WORKER
             watch = partial(_anticipate, workers, findings) if is_long else None
             try:
                 readable.append(read(path, settings, context, watch))

@@ -30,7 +30,7 @@ STRETCH = 100  # steps
 def check_document(
     document: Document, workers: Workers | None = None, cache: Cache | None = None
 ) -> FileReport:
-    return _Check(document, workers or Workers(), Cache() if cache is None else cache).report()
+    return _Check(document, workers or Workers(), cache or Cache()).report()
 
 
 class _Check:

@@ -43,7 +43,7 @@ def context(path: Path, output: Path | None, context: Path | None, root: Path | 
 
 
 @click.command()
-@click.argument("paths", type=Path, nargs=-1, required=True, metavar="FILE...")
+@click.argument("paths", type=Path, nargs=-1, metavar="[FILE]...")
 @click.option(
     "--certificates", type=Path, required=True, metavar="DIR", help="As written by `check --certificates`."
 )
@@ -52,7 +52,7 @@ def context(path: Path, output: Path | None, context: Path | None, root: Path | 
 def verify(paths: tuple[Path, ...], certificates: Path, context: Path | None, root: Path | None) -> None:
     """Replay certificates with the kernel alone.
 
-    Each FILE is a document, or a folder of them.
+    Each FILE is a document, or a folder of them. By default, they are those set in pyproject.toml.
 
     Exit status: 0 every step is verified, 1 a certificate is rejected, 2 bad input, 3 a step has none.
     """

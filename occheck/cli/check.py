@@ -99,6 +99,9 @@ def check(
         for file in report.files:
             if file.refusal:
                 complain(file.refusal)
+    if not report.results:
+        for path in (path for path in paths if not settings.without_excluded([path])):
+            complain(f"{path} was left out by `exclude` under [tool.occheck]")
     if output:
         click.echo(report.summary, err=True)
     raise SystemExit(report.exit_status)

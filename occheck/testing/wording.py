@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from occheck import library
 from occheck.statements.names import python_name
 from occheck.testing.agreement import Agreement
 from occheck.testing.failure import Failure, Fault
@@ -21,7 +22,7 @@ def described(found: Finding, standard: Standard, agreed: Agreement) -> Failure:
     play, cause, name = found.play, found.cause, agreed.learner.name
     if isinstance(cause, Breach):
         fault = Fault.BOUND if cause.step is standard.step else Fault.STEP
-        place = f"the proof of {standard.title}, first at {cause.step.span}"
+        place = f"the proof of {standard.title}, first at {library.located(*cause.step.span[:2])}"
         lines = [
             f"{name} breaks {standard.title if fault is Fault.BOUND else place}",
             *_breach(cause, agreed),

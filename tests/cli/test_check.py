@@ -116,6 +116,9 @@ def test_settings_come_from_pyproject(project, occheck, monkeypatch):
     run = occheck("check", "--format", "json")
     assert (run.status, [*map(os.path.basename, files(run))]) == (0, ["a.tex", "b.tex"])
     assert occheck("check", "--require", "tested").status == 3
+    assert "drafts/c.tex was left out by `exclude`" in occheck("check", "drafts/c.tex").err
+    occheck("check", "--certificates", "proofs")
+    assert "b.tex: 1 step verified" in occheck("verify", "--certificates", "proofs").out
 
 
 @pytest.mark.parametrize(

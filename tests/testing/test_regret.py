@@ -64,7 +64,7 @@ def test_the_first_broken_line_of_the_proof_is_named(fails, learner, theorem, li
     path = occheck.theorem(theorem).path
     number = next(n for n, text in enumerate(path.read_text().splitlines(), 1) if line in text)
     assert failure.fault is Fault.STEP
-    assert f"first at {path}:{number}\n" in str(failure)
+    assert f"first at line {number} of {path.stem}\n" in str(failure)
 
 
 def test_another_algorithm_meets_the_bound_but_not_the_proof(fails):
