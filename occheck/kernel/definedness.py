@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from occheck.kernel.context import Context
@@ -22,7 +22,9 @@ from occheck.terms.build import (
     lt,
     member,
 )
+from occheck.terms.term import remembered
 
+_SMOOTHNESS = (Op.DIFFERENTIABLE, Op.SMOOTH)
 _DERIVATIVES = (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE)
 
 
@@ -39,7 +41,7 @@ class _Place(NamedTuple):
     is_differentiated: bool = False
 
     def where(self, *guards: Term) -> _Place:
-        return self._replace(guards=(*self.guards, *guards))
+        return _Place(self.bound, (*self.guards, *guards), *self[2:])
 
 
 @lru_cache(maxsize=256)
@@ -48,22 +50,43 @@ def definedness(hypotheses: tuple[Term, ...]) -> Definedness:
 
 
 class Definedness:
+    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
+        self._hypotheses = hypotheses
+        self.of = _vocabulary(tuple(filter(_describes_symbols, hypotheses))).conditions
+
+    def assumable(self, claim: Term) -> list[Term]:
+        """What a proof of the claim may assume, provided that it says so."""
+        found = [self.of(hypothesis, is_hypothesis=True) for hypothesis in self._hypotheses]
+        return list({c: None for conditions in (*found, self.of(claim)) for c in conditions.assumable})
+
+
+@remembered
+def _describes_symbols(hypothesis: Term) -> bool:
+    return any(claim.op in (Op.EQ, *_SMOOTHNESS) for _, _, claim in clauses(hypothesis))
+
+
+@lru_cache(maxsize=64)
+def _vocabulary(hypotheses: tuple[Term, ...]) -> _Vocabulary:
+    """Neighbouring steps differ in their ranges and bounds, and seldom in their formulas."""
+    return _Vocabulary(hypotheses)
+
+
+class _Vocabulary:
     """A definition with parameters has no conditions of its own: they arise where it is used."""
 
     def __init__(self, hypotheses: tuple[Term, ...]) -> None:
         self._symbols = {symbol: None for hypothesis in hypotheses for symbol in hypothesis.symbols}
-        self._hypotheses = hypotheses
         self._formulas: dict[object, list[Rule]] = {}
         self._has_formula: set[Symbol] = set()
         self._by_convention: set[Symbol] = set()  # as eta is, after "1/eta_0 = 0"
         self._said_smooth: set[Symbol] = set()
-        self._found: dict[tuple[Term, bool], Conditions] = {}
-        self._total: dict[Term, bool] = {}
-        self._visited: set[tuple[Term, _Place]] = set()  # in the statement at hand
         self._canonical = Context().canonical
+        self._total: dict[Term, bool] = {}
+        self._within = cache(self._collected)
+        self.conditions = cache(self._conditions)
         for hypothesis in hypotheses:
             for variables, guards, claim in clauses(hypothesis, self._symbols):
-                if claim.op in (Op.DIFFERENTIABLE, Op.SMOOTH):
+                if claim.op in _SMOOTHNESS:
                     self._said_smooth.update(claim.args[0].symbols)
                 if variables and claim.op is Op.EQ:
                     self._has_formula.update(side.value for side in claim.args if side.op is Op.SYMBOL)
@@ -73,29 +96,21 @@ class Definedness:
                 elif claim.op is Op.EQ and claim.args[0].op in (Op.POW, Op.MUL) and not variables:
                     self._by_convention.update(symbol for symbol in claim.args[0].symbols if symbol.params)
 
-    def assumable(self, claim: Term) -> list[Term]:
-        """What a proof of the claim may assume, provided that it says so."""
-        found = [self.of(hypothesis, is_hypothesis=True) for hypothesis in self._hypotheses]
-        return list({c: None for conditions in (*found, self.of(claim)) for c in conditions.assumable})
+    def _conditions(self, statement: Term, *, is_hypothesis: bool = False) -> Conditions:
+        found = {}
+        for part in conjuncts(statement):
+            ranges = is_hypothesis and part.op is Op.FORALL
+            is_formula = ranges and all(_is_formula(claim) for _, _, claim in clauses(part))
+            for condition, assumable in self._within(part, _Place(is_evaluated=not ranges)):
+                if assumable or not is_formula:
+                    found[condition] = assumable
+        return Conditions(*[tuple([c for c in found if found[c] is kind]) for kind in (True, False)])
 
-    def of(self, statement: Term, *, is_hypothesis: bool = False) -> Conditions:
-        if (statement, is_hypothesis) not in self._found:
-            found = {}
-            for part in conjuncts(statement):
-                self._visited.clear()
-                ranges = is_hypothesis and part.op is Op.FORALL
-                is_formula = ranges and all(_is_formula(claim) for _, _, claim in clauses(part))
-                for condition, assumable in self._visit(part, _Place(is_evaluated=not ranges), statement):
-                    if assumable or not is_formula:
-                        found[condition] = assumable
-            groups = (tuple(c for c in found if found[c] is kind) for kind in (True, False))
-            self._found[statement, is_hypothesis] = Conditions(*groups)
-        return self._found[statement, is_hypothesis]
+    def _collected(self, term: Term, place: _Place) -> Collection[tuple[Term, bool]]:
+        return () if self._is_total(term) else dict.fromkeys(self._visit(term, place))
 
-    def _visit(self, term: Term, place: _Place, whole: Term) -> Iterator[tuple[Term, bool]]:
-        if self._is_total(term) or (term, place) in self._visited:
-            return
-        self._visited.add((term, place))
+    def _visit(self, term: Term, place: _Place) -> Iterator[tuple[Term, bool]]:
+        """Each condition, and whether it may be assumed."""
         for claim in _needs(term):
             varies = any(x.sort is not Sort.INDEX and x.value in claim.symbols for x in place.bound)
             condition = forall(place.bound, both(*place.guards), claim)
@@ -105,11 +120,11 @@ class Definedness:
                 yield condition, not varies
         for arg, inside in _parts(term, place):
             if arg.op is not Op.LAMBDA:
-                yield from self._visit(arg, inside, whole)
+                yield from self._within(arg, inside)
                 continue
-            x, body = opened(arg, self._symbols, whole, *place.bound)
+            x, body = opened(arg, self._symbols, term, *place.bound, *place.guards)
             if term.op in _DERIVATIVES:
-                yield from self._visit(arg(term.args[1]), place._replace(is_differentiated=True), whole)
+                yield from self._within(arg(term.args[1]), place._replace(is_differentiated=True))
                 if term.op is Op.HESSIAN or not self._said_smooth.issuperset(
                     s for s in arg.symbols if s.params
                 ):
@@ -123,15 +138,15 @@ class Definedness:
                 continue
             everywhere = place.is_evaluated and (x.sort is Sort.INDEX or term.op in EXTREMA)
             inside = place.where(_range(term, x))._replace(bound=(*place.bound, x), is_evaluated=everywhere)
-            yield from self._visit(body, inside, whole)
+            yield from self._within(body, inside)
         for rule in self._formulas.get(head(term), ()):
             left, right = rule.conclusion.args
             symbol = (left if left.op is Op.SYMBOL else left.args[0]).value
-            values = match(left, term, rule.variables, self._canonical)
-            if symbol not in place.unfolding and values and len(values) == len(rule.variables):
+            values = symbol not in place.unfolding and match(left, term, rule.variables, self._canonical)
+            if values and len(values) == len(rule.variables):
                 inside = place.where(*[substitute(guard, values) for guard in rule.conditions])
                 inside = inside._replace(unfolding=(*place.unfolding, symbol))
-                yield from self._visit(substitute(right, values), inside, whole)
+                yield from self._within(substitute(right, values), inside)
 
     def _is_total(self, term: Term) -> bool:
         """Whether nothing in the term, or in the formulas for its symbols, could be undefined."""

@@ -81,7 +81,8 @@ class _Replay:
         self.cited: dict[str, None] = {}
         self._claim, self._hypotheses, self._lemmas = claim, hypotheses, lemmas
         self._symbols = {symbol for term in (claim, *hypotheses) for symbol in term.symbols}
-        self._alone: dict[Certificate, Term] = {}
+        self._nothing_known = Context()
+        self._concluded: dict[tuple[Certificate, Context, tuple[Term, ...]], Term] = {}
 
     def run(self, step: Certificate, supposed: tuple[Term, ...] = ()) -> Context:
         """Check the proof, and then that its terms are defined, both in its outermost context."""
@@ -118,6 +119,11 @@ class _Replay:
         return claim in self._hypotheses or claim in definedness(self._hypotheses).assumable(self._claim)
 
     def conclusion(self, step: Certificate, context: Context, supposed: tuple[Term, ...]) -> Term:
+        if (found := self._concluded.get((step, context, supposed))) is None:
+            found = self._concluded[step, context, supposed] = self._derived(step, context, supposed)
+        return found
+
+    def _derived(self, step: Certificate, context: Context, supposed: tuple[Term, ...]) -> Term:
         def proved(premise: Certificate, op: Op | None = None) -> Term:
             claim = self.conclusion(premise, context, supposed)
             if op is not None and claim.op is not op:
@@ -173,9 +179,7 @@ class _Replay:
             case rules.Using():
                 return self.conclusion(step.proof, self._extended(step, context, supposed), supposed)
             case rules.Alone(proof):
-                if proof not in self._alone:
-                    self._alone[proof] = self.conclusion(proof, Context(), ())
-                return self._alone[proof]
+                return self.conclusion(proof, self._nothing_known, ())
         raise Rejected("not a certificate")
 
     @staticmethod

@@ -63,6 +63,13 @@ class _Loader:
     def __init__(self) -> None:
         self._seen: list[tuple[Term | Symbol, int]] = []  # each with its size, were it written out
         self._size = 0  # of all so far
+        self._rules: dict[tuple[object, ...], Certificate] = {}
+
+    def _rule(self, kind: str, *parts: Any) -> Certificate:
+        """Equal proofs are one object, which is checked once in each context."""
+        if (kind, parts) not in self._rules:
+            self._rules[kind, parts] = _RULES[kind](*parts)
+        return self._rules[kind, parts]
 
     def value(self, data: Any, bound: tuple[Term, ...]) -> Any:
         if type(data) is int and data < 0:
@@ -91,7 +98,7 @@ class _Loader:
             case _:
                 parts = [self.value(part, bound) for part in rest]
                 if kind == "list" or kind in _RULES:
-                    return tuple(parts) if kind == "list" else _RULES[kind](*parts)
+                    return tuple(parts) if kind == "list" else self._rule(kind, *parts)
                 value = Symbol.__call__(*parts) if kind == "SYMBOL" else make(Op[kind], *parts)
         self._size += 1
         if self._size - start > LARGEST_TERM:
