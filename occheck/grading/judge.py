@@ -89,11 +89,11 @@ def _owners(arguments: Sequence[Argument]) -> dict[Line, Argument]:
 
 def _status(answers: Sequence[Answer], remarks: Sequence[Remark], unseen: str) -> tuple[Status, str]:
     errors = [remark for remark in remarks if remark.standing.is_error]
-    if any(answer.has_definite_error for answer in answers):
-        what = "is false" if errors[0].standing is Standing.FALSE else "assumes what was not given"
-        return Status.FLAWED, f"The step on {errors[0].place} {what}."
+    if first := next((error for error in errors if not error.may_be_reduction), None):
+        what = "is false" if first.standing is Standing.FALSE else "assumes what was not given"
+        return Status.FLAWED, f"The step on {first.place} {what}."
     if errors:
-        return Status.REVIEW, f"Whether {errors[0].place} loses no generality is for a person to judge."
+        return Status.REVIEW, _on_reduction(errors[0])
     for answer in answers:
         if doubted := [line for line in answer.lines if line.is_doubted]:
             return Status.REVIEW, f"The step on {answer.remarks.place(doubted[0])} is false, or was misread."
@@ -103,6 +103,10 @@ def _status(answers: Sequence[Answer], remarks: Sequence[Remark], unseen: str) -
     if cause := unseen or next(filter(None, map(Answer.doubt, unproved)), ""):
         return Status.REVIEW, cause
     return Status.INCOMPLETE, unproved[0].shortfall()
+
+
+def _on_reduction(remark: Remark) -> str:
+    return f"Whether {remark.place} loses no generality is for a person to judge."
 
 
 def _unseen_work(document: Document, text: str, root: Path) -> str:
@@ -123,12 +127,14 @@ def _unseen_work(document: Document, text: str, root: Path) -> str:
 
 
 def _flags(answers: Sequence[Answer], remarks: Sequence[Remark]) -> tuple[str, ...]:
-    flags = [
-        f"The proof does not rest on the error on {answer.remarks.place(answer.errors[0])}: "
-        "the marks could be restored."
-        for answer in answers
-        if answer.errors and answer.is_proved
-    ]
+    flags = []
+    for answer in answers:
+        definite = [line for line in answer.errors if not line.may_be_reduction]
+        if definite and answer.is_proved:
+            place = answer.remarks.place(definite[0])
+            flags.append(f"The proof does not rest on the error on {place}: the marks could be restored.")
+    # What rests on a reduction has earned nothing, although it may be sound.
+    flags += dict.fromkeys(_on_reduction(remark) for remark in remarks if remark.may_be_reduction)
     if undecided := dict.fromkeys(one.place for one in remarks if one.standing is Standing.UNDECIDED):
         flags.append(f"Steps that could not be checked count for nothing: {', '.join([*undecided][:5])}.")
     return tuple(flags)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,13 @@ version = {VERSION}
 # score = 8
 # comment = "The argument in words is sound."
 """
+_SLIPS = {
+    r"^\s*score *= *(#|$)": "fill in the score",
+    r"^\s*score *= *\d+ *[,/]": "write the score as one number with a decimal point, such as 7.5",
+    r'^[^"]*[“”„‘’]': 'use straight quotes (")',
+    r'^[^"]*[\xa0\u202f\u3000]': "replace the no-break or wide space with a plain one",
+    r"^```": "remove the code fence",
+}
 
 
 class Override(NamedTuple):
@@ -36,15 +44,23 @@ class Override(NamedTuple):
 
 
 def read_overrides(path: Path, max_score: float) -> dict[str, Override]:
+    text = files.read(path)
     try:
-        entries = tomllib.loads(files.read(path))
+        entries = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from error
+        raise InputError(f"{path} is not valid TOML: {error}{_advice(text, error)}") from error
     version = entries.pop("version", None)
     if version != VERSION:
         found = "no version" if version is None else f"version {version!r}"
         raise InputError(f"{path} has {found}; this occheck reads files that start with version = {VERSION}")
     return {name: _override(entry, f"{path}: {name!r}", max_score) for name, entry in entries.items()}
+
+
+def _advice(text: str, error: Exception) -> str:
+    """TOML's own message gives a place, where a word processor's characters look like the right ones."""
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else text.rpartition("\n")[2]
+    return next((f"; {advice}" for slip, advice in _SLIPS.items() if re.search(slip, line)), "")
 
 
 def entry_for(name: str, digest: str) -> str:

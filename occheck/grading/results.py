@@ -42,6 +42,7 @@ class Remark:
     message: str
     example: dict[str, str]  # the values of a counterexample
     kind: str  # the same for one error in different notations
+    may_be_reduction: bool = False  # an assumption that a person may find to lose no generality
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ class Grade:
 
     @property
     def first_error(self) -> Remark | None:
-        return next((remark for remark in self.remarks if remark.standing.is_error), None)
+        errors = (one for one in self.remarks if one.standing.is_error and not one.may_be_reduction)
+        return next(errors, None)
 
     def dumps(self) -> str:
         return json.dumps(asdict(self))

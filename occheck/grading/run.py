@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from occheck.checker.cache import build
 from occheck.checker.workers import Progress, core_count
@@ -47,9 +48,10 @@ def grade(
     sheet = None if worksheet is None else sheets.Worksheet.read(Path(worksheet), column)
     if overrides is None and folder and (folder / OVERRIDES).exists():
         overrides = folder / OVERRIDES
+    warnings: list[str] = []
     with ExitStack() as stack:
         ours = [path, *([folder, folder / "feedback", folder / "review.html"] if folder else [])]
-        handed_in = collect([Path(one) for one in submissions], stack, without=ours)
+        handed_in = collect([Path(one) for one in submissions], stack, without=ours, warn=warnings.append)
         examiner = batch.Examiner(read_assignment(path), Sources.of_document(path), Caps(seconds, megabytes))
         title, max_score = examiner.assignment.title, examiner.assignment.max_score
         decided = {} if overrides is None else read_overrides(Path(overrides), max_score)
@@ -68,14 +70,16 @@ def grade(
         entries: dict[int, Entry] = {}
         for position, digest, result in batch.judge_all(examiner, handed_in, pool, journal):
             student = handed_in[position].student
-            entry = Entry(student, handed_in[position].path, digest, result, decided.pop(student.id, None))
+            # macOS spells an accent in a file name otherwise than a keyboard does.
+            override = decided.pop(student.id, None) or decided.pop(normalize("NFC", student.id), None)
+            entry = Entry(student, handed_in[position].path, digest, result, override)
             if folder:
                 write_atomically(folder / entry.feedback, pages.feedback(title, entry))
             entries[position] = _abridged(entry)
             if progress:
                 progress("grading", len(entries), len(handed_in))
-    warnings = tuple(f"{overrides}: no submission has the id {name!r}" for name in decided)
-    book = Gradebook(title, max_score, tuple(entry for _, entry in sorted(entries.items())), warnings)
+    warnings += (f"{overrides}: no submission has the id {name!r}" for name in decided)
+    book = Gradebook(title, max_score, tuple(entry for _, entry in sorted(entries.items())), tuple(warnings))
     return replace(book, warnings=(*warnings, *_write(book, folder, sheet, column))) if folder else book
 
 

@@ -40,12 +40,19 @@ class Sandbox:
 
     def call(self, argument: object) -> str:
         self._calls += 1
-        if self._calls % CALLS_PER_PROCESS == 0:
+        has_died = self._process is not None and self._process.poll() is not None
+        if has_died or self._calls % CALLS_PER_PROCESS == 0:
             self.close()
         is_new = self._process is None
         process = self._process = self._process or _start()
         assert process.stdin and process.stdout
-        timer = threading.Timer(self._caps.seconds, process.kill)
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            process.kill()
+
+        timer = threading.Timer(self._caps.seconds, expire)
         timer.daemon = True
         with tempfile.TemporaryDirectory(prefix="occheck-") as folder:
             try:
@@ -59,11 +66,14 @@ class Sandbox:
                 answer = pickle.load(process.stdout)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 late = f"checking it took more than {self._caps.seconds:g} seconds"
-                answer = Stopped(late if timer.finished.wait(0.1) else "the process that checked it died")
+                answer = Stopped(late if expired.is_set() else "the process that checked it died")
             finally:
                 timer.cancel()
-        if isinstance(answer, Stopped):
+                if timer.is_alive():  # it may be past the point where it can be cancelled
+                    timer.join()
+        if expired.is_set() or isinstance(answer, Stopped):
             self.close()
+        if isinstance(answer, Stopped):
             raise answer
         return str(answer)
 

@@ -7,7 +7,9 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 from occheck.errors import InputError
 from occheck.grading.gradebook import Entry, Gradebook
@@ -18,14 +20,22 @@ from occheck.reader.source import files
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _CANVAS_COLUMN = re.compile(r".* \(\d+\)")
-_PARTICIPANT = re.compile(r"\D*(\d+)")  # "Participant 412", in any language
+_STUDENT = re.compile(
+    r"\D*(\d+)(?:[.,]0+)?"
+)  # "Participant 412" in any language, 412, or a spreadsheet's 412.0
+_MAXIMUM = re.compile(r"\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def grade_sheet(book: Gradebook) -> str:
     """With a byte-order mark, without which Excel garbles names."""
     problems = list(book.entries[0].grade.by_problem)
     header = ["id", "name", "status", "score", "max_score", "first_error", "late", "overridden"]
-    return "\ufeff" + _table([[*header, *problems, "reason", "feedback"], *map(_row, book.entries)])
+    rows: list[list[object]] = [[*header, *problems, "reason", "feedback"], *map(_row, book.entries)]
+    contacts = [(entry.student.sid, entry.student.email) for entry in book.entries]
+    if any(map(any, contacts)):  # names alone do not tell students apart
+        rows = [[*row, *more] for row, more in zip(rows, [("sid", "email"), *contacts], strict=True)]
+    return "\ufeff" + _table(rows)
 
 
 def _row(entry: Entry) -> list[object]:
@@ -60,68 +70,104 @@ class Worksheet:
 
     @classmethod
     def read(cls, path: Path, column: str | None) -> Worksheet:
-        rows = _rows(path)
+        sheet = cls._find(path, _rows(path), column)
+        for row in filter(sheet._student, sheet.rows[1:]):
+            sheet._maximum(row)  # so that a bad one is refused before the class is graded
+        return sheet
+
+    @classmethod
+    def _find(cls, path: Path, rows: list[list[str]], column: str | None) -> Worksheet:
         for start, row in enumerate(rows):
-            header = [cell.strip().casefold() for cell in row]
-            platform = Platform.CANVAS if header[:2] == ["student", "id"] else Platform.MOODLE
-            if platform is Platform.CANVAS:
-                names = [cell.strip() for cell in row if _CANVAS_COLUMN.fullmatch(cell.strip())]
-                wanted = column or (names[0] if len(names) == 1 else "")
+            header = list(map(_plain, row))
+            if "id" in header and ("student" in header or "lastname" in header):
+                names = [cell.strip() for cell in row if _CANVAS_COLUMN.fullmatch(_plain(cell))]
+                wanted = _plain(column or (names[0] if len(names) == 1 else ""))
                 found = [k for k, cell in enumerate(header) if wanted and _is_called(cell, wanted)]
                 if len(found) != 1:
-                    raise InputError(f"{path}: name the column with --column; it has {', '.join(names)}")
-                return cls(path, platform, rows[start:], found[0])
-            if (wanted := (column or "Grade").casefold()) in header[1:]:
-                return cls(path, platform, rows[start:], header.index(wanted))
+                    listed = ", ".join(names) or "no assignment's column"
+                    raise InputError(f"{path}: name the column with --column; it has {listed}")
+                return cls(path, Platform.CANVAS, rows[start:], found[0])
+            wanted = _plain(column or "Grade")
+            # Unless it is named, the student's column is taken to be the first.
+            if wanted in (header if "identifier" in header else header[1:]):
+                return cls(path, Platform.MOODLE, rows[start:], header.index(wanted))
         raise InputError(
-            f"{path} starts neither with Canvas's Student,ID nor has Moodle's column {column or 'Grade'!r}; "
+            f"{path} has neither Canvas's columns Student and ID nor Moodle's column {column or 'Grade'!r}; "
             "in another language, name that column with --column"
         )
 
     def filled(self, book: Gradebook) -> tuple[str, list[str]]:
         """The table, and warnings. A student with no score keeps what the worksheet had."""
-        waiting = {e.student.id: e for e in book.entries if e.student.platform is self.platform}
+        entries = {e.student.id: e for e in book.entries if e.student.platform is self.platform}
         rows = [list(row) for row in self.rows]
         warnings: dict[str, None] = {}
         for row in rows[1:]:
-            entry = waiting.pop(self._student(row), None)
+            entry = entries.get(self._student(row))
             if entry and entry.score is not None:
-                written = self._maximum(row)
-                most = float(written.replace(",", ".")) if _NUMBER.fullmatch(written) else book.max_score
-                if most != book.max_score:
-                    warnings[f"{self.path} marks out of {written}, so the scores were scaled to that"] = None
-                score = str(rounded(entry.score * most / book.max_score))
-                row[self.column] = score.replace(".", ",") if "," in written else score
-        missing = [*waiting, *(e.student.id for e in book.entries if e.student.platform is not self.platform)]
-        if missing:
+                most, point = self._maximum(row)
+                if most is None:
+                    warnings[f"{self.path} gives no maximum, so the scores are out of {book.max_score}"] = (
+                        None
+                    )
+                elif most != book.max_score:
+                    warnings[f"{self.path} marks out of {most:g}, so the scores were scaled to that"] = None
+                score = rounded(entry.score * (most or book.max_score) / book.max_score)
+                row[self.column] = str(score).replace(".", point)
+        listed = entries.keys() & map(self._student, rows[1:])
+        if missing := [e.student.id for e in book.entries if e.student.id not in listed]:
             warnings[f"{self.path} has no row for {', '.join(missing)}"] = None
         return _table(rows), list(warnings)
 
     def _student(self, row: Sequence[str]) -> str:
-        if self.platform is Platform.CANVAS:
-            return row[1].strip()
-        found = _PARTICIPANT.fullmatch(self._cell(row, "identifier", 0))
+        place = self._place("id" if self.platform is Platform.CANVAS else "identifier")
+        found = _STUDENT.fullmatch(_plain(row[place or 0]))
         return found[1] if found else ""
 
-    def _maximum(self, row: Sequence[str]) -> str:
-        if self.platform is Platform.MOODLE:
-            return self._cell(row, "maximum grade", self.column + 1)
-        possible = (other for other in self.rows[:4] if other[0].strip().casefold() == "points possible")
-        return next((other[self.column].strip() for other in possible), "")
+    def _maximum(self, row: Sequence[str]) -> tuple[float | None, str]:
+        """With its decimal mark. One that cannot be read is refused, since it sets the scale."""
+        written = self._written_maximum(row)
+        if written is None:
+            return None, "."
+        plain = _plain(written)
+        if not (_MAXIMUM.fullmatch(plain) and (most := float(plain.replace(",", ".")))):
+            whose = (
+                "Points Possible" if self.platform is Platform.CANVAS else f"participant {self._student(row)}"
+            )
+            raise InputError(
+                f"{self.path}: the maximum in the row of {whose} is {written!r}; write a number above 0 there"
+            )
+        return most, "," if "," in plain else "."
 
-    def _cell(self, row: Sequence[str], heading: str, usual: int) -> str:
-        """Under Moodle's heading in English, or in another language, at its usual place."""
-        header = [cell.strip().casefold() for cell in self.rows[0]]
-        place = header.index(heading) if heading in header else usual
-        return row[place].strip() if place < len(row) else ""
+    def _written_maximum(self, row: Sequence[str]) -> str | None:
+        if self.platform is Platform.CANVAS:
+            return self._points_possible
+        place = self._place("maximum grade")
+        if place is None and self._place("grade") is None:  # in another language, it is known by its place
+            place = self.column + 1
+        return row[place] if place is not None and place < len(row) else None
+
+    @cached_property
+    def _points_possible(self) -> str | None:
+        possible = (row for row in self.rows[1:] if "points possible" in map(_plain, row))
+        return next((row[self.column] for row in possible), None)
+
+    def _place(self, heading: str) -> int | None:
+        return next((k for k, cell in enumerate(self.rows[0]) if _plain(cell) == heading), None)
+
+
+def _plain(cell: str) -> str:
+    """Whatever its case, its spaces and the width of its characters."""
+    return " ".join(normalize("NFKC", cell).casefold().split())
 
 
 def _is_called(cell: str, name: str) -> bool:
-    return name.casefold() in (cell, cell.rpartition(" (")[0])
+    return name in (cell, cell.rpartition(" (")[0])
 
 
 def _rows(path: Path) -> list[list[str]]:
     """The rows that hold anything, all of one length. Spreadsheets save with any of three separators."""
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"{path} is a workbook; save it as CSV")
     text = files.read(path)
     try:
         tables = [
@@ -130,8 +176,8 @@ def _rows(path: Path) -> list[list[str]]:
     except csv.Error as error:
         raise InputError(f"{path} is not a CSV file: {error}") from error
     rows = [row for row in max(tables, key=lambda table: sum(map(len, table[:5]))) if "".join(row).strip()]
-    width = max(map(len, rows), default=0)
-    return [row + [""] * (width - len(row)) for row in rows]
+    width = max((k + 1 for row in rows for k, cell in enumerate(row) if cell.strip()), default=0)
+    return [(row + [""] * width)[:width] for row in rows]
 
 
 def _table(rows: Iterable[Sequence[object]]) -> str:

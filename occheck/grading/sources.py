@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path, PurePosixPath
+
+from ftfy import guess_bytes
 
 from occheck.errors import InputError
 from occheck.grading.uploads import UPLOAD_SIZE, Upload, in_archive, open_archive
@@ -42,8 +44,12 @@ class Sources:
         uploads = list(_with_archives_opened(uploads))
         texts = [upload for upload in uploads if upload.suffix in (*source.SUFFIXES, *_PACKAGES)]
         UPLOAD_SIZE.check(sum(upload.size for upload in texts), "the submission")
-        files = {str(upload.name): upload.read() for upload in texts}
-        found = documents_among(files)
+        files: dict[str, bytes] = {}
+        for upload in texts:
+            content = upload.read()
+            if files.setdefault(str(upload.name), content) != content:
+                raise InputError(f"there are several versions of {upload.name}")
+        found = documents_among({name: text_of(name, content) for name, content in files.items()})
         if len(found) > 1:
             raise InputError(f"there are several documents, and none inputs the others: {', '.join(found)}")
         if not found:
@@ -51,13 +57,19 @@ class Sources:
         return cls(found[0], files)
 
 
-def documents_among(files: dict[str, bytes]) -> list[str]:
+def text_of(name: object, content: bytes) -> str:
+    """As the reader will see it."""
+    try:
+        return source.files.with_plain_newlines(guess_bytes(content)[0])
+    except UnicodeError as error:
+        raise InputError(f"{name} is not a text file") from error
+
+
+def documents_among(files: Mapping[str, str]) -> list[str]:
     """The files that no other one inputs, apart from a README."""
     names = [name for name in files if PurePosixPath(name).suffix.lower() in source.SUFFIXES]
     inputs = {
-        PurePosixPath(written).name
-        for name in names
-        for written in source.files.input_names(files[name].decode("utf-8", "replace"))
+        PurePosixPath(written).name for name in names for written in source.files.input_names(files[name])
     }
     outermost = [
         name for name in names if inputs.isdisjoint((PurePosixPath(name).name, PurePosixPath(name).stem))
@@ -83,5 +95,7 @@ def _why_none(uploads: Sequence[Upload]) -> str:
     scans = [str(upload.name) for upload in uploads if upload.suffix in _SCANS]
     if scans:
         return f"{scans[0]} is a PDF or a scan, and only LaTeX or Markdown source can be read"
-    listed = ", ".join(str(upload.name) for upload in uploads[:3]) or "no file at all"
+    if not uploads:
+        return "no file at all was handed in"
+    listed = ", ".join(str(upload.name) for upload in uploads[:3])
     return f"no LaTeX or Markdown source was handed in, but {listed}"

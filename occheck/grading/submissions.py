@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from occheck.errors import InputError
-from occheck.grading.sources import OTHER_DOCUMENTS, documents_among, is_readme
+from occheck.grading.sources import OTHER_DOCUMENTS, documents_among, is_readme, text_of
 from occheck.grading.uploads import Upload, in_archive, in_folder, on_disk, open_archive
 from occheck.reader.source import SUFFIXES
 
@@ -38,6 +38,8 @@ class Student(NamedTuple):
     name: str = ""
     platform: Platform | None = None
     late: bool = False
+    sid: str = ""  # the school's number, where the platform gives it
+    email: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,13 @@ class Submission:
     uploads: tuple[Upload, ...]
 
 
-def collect(paths: Sequence[Path], archives: ExitStack, *, without: Sequence[Path] = ()) -> list[Submission]:
+def collect(
+    paths: Sequence[Path],
+    archives: ExitStack,
+    *,
+    without: Sequence[Path] = (),
+    warn: Callable[[str], None] = lambda warning: None,
+) -> list[Submission]:
     """The archives stay open in `archives`. The files and folders in `without` are nobody's submission."""
     found: list[Submission] = []
     skipped = [Path(os.path.realpath(path)) for path in without]
@@ -56,13 +64,13 @@ def collect(paths: Sequence[Path], archives: ExitStack, *, without: Sequence[Pat
             top = Path(os.path.realpath(path))
             inside = [other for other in skipped if not top.is_relative_to(other)]
             own = [u for u in in_folder(path) if not any(map((top / u.name).is_relative_to, inside))]
-            found += _within(path, own)
+            found += _within(path, own, warn)
         elif not path.is_file():
             raise InputError(f"cannot open {path}: there is no such file or folder")
         elif path.suffix.lower() == ".zip" and not _on_platform([path.name]):
             try:
                 found += _within(
-                    path, list(in_archive(archives.enter_context(open_archive(path, path)), path))
+                    path, list(in_archive(archives.enter_context(open_archive(path, path)), path)), warn
                 )
             except InputError:
                 if len(paths) == 1:
@@ -75,7 +83,7 @@ def collect(paths: Sequence[Path], archives: ExitStack, *, without: Sequence[Pat
     return _with_distinct_ids(_merged(found))
 
 
-def _within(place: Path, uploads: list[Upload]) -> list[Submission]:
+def _within(place: Path, uploads: list[Upload], warn: Callable[[str], None]) -> list[Submission]:
     """A folder or an archive holds either a class or the files of one student."""
     whole = _on_platform([place.name, ""])
     if whole or _is_one_student(uploads):
@@ -83,11 +91,26 @@ def _within(place: Path, uploads: list[Upload]) -> list[Submission]:
         return [Submission(student, str(place), tuple(uploads))]
     while (wrapper := _wrapper(uploads)) is not None:
         place, uploads = place / wrapper, [upload.called(*upload.name.parts[1:]) for upload in uploads]
-    names = next((_submitters(upload) for upload in uploads if str(upload.name) == _METADATA), {})
+    listed = next((_submitters(upload) for upload in uploads if str(upload.name) == _METADATA), {})
     handed_in = [upload for upload in uploads if len(upload.name.parts) > 1 or _is_document(upload)]
+    if strays := _strays(uploads, handed_in):
+        warn(f"{place}: these files are of no known kind, and were not graded: {', '.join(strays)}")
+    found = list(_by_student(place, handed_in))
+    present = {one.student.id for one in found}
+    found += (Submission(who, str(place / top), ()) for top, who in listed.items() if who.id not in present)
+    named = {who.id: who for who in listed.values()}
+    return [replace(one, student=named.get(one.student.id, one.student)) for one in found]
+
+
+def _strays(uploads: Sequence[Upload], handed_in: Sequence[Upload]) -> list[str]:
+    """The files left out that may be somebody's work: not the metadata, a README, or hw.log beside hw.tex."""
+    kept = {upload.name for upload in handed_in}
+    stems = {name.stem for name in kept if len(name.parts) == 1}
     return [
-        replace(one, student=one.student._replace(name=names.get(one.student.id, one.student.name)))
-        for one in _by_student(place, handed_in)
+        str(name)
+        for name in (upload.name for upload in uploads)
+        if name not in kept and str(name) != _METADATA and not is_readme(name)
+        if name.stem.removesuffix(".synctex") not in stems
     ]
 
 
@@ -133,31 +156,39 @@ def _is_one_student(uploads: Sequence[Upload]) -> bool:
     if not 0 < len(texts) <= MOST_FILES_OF_ONE_STUDENT or any(map(_on_platform, tails)):
         return False
     with suppress(InputError):
-        files = {str(upload.name): upload.read() for upload in texts}
+        files = {str(upload.name): text_of(upload.name, upload.read()) for upload in texts}
         main, *others = map(PurePosixPath, documents_among(files))
         strays = (
             upload
             for upload in uploads
             if upload.suffix in OTHER_DOCUMENTS and upload.name.with_suffix(main.suffix) != main
-            if not any(os.fsencode(upload.name.stem) in text for text in files.values())
+            if not any(upload.name.stem in text for text in files.values())
         )
         inside = all(upload.name.is_relative_to(main.parent) for upload in texts)
         return inside and not others and not any(strays)
     return False
 
 
-def _submitters(metadata: Upload) -> dict[str, str]:
-    """The names on each submission of a Gradescope export, by its number."""
+def _submitters(metadata: Upload) -> dict[str, Student]:
+    """Who handed in each folder or PDF of a Gradescope export. A group is one student."""
     import yaml
 
+    refusal = f"{_METADATA} is not as Gradescope writes it"
     try:
-        entries = yaml.load(metadata.read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return {
-            folder.removeprefix("submission_"): "; ".join(one[":name"] for one in entry[":submitters"])
-            for folder, entry in entries.items()
-        }
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:
-        raise InputError(f"{_METADATA} is not as Gradescope writes it: {error}") from error
+        text = text_of(metadata.name, metadata.read())
+        entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        return {top: _group(top, entry[":submitters"]) for top, entry in entries.items()}
+    except yaml.YAMLError as error:
+        raise InputError(f"{refusal}: {error}") from error
+    except (AttributeError, KeyError, TypeError) as error:
+        raise InputError(f"{refusal}: each submission needs :submitters, each with a :name") from error
+
+
+def _group(top: str, members: Sequence[dict[str, str]]) -> Student:
+    student, _ = _on_platform([top, ""]) or (Student(top), [])
+    columns = ([one.get(key, "") for one in members] for key in (":sid", ":email"))
+    sid, email = ("; ".join(values) if any(values) else "" for values in columns)
+    return student._replace(name="; ".join(one[":name"] for one in members), sid=sid, email=email)
 
 
 def _merged(parts: Sequence[Submission]) -> list[Submission]:
@@ -167,7 +198,11 @@ def _merged(parts: Sequence[Submission]) -> list[Submission]:
         key = part.student._replace(late=False) if part.student.platform else part.path
         groups.setdefault(key, []).append(part)
     return [
-        replace(group[0], uploads=tuple(upload for part in group for upload in part.uploads))
+        Submission(
+            group[0].student._replace(late=any(part.student.late for part in group)),
+            group[0].path,
+            tuple(upload for part in group for upload in part.uploads),
+        )
         for group in groups.values()
     ]
 

@@ -155,6 +155,22 @@ def test_nothing_that_rests_on_an_assumption_earns_anything(judge):
     assert (*outcome(grade), grade.first_error.line) == ("flawed", 1, 2)
 
 
+REDUCTION = "Without loss of generality, assume that $u = 0$.\n"
+
+
+def test_the_first_error_is_a_definite_one_and_a_reduction_before_it_is_queued(judge):
+    grade = judge(REDUCTION + hence(CONVEXITY, r"\[ T \le 1 \]", ROUND, THEOREM))
+    assert (grade.status.value, grade.first_error.line) == ("flawed", 3)
+    assert grade.reason == "The step on line 3 is false."
+    assert "the error on line 3" in grade.flags[0]
+    assert "line 1 loses no generality" in grade.flags[1]
+
+
+def test_a_reduction_alone_is_no_first_error(judge):
+    grade = judge(REDUCTION + hence(CONVEXITY, ROUND, THEOREM))
+    assert (grade.status.value, grade.first_error) == ("review", None)
+
+
 @pytest.mark.parametrize(
     "submission",
     [

@@ -116,6 +116,35 @@ def test_overrides_survive_regrading(tmp_path, monkeypatch):
     assert "Neat." in (out / "feedback/a.pdf.html").read_text(encoding="utf-8")
 
 
+def test_a_gradescope_sheet_tells_namesakes_apart_and_lists_an_empty_submission(tmp_path, monkeypatch):
+    stand_in(monkeypatch, full_marks)
+    entry = (
+        "submission_{0}:\n  :submitters:\n  - :name: Zoë\n    :sid: '00{0}'\n    :email: z{0}@example.org\n"
+    )
+    metadata = (entry.format(1) + entry.format(2)).encode("cp1252")
+    members = {"export/submission_1/hw.tex": "A", "export/submission_metadata.yml": metadata}
+    book = run.grade(ASSIGNMENT, zipped(tmp_path / "export.zip", members), out=tmp_path / "out")
+    with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
+        rows = [[row[key] for key in ("name", "sid", "email", "score")] for row in csv.DictReader(file)]
+    assert rows == [["Zoë", "001", "z1@example.org", "10"], ["Zoë", "002", "z2@example.org", ""]]
+    assert "no file at all" in book.queue[0].grade.reason
+    assert not book.warnings
+
+
+def test_a_file_that_is_left_out_is_named(tmp_path, monkeypatch):
+    stand_in(monkeypatch, full_marks)
+    names = ["a.tex", "a.log", "a.synctex.gz", "b.tex", "c.lyx", "d.7z", "README.md"]
+    (warning,) = run.grade(ASSIGNMENT, written(tmp_path, dict.fromkeys(names, ""))).warnings
+    assert warning.endswith(": c.lyx, d.7z")
+
+
+def test_an_override_finds_a_file_name_as_macos_spells_it(tmp_path):
+    files = {"zoe\u0308.pdf": "", "scores.toml": 'version = 1\n["zo\xeb.pdf"]\nscore = 7'}
+    written(tmp_path, files)
+    book = run.grade(ASSIGNMENT, tmp_path / "zoe\u0308.pdf", overrides=tmp_path / "scores.toml")
+    assert scores(book) == [("review", 7)]
+
+
 def test_a_damaged_journal_is_named(tmp_path):
     written(tmp_path, {"a.tex": "", f"out/{run.JOURNAL}": "x" * 200})
     with pytest.raises(InputError, match="delete it to grade afresh"):

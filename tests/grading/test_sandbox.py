@@ -1,5 +1,6 @@
 import os
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -42,3 +43,24 @@ def test_work_that_goes_wrong_is_stopped_and_the_next_is_done(how, cause):
 def test_one_process_serves_many_calls():
     with closing(Sandbox(misbehave, Caps())) as sandbox:
         assert sandbox.call("") == sandbox.call("") != f"{os.getpid()} []"
+
+
+def test_a_cap_that_falls_as_the_answer_arrives_does_not_stop_the_next_call(monkeypatch):
+    class JustTooLate(threading.Timer):
+        def cancel(self):
+            self.function()
+            super().cancel()
+
+    with closing(Sandbox(misbehave, Caps())) as sandbox:
+        with monkeypatch.context() as patch:
+            patch.setattr(threading, "Timer", JustTooLate)
+            assert sandbox.call("").endswith(" []")
+        assert sandbox.call("").endswith(" []")
+
+
+def test_a_process_that_dies_between_calls_is_replaced():
+    with closing(Sandbox(misbehave, Caps())) as sandbox:
+        first = sandbox.call("")
+        sandbox._process.kill()
+        sandbox._process.wait()
+        assert sandbox.call("") != first

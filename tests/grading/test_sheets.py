@@ -79,6 +79,57 @@ def test_a_moodle_worksheet_in_german_is_scaled_to_its_maximum(tmp_path):
         filled(tmp_path, Platform.MOODLE, "\n".join(lines))
 
 
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Student,ID,HW (9)\nPoints\xa0Possible,,20\nA,1,",
+        "Student,ID,HW (9)\nPoints Possible,,2.0E+01\nA,1.0,",
+        "Student,ID,HW （9）\nPoints Possible,,２０\nA,1,",
+        "Student,ID,HW (9),\nPoints Possible,,20,\nA,1,,",
+        "ID,Student,HW (9)\n1,A,\n2,B,\n3,C,\n,Points Possible,20\n1,A,",
+        "LastName,FirstName,ID,HW (9)\nPoints Possible,,,20\nA,B,1,",
+    ],
+    ids=["no-break space", "as floats", "full width", "trailing separator", "rearranged", "split names"],
+)
+def test_a_canvas_export_is_scaled_however_it_was_saved(tmp_path, export):
+    table, _ = filled(tmp_path, Platform.CANVAS, export)
+    assert table[-1][-1] == "5"
+
+
+def test_a_moodle_worksheet_may_have_its_columns_in_any_order(tmp_path):
+    table, _ = filled(tmp_path, Platform.MOODLE, "Grade,Identifier,Maximum Grade\n,Participant 1,20")
+    assert table[1] == ["5", "Participant 1", "20"]
+
+
+@pytest.mark.parametrize("most", ["", "0.00", "NaN", "#DIV/0!", "about 20"])
+@pytest.mark.parametrize(
+    "table",
+    ["Student,ID,HW (9)\nPoints Possible,,{}\nA,1,", "Identifier,Grade,Maximum Grade\nParticipant 1,,{}"],
+)
+def test_a_maximum_that_cannot_be_read_is_refused(tmp_path, table, most):
+    (tmp_path / "sheet.csv").write_text(table.format(most), encoding="utf-8")
+    with pytest.raises(InputError, match=f"the maximum in the row of .* is '{most}'"):
+        sheets.Worksheet.read(tmp_path / "sheet.csv", None)
+
+
+@pytest.mark.parametrize(
+    ("platform", "text"),
+    [
+        (Platform.CANVAS, "Student,ID,HW (9)\nA,1,"),
+        (Platform.MOODLE, "Identifier,Grade,Attempt\nParticipant 1,,2"),
+    ],
+)
+def test_a_worksheet_with_no_maximum_is_not_scaled_and_says_so(tmp_path, platform, text):
+    table, warnings = filled(tmp_path, platform, text)
+    assert "2.5" in table[1]
+    assert "the scores are out of 10" in warnings[0]
+
+
+def test_a_workbook_is_to_be_saved_as_csv(tmp_path):
+    with pytest.raises(InputError, match="save it as CSV"):
+        sheets.Worksheet.read(tmp_path / "grades.xlsx", None)
+
+
 def test_the_pages_keep_a_students_text_as_text():
     review = pages.review(book())
     assert "2 ×" in review
@@ -120,6 +171,10 @@ def test_the_entry_on_the_review_page_is_an_override_once_it_has_a_score(tmp_pat
         ('version = 1\n["a"]\nscore = nan', "from 0 to 10"),
         ('version = 1\n["a"]\nscore = "8"', "from 0 to 10"),
         ('version = 1\n["a"]\nscore = 1\ncoment = ""', "'coment'"),
+        ('version = 1\n["a"]\nscore = \n', "fill in the score"),
+        ('version = 1\n["a"]\nscore = 7,5', "decimal point"),
+        ('version = 1\n["a"]\nscore =\xa07', "no-break"),
+        ("version = 1\n[“a”]\nscore = 7", "straight quotes"),
     ],
 )
 def test_a_bad_overrides_file_is_refused_with_the_cause(tmp_path, text, cause):

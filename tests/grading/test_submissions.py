@@ -75,7 +75,7 @@ def test_a_moodle_download_is_read_in_each_of_its_layouts(download):
 
 def test_a_gradescope_export_has_its_names_in_the_metadata(download):
     assert download(GRADESCOPE) == {
-        Student("1", "Emmy; Kurt", Platform.GRADESCOPE): ("hw.tex", "A"),
+        Student("1", "Emmy; Kurt", Platform.GRADESCOPE, sid="1; "): ("hw.tex", "A"),
         Student("2", "", Platform.GRADESCOPE): ("hw.tex", "B"),
     }
 
@@ -155,3 +155,29 @@ def test_a_missing_path_or_an_empty_folder_is_an_error(tmp_path):
         handed_in(tmp_path / "nowhere")
     with pytest.raises(InputError, match="no submission"):
         handed_in(tmp_path)
+
+
+def test_a_submission_is_late_if_any_of_its_files_is(download):
+    members = {"emmy_412_1_hw.tex": r"\input{part}", "emmy_LATE_412_2_part.tex": "A"}
+    assert list(download(members)) == [Student("412", "emmy", Platform.CANVAS, True)]
+
+
+def test_two_versions_of_one_file_are_not_chosen_between(download):
+    members = {"a_1_1_hw.tex": "old", "a_1_2_hw.tex": "new", "b_2_3_hw.tex": "B", "b_2_4_hw.tex": "B"}
+    assert list(download(members).values()) == ["there are several versions of hw.tex", ("hw.tex", "B")]
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("cp1252", "\n"), ("utf-8", "\r")])
+def test_inputs_and_figures_are_found_however_the_document_was_saved(tmp_path, encoding, newline):
+    folder = written(tmp_path / "ann", {"lösung.tex": "A", "plot.png": ""})
+    main = newline.join(["% Übung", r"\input{lösung}", r"\includegraphics{plot}"])
+    (folder / "hw.tex").write_bytes(main.encode(encoding))
+    with ExitStack() as archives:
+        (submission,) = collect([folder], archives)
+        assert Sources.of_uploads(submission.uploads).main == "hw.tex"
+
+
+@pytest.mark.parametrize("text", ["", "submission_1: {}"])
+def test_metadata_that_names_nobody_is_refused_with_the_cause(download, text):
+    with pytest.raises(InputError, match="needs :submitters"):
+        download({**GRADESCOPE, "assignment_9_export/submission_metadata.yml": text})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 
 from occheck.grading.proofs.argument import Argument
@@ -11,11 +10,7 @@ from occheck.grading.proofs.milestones import ALIKE, Progress, nearness
 from occheck.grading.proofs.remarks import Remarks
 from occheck.grading.proofs.rubric import Problem, Route
 from occheck.grading.results import Mark, Standing
-from occheck.terms import Op, Origin, number
-
-_REDUCTION = re.compile(
-    r"generality|\bw\W*l\W*o\W*g\b|homogene|rescal|otherwise|trivial|\bcase", re.IGNORECASE
-)
+from occheck.terms import Origin
 
 
 class Answer:
@@ -25,10 +20,6 @@ class Answer:
         self.errors = [line for line in lines if line.is_error]
         progress = Progress(argument)
         self.is_proved, self.marks = progress.is_complete, self._best(progress)
-
-    @property
-    def has_definite_error(self) -> bool:
-        return not all(map(_may_be_reduction, self.errors))
 
     def doubt(self) -> str:
         """Why a person might give an unfinished answer more than it has, if so."""
@@ -95,13 +86,6 @@ class Answer:
         links_rounds = self._argument.setting.shapes.links_rounds
         work = (line.statement for line in self._argument.lines if not line.debts and line.has_substance)
         return bool(claims) and not any(done in starts or links_rounds(done.claim) for done in work)
-
-
-def _may_be_reduction(error: Line) -> bool:
-    """Whether it is an assumption said to lose no generality, or one that sets a degenerate case aside."""
-    claim = error.statement.claim
-    is_generic = claim.op is Op.NE or (claim.op in (Op.LT, Op.GT) and number(0) in claim.args)
-    return error.is_assumed and (is_generic or bool(error.step and _REDUCTION.search(error.step.reason)))
 
 
 def marks_for(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -11,10 +12,13 @@ from occheck.grading.proofs.inference import Inference, Setting
 from occheck.grading.proofs.shapes import is_shifted_termwise
 from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import Standing
-from occheck.terms import RELATIONS, Sort, Step
+from occheck.terms import RELATIONS, Op, Sort, Step, number
 
 NEAREST = 6
 MOST_PREMISES = 14
+_REDUCTION = re.compile(
+    r"generality|\bw\W*l\W*o\W*g\b|homogene|rescal|otherwise|trivial|\bcase", re.IGNORECASE
+)
 
 
 @dataclass(eq=False)
@@ -53,6 +57,15 @@ class Line:
     @property
     def is_error(self) -> bool:
         return self.standing.is_error
+
+    @property
+    def may_be_reduction(self) -> bool:
+        """Whether it is an assumption said to lose no generality, or sets a degenerate case aside."""
+        if not (self.step and self.is_assumed and self.is_error):
+            return False
+        claim = self.statement.claim
+        is_generic = claim.op is Op.NE or (claim.op in (Op.LT, Op.GT) and number(0) in claim.args)
+        return is_generic or bool(_REDUCTION.search(self.step.reason))
 
     @property
     def has_substance(self) -> bool:

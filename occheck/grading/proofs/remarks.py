@@ -25,8 +25,10 @@ class Remarks:
         kind = ""
         if line.is_error:
             kind = digest([side.key for side in self._argument.setting.shapes.sides(line.statement.claim)])
-        place, number = self.place(line), line.step.span.line
-        return Remark(place, number, line.step.text, line.standing, self._message(line), values, kind)
+        place, number, message = self.place(line), line.step.span.line, self._message(line)
+        return Remark(
+            place, number, line.step.text, line.standing, message, values, kind, line.may_be_reduction
+        )
 
     def place(self, line: Line) -> str:
         """A chain is known by its last link."""
