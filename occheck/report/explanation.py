@@ -100,5 +100,5 @@ def _typed(symbol: Symbol) -> str:
 
 
 def _source(given: Hypothesis, seen_from: Span) -> str:
-    kinds = [_ORIGINS.get(given.origin), given.defines and f"defines {given.defines.name}"]
+    kinds = [_ORIGINS.get(given.origin), f"defines {given.defines.name}" if given.defines else None]
     return ", ".join(filter(None, [place(given.span, seen_from), *kinds]))

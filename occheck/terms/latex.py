@@ -87,7 +87,7 @@ class _Printer:
                 self.names[symbol] = self.unused(_NAMES.get(symbol.sort, ("S",)))
                 self.taken.append(self.names[symbol])
             else:
-                namesakes = sum(other[:3] == symbol[:3] for other in self.names)
+                namesakes = sum((s.name, s.signature) == (symbol.name, symbol.signature) for s in self.names)
                 self.names[symbol] = _scripted(symbol.name, "^", r"\prime" * namesakes)
 
     def unused(self, names: Sequence[str]) -> str:

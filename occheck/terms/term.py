@@ -1,7 +1,7 @@
 """Immutable, typed terms.
 
-Terms are interned and bound variables have no names, so `a is b` says that two terms are the same
-up to renaming, and substitution cannot capture. They hash by address: where order matters, keep
+Terms and symbols are interned, and bound variables have no names, so `a is b` says that two terms are
+the same up to renaming, and substitution cannot capture. They hash by address: where order matters, keep
 them in a list or a dict and never iterate over a set of them.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import ref
 from zlib import crc32
 
@@ -23,16 +23,43 @@ Rational = int | Fraction
 remembered = lru_cache(maxsize=1 << 15)  # the same few terms are rebuilt over and over
 
 
-class Symbol(NamedTuple):
+class Symbol:
     """A name. Indices come first among its parameters: f_t(x) is `f(t, x)`, and eta is `eta()`."""
+
+    __slots__ = ("name", "params", "sort", "version")
 
     name: str  # as LaTeX, without indices: "w", r"\eta", "x^*"
     sort: Sort
-    params: tuple[Sort, ...] = ()
-    version: int = 0  # tells apart two introductions of one name
+    params: tuple[Sort, ...]
+    version: int  # tells apart two introductions of one name
+
+    def __new__(cls, name: str, sort: Sort, params: tuple[Sort, ...] = (), version: int = 0) -> Symbol:
+        fields = (name, params, sort, version)
+        if (symbol := _SYMBOLS.get(fields)) is None:
+            symbol = object.__new__(cls)
+            for slot, value in zip(cls.__slots__, fields, strict=True):
+                object.__setattr__(symbol, slot, value)
+        return _SYMBOLS.setdefault(fields, symbol)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("symbols are immutable")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Symbol, (self.name, self.sort, self.params, self.version)
+
+    def __repr__(self) -> str:
+        """Keys are made from this, and stored certificates cite each other by key."""
+        return f"Symbol(name={self.name!r}, sort={self.sort}, params={self.params}, version={self.version})"
 
     def __call__(self, *args: Term | Rational) -> Term:
         return _applied(self, *args)
+
+    @property
+    def signature(self) -> tuple[Sort, tuple[Sort, ...]]:
+        return self.sort, self.params
+
+    def renamed(self, name: str) -> Symbol:
+        return Symbol(name, self.sort, self.params, self.version)
 
     @property
     def is_plain_index(self) -> bool:
@@ -43,6 +70,9 @@ class Symbol(NamedTuple):
     def typed_name(self) -> str:
         """As on a command line: eta for \\eta."""
         return self.name.lstrip("\\")
+
+
+_SYMBOLS: dict[tuple[object, ...], Symbol] = {}
 
 
 class Term:

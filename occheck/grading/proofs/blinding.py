@@ -60,6 +60,6 @@ def without_derivatives(term: Term, functions: frozenset[Symbol], differentiated
         for position, arg in enumerate(term.args)
     ]
     if differentiated and term.op is Op.SYMBOL and term.value in functions:
-        unknown: Symbol = term.value._replace(name=f"#{term.value.name}")
+        unknown: Symbol = term.value.renamed(f"#{term.value.name}")
         return unknown(*args)
     return term.with_args(args)

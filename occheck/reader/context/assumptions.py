@@ -57,6 +57,7 @@ class Assumptions:
         self._convexity = convexity
         self._terms = [claim, *(fact.claim for fact in facts)]
         self._definitions = {fact.defines: fact for fact in facts if fact.is_general}
+        self._bounded_losses = {loss for fact in facts for loss in _bounded_on_fractions(fact.claim)}
 
     def about(self, symbol: Symbol, span: Span) -> list[Fact]:
         unread = self._scope.unread
@@ -185,7 +186,11 @@ class Assumptions:
 
     def _label(self, symbol: Symbol) -> Iterator[Term]:
         """The y_t of a margin y_t <w, x_t> is 1 or -1."""
-        if symbol[:3] != ("y", Sort.SCALAR, (Sort.INDEX,)) or symbol in self._definitions:
+        if (
+            symbol.name != "y"
+            or symbol.signature != (Sort.SCALAR, (Sort.INDEX,))
+            or symbol in self._definitions
+        ):
             return
         own = [fact.conclusion for fact in self._own(symbol)]
         products = (p.args for core in own if core.op in ORDERS for p in core.args if p.op is Op.MUL)
@@ -195,10 +200,7 @@ class Assumptions:
 
     def _fraction(self, symbol: Symbol) -> Iterator[Term]:
         """Predictions lie where their loss is bounded."""
-        if symbol in self._definitions or len(symbol.params) > 2:
-            return
-        losses = {loss for fact in self._facts for loss in _bounded_on_fractions(fact.claim)}
-        if not losses:
+        if not (losses := self._bounded_losses) or symbol in self._definitions or len(symbol.params) > 2:
             return
         calls = (part for term in self._terms for part in term.subterms() if part.op is Op.SYMBOL)
         arguments = (arg for call in calls if call.value in losses for arg in call.args)

@@ -81,7 +81,10 @@ class Conventions:
             yield self._guessed(eq(symbol(), make(Op.MIN, *problem)), symbol)
 
     def _gradient(self, symbol: Symbol, loss: Symbol) -> Iterator[Fact]:
-        if symbol.name not in ("g", "\\mathbf{g}", "\\nabla") or symbol[1:3] != (Sort.VECTOR, (Sort.INDEX,)):
+        if symbol.name not in ("g", "\\mathbf{g}", "\\nabla") or symbol.signature != (
+            Sort.VECTOR,
+            (Sort.INDEX,),
+        ):
             return
         is_data = any(symbol in fact.claim.symbols and loss in fact.subjects for fact in self._scope.live)
         if not is_data and (iterate := self._cast.iterate) is not None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from occheck.reader.meaning.ellipsis import offset
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, opened, substitute
@@ -24,7 +24,7 @@ FUNCTION_PROPERTIES = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)  # never changed, but a frozen one is slow to make
 class Fact:
     """A claim that mentions ROUND holds in every round. Which those are is settled step by step."""
 
@@ -41,65 +41,24 @@ class Fact:
     expired: bool = False
     wakes: tuple[Symbol, ...] = ()  # once expired, it comes back for a step that still uses one of these
 
+    conclusion: Term = field(init=False)
+    subjects: tuple[Symbol, ...] = field(init=False)  # it goes when one of them is introduced again
+    head: Term | None = field(
+        init=False
+    )  # the sequence or symbol, applied, that it gives a value or a set to
+    start: int | None = field(init=False)  # the 1 of x_1 = 0 or x_1 \in K
+    shift: int = field(init=False)  # the 1 of x_{t+1} := ...
+
+    def __post_init__(self) -> None:
+        self.conclusion, self.head, self.start, self.shift = _taken_apart(self.claim, bool(self.defines))
+        self.subjects = (self.defines,) if self.defines else self.about or _subjects(self.claim)
+
     def lapsed(self, wakes: tuple[Symbol, ...]) -> Fact:
         return replace(self, expired=True, wakes=wakes)
 
     def with_values(self, values: Mapping[Symbol, Term]) -> Fact:
         claim = substitute(self.claim, values)
         return self if claim is self.claim else replace(self, claim=claim)
-
-    @cached_property
-    def conclusion(self) -> Term:
-        return conclusion(self.claim)
-
-    @cached_property
-    def subjects(self) -> tuple[Symbol, ...]:
-        """The symbols that it is about. It goes when one of them is introduced again."""
-        if self.defines:
-            return (self.defines,)
-        if self.about:
-            return self.about
-        core = self.conclusion
-        if core.op is Op.IN:
-            found = [*(core.args[0].symbols or core.args[1].symbols)]
-        elif core.op in FUNCTION_PROPERTIES:
-            found = [*core.args[0].symbols, *(core.args[2].symbols if len(core.args) > 2 else ())]
-        elif all(symbol.sort is not Sort.VECTOR and not symbol.params for symbol in core.symbols):
-            found = [*core.symbols, *(symbol for symbol in self.claim.symbols if symbol.sort is Sort.SET)]
-        else:
-            found = [*core.symbols]
-        found = [
-            symbol
-            for symbol in dict.fromkeys(found)
-            if symbol.sort is not Sort.NORM and symbol != ROUND.value
-        ]
-        return tuple(symbol for symbol in found if symbol.sort is not Sort.INDEX) or tuple(found)
-
-    @cached_property
-    def head(self) -> Term | None:
-        """The sequence or symbol, applied, that it gives a value or a set to."""
-        core = self.conclusion
-        if not self.defines and core.op is not Op.IN:
-            return None
-        head = core.args[0].args[0] if core.args[0].op is Op.COORD else core.args[0]
-        return head if head.op is Op.SYMBOL else None
-
-    @cached_property
-    def start(self) -> int | None:
-        """The 1 of x_1 = 0 or x_1 \\in K."""
-        index = self.head.args[0] if self.head is not None and self.head.args else None
-        return (
-            index.value if index is not None and index.op is Op.NUMBER and index.sort is Sort.INDEX else None
-        )
-
-    @cached_property
-    def shift(self) -> int:
-        """The 1 of x_{t+1} := ..."""
-        return (
-            offset(self.head.args[0])[1]
-            if self.head is not None and self.head.args and self.start is None
-            else 0
-        )
 
     @property
     def is_general(self) -> bool:
@@ -118,12 +77,44 @@ class Fact:
             return core.args[2]
         return core.args[1].args[0] if core.op is Op.EQ and core.args[1].op is Op.PROJECTION else None
 
-    @cached_property
+    @property
     def uses(self) -> tuple[tuple[Symbol, int], ...]:
         """The sequences that it takes at ROUND plus a number, with that number, but for its own left side."""
-        parts = self.conclusion.args[1:] if self.defines else (self.claim,)
-        found = (use for part in parts for use in indexed(part))
-        return tuple(dict.fromkeys((symbol, shift) for symbol, base, shift in found if base is ROUND))
+        return _uses(self.conclusion.args[1:] if self.defines else (self.claim,))
+
+
+@remembered
+def _taken_apart(claim: Term, defines: bool) -> tuple[Term, Term | None, int | None, int]:
+    core = conclusion(claim)
+    if not defines and core.op is not Op.IN:
+        return core, None, None, 0
+    head = core.args[0].args[0] if core.args[0].op is Op.COORD else core.args[0]
+    if head.op is not Op.SYMBOL:
+        return core, None, None, 0
+    if head.args and head.args[0].op is Op.NUMBER and head.args[0].sort is Sort.INDEX:
+        return core, head, head.args[0].value, 0
+    return core, head, None, offset(head.args[0])[1] if head.args else 0
+
+
+@remembered
+def _subjects(claim: Term) -> tuple[Symbol, ...]:
+    core = conclusion(claim)
+    if core.op is Op.IN:
+        found = [*(core.args[0].symbols or core.args[1].symbols)]
+    elif core.op in FUNCTION_PROPERTIES:
+        found = [*core.args[0].symbols, *(core.args[2].symbols if len(core.args) > 2 else ())]
+    elif all(symbol.sort is not Sort.VECTOR and not symbol.params for symbol in core.symbols):
+        found = [*core.symbols, *(symbol for symbol in claim.symbols if symbol.sort is Sort.SET)]
+    else:
+        found = [*core.symbols]
+    found = [s for s in dict.fromkeys(found) if s.sort is not Sort.NORM and s != ROUND.value]
+    return tuple(symbol for symbol in found if symbol.sort is not Sort.INDEX) or tuple(found)
+
+
+@remembered
+def _uses(parts: tuple[Term, ...]) -> tuple[tuple[Symbol, int], ...]:
+    found = (use for part in parts for use in indexed(part))
+    return tuple(dict.fromkeys((symbol, shift) for symbol, base, shift in found if base is ROUND))
 
 
 def conclusion(claim: Term) -> Term:
@@ -170,8 +161,12 @@ def members_reached(term: Term) -> tuple[tuple[Symbol, Term | None, int], ...]:
 
 
 @lru_cache(maxsize=1024)
+def _ops(term: Term) -> frozenset[Op]:
+    return frozenset([part.op for part in term.subterms()])
+
+
 def contains(term: Term, *ops: Op) -> bool:
-    return any(part.op in ops for part in term.subterms())
+    return not _ops(term).isdisjoint(ops)
 
 
 def is_tied(symbol: Symbol, facts: Iterable[Fact], *, as_bound: bool = False) -> bool:
@@ -207,4 +202,7 @@ def sentence_for(fact: Fact) -> str:
 
 def symbols_of(claim: Term, facts: Iterable[Fact]) -> dict[Symbol, None]:
     """The symbols of a claim and of its facts, in order."""
-    return {symbol: None for term in (claim, *(fact.claim for fact in facts)) for symbol in term.symbols}
+    symbols = dict(claim.symbols)
+    for fact in facts:
+        symbols.update(fact.claim.symbols)
+    return symbols

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from occheck.reader.context.assumptions import Assumptions
 from occheck.reader.context.conventions import Conventions
@@ -34,9 +35,7 @@ class Gathering:
         self._span = span
         self._reason = reason
         self._charity = charity
-        live = scope.live
-        definitions = [fact for fact in live if fact.defines and fact.defines.params]
-        self._triggers = {fact: _triggers(fact, definitions) for fact in live}
+        self._triggers = _all_triggers(tuple(scope.facts))
         self._lapsed = [fact for fact in scope.facts if fact.expired and fact.wakes]
         self._chosen: dict[Fact, None] = {}
         self._reached = dict(claim.symbols)
@@ -121,6 +120,14 @@ class Gathering:
         if any(ROUND.value in fact.claim.symbols and not fact.defines for fact in self._chosen):
             self._reached[horizon.value] = None
         return horizon.value in self._reached
+
+
+@lru_cache(maxsize=4)
+def _all_triggers(facts: tuple[Fact, ...]) -> dict[Fact, tuple[Symbol, ...]]:
+    """The symbols that bring in each fact in force. The steps of a derivation have the same facts."""
+    live = [fact for fact in facts if not fact.expired]
+    definitions = [fact for fact in live if fact.defines and fact.defines.params]
+    return {fact: _triggers(fact, definitions) for fact in live}
 
 
 def _triggers(fact: Fact, definitions: list[Fact]) -> tuple[Symbol, ...]:

@@ -68,7 +68,10 @@ class Scope:
         return any(symbol.name == name and self.is_known(symbol) for symbol in self.table.symbols.values())
 
     def definition(self, symbol: Symbol) -> Fact | None:
-        return next((f for f in self.facts if f.defines == symbol and f.is_general and not f.expired), None)
+        for fact in self.facts:
+            if fact.defines is symbol and fact.is_general and not fact.expired:
+                return fact
+        return None
 
     def is_known(self, symbol: Symbol) -> bool:
         """It was introduced, or some hypothesis speaks of it."""

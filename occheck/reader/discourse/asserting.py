@@ -136,7 +136,8 @@ class Asserter:
         self, span: Span, nodes: list[Node], builds: list[Build], reason: str
     ) -> tuple[list[Reading], list[Doubt]]:
         state = self._state
-        quantifiers = relevant(self._quantifiers, [letter for node in nodes for letter in letters(node)])
+        free = [letter for node in nodes if self._quantifiers for letter in letters(node)]
+        quantifiers = relevant(self._quantifiers, free)
 
         def quantified(build: Build, e: Elaborator) -> tuple[Bound, Term]:
             return bind(e, quantifiers), build(e)

@@ -54,7 +54,7 @@ def declared(e: Elaborator, node: Node) -> Term:
     first, second = node.args[:2]
     if node.text == "\\in" and first.form == "list" and second.is_letter:  # "for all t, u \in K"
         points = tuple(item for item in first.items if item.text not in ROUND_LETTERS or item.args)
-        return condition(e, node._replace(args=(first._replace(args=points), second)))
+        return condition(e, node.with_args((first.with_args(points), second)))
     positive = (
         first
         if (node.text, second) == (">", _ZERO)

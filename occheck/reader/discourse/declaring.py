@@ -66,7 +66,7 @@ def _claim(clause: Clause, chain: Chain, items: tuple[Node, ...], e: Elaborator)
         and chain.first.is_letter
         and not chain.first.text.islower()
     ):
-        return declared(e, chain.node._replace(text="\\subseteq"))
+        return declared(e, chain.node.with_text("\\subseteq"))
     if chain.compares and all(e.is_bare_function(side.node) for side in chain.sides):
         e.pointwise = True
         return forall([e.point], TRUE, declared(e, chain.node))
@@ -83,7 +83,7 @@ def _of_every_member(e: Elaborator, node: Node) -> Node:
     vector = size.args[0] if size.form == "norm" else size
     is_generic = vector.is_letter and vector is not size and not e.lookup(Key(vector.text))
     if is_generic and e.sort(Key(vector.text, 1)) is Sort.VECTOR:
-        return renamed(node, vector, vector._replace(args=(Node("name", LISTED),)))
+        return renamed(node, vector, vector.with_args((Node("name", LISTED),)))
     return node
 
 

@@ -130,7 +130,12 @@ def _specialises(state: State, clause: Clause, symbol: Symbol, fact: Fact) -> bo
 def _as_special_case(state: State, e: Elaborator, name: Written, made: Definition) -> Definition:
     """R_\\eta(w) := ... gives a value to the R of an earlier, general result."""
     general = state.table.symbols.get(name.key._replace(name=name.name.partition("_")[0]))
-    if not name.marks or not name.arguments or general is None or general[1:] != made.symbol[1:]:
+    if (
+        not name.marks
+        or not name.arguments
+        or general is None
+        or general.renamed(made.symbol.name) != made.symbol
+    ):
         return made
     is_abstract = general not in made.claim.symbols and not state.scope.definition(general)
     if not is_abstract or e.sort(Key(name.marks[0].text)) is not Sort.SCALAR:

@@ -45,7 +45,7 @@ def renamed(events: Sequence[Event], renaming: str, span: Span) -> list[Event]:
 
     def rename(formula: Formula) -> Formula:
         tokens = [
-            new._replace(span=token.span)
+            replace(new, span=token.span)
             for token in formula.tokens
             for new in (names.get(token.text, (token,)) if token.kind is Kind.LETTER else (token,))
         ]

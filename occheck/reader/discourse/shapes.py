@@ -76,7 +76,7 @@ def _monotone(chain: Chain) -> Chain | None:
         return None
     now = Node("name", LISTED)
     indices = now, Node("add", "", (now, Node("number", "1")))
-    pair = [chain.sides[0]._replace(node=nodes[0]._replace(args=(index,))) for index in indices]
+    pair = [chain.sides[0]._replace(node=nodes[0].with_args((index,))) for index in indices]
     floor = [chain.sides[-1]] * (nodes[-1].form != "dots" and nodes[-1].text != nodes[0].text)
     return replace(chain, sides=[*pair, *floor], links=[chain.links[0], *chain.links[-1:] * len(floor)])
 

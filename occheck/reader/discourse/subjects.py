@@ -74,9 +74,7 @@ def name_of(names: Names, node: Node, kind: Sort) -> Written | None:
     name = names.written(
         node.args[0] if node.form == "nabla" else node, Sort.VECTOR if kind is Sort.VECTOR else None
     )
-    return (
-        name._replace(arguments=name.arguments or (Node("slot"),)) if name and kind is Sort.FUNCTION else name
-    )
+    return name.with_arguments(name.arguments or (Node("slot"),)) if name and kind is Sort.FUNCTION else name
 
 
 def symbol_of(names: Names, node: Node, kind: Sort) -> Symbol | None:

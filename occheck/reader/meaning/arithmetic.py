@@ -14,7 +14,7 @@ from occheck.reader.meaning.symbols import NORMS, projection
 from occheck.reader.meaning.table import NORM, Key, bare
 from occheck.reader.syntax.reach import extended, trailing
 from occheck.reader.syntax.tree import Node, UnreadError, head_of, joined, letters
-from occheck.terms import Op, Sort, Span, Term, fresh, lam, make, number
+from occheck.terms import Op, Rational, Sort, Span, Term, fresh, lam, make, number
 from occheck.terms.build import DIMENSION, IDENTITY, ZERO, absolute, coord, dual, exp, inner, log, total
 
 if TYPE_CHECKING:
@@ -200,18 +200,20 @@ def _check_size(term: Term, where: Span) -> None:
 
 
 def _degree(term: Term, where: Span) -> int:
-    own = ceil(abs(constant(term.args[1], where) or Fraction(1))) if term.op is Op.POW else 1
-    inside = term.args[:1] if term.op is Op.POW else term.args if term.op in (Op.ADD, Op.MUL) else ()
-    return own * max((_degree(arg, where) for arg in inside), default=1)
+    if term.op is Op.POW:
+        exponent = constant(term.args[1], where) or 1
+        return ceil(max(exponent, -exponent)) * _degree(term.args[0], where)
+    return max([_degree(arg, where) for arg in term.args]) if term.op in (Op.ADD, Op.MUL) else 1
 
 
-def constant(term: Term, where: Span) -> Fraction | None:
+def constant(term: Term, where: Span) -> Rational | None:
     """The value of a term that is plain arithmetic on numbers."""
     if term.op is Op.NUMBER:
-        return Fraction(term.value)
+        value: Rational = term.value
+        return value
     if term.symbols or term.op not in (Op.ADD, Op.MUL, Op.POW):
         return None
-    values = [value for arg in term.args if (value := constant(arg, where)) is not None]
+    values = [Fraction(part) for arg in term.args if (part := constant(arg, where)) is not None]
     if len(values) < len(term.args):
         return None
     if term.op is not Op.POW:

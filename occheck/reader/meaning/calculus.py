@@ -29,14 +29,12 @@ def function_and_point(e: Elaborator, operand: Node) -> tuple[Term, Term]:
     if name is None:
         raise UnreadError("it is not clear of which function the derivative is taken")
     point = e.vector(first)
-    value = named(e, name._replace(arguments=(first, *others)), Sort.SCALAR) if not name.marks else None
+    value = named(e, name.with_arguments((first, *others)), Sort.SCALAR) if not name.marks else None
     with e.binding("#", Sort.VECTOR) as variable:
         if value is not None and value.op is Op.SYMBOL:
             at = len(value.args) - len(others) - 1
             return lam(variable, value.with_args([*value.args[:at], variable, *value.args[at + 1 :]])), point
-        return lam(
-            variable, named(e, name._replace(arguments=(Node("name", "#"), *others)), Sort.SCALAR)
-        ), point
+        return lam(variable, named(e, name.with_arguments((Node("name", "#"), *others)), Sort.SCALAR)), point
 
 
 def derivative_in(node: Node) -> Node | None:
@@ -90,5 +88,5 @@ def _unsquared(node: Node) -> Node:
     if node.form == "power":
         return node.args[0]
     if node.form == "partial" and node.args and node.args[0].form == "power":
-        return node._replace(args=node.args[0].args[:1])
+        return node.with_args(node.args[0].args[:1])
     return node

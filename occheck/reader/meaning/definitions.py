@@ -45,7 +45,7 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
     ):
         name = names.written(left, Sort.VECTOR)
     if name is None and left.form == "call" and sign == ":=" and (head := names.written(left.args[0])):
-        name = head._replace(arguments=left.args[1:])
+        name = head.with_arguments(left.args[1:])
     if name and guess(names, right) is Sort.SET and (meant := domain_meant(names, name)):
         name = Written(meant.name)
     if name is None or right.form == "list" or not all(map(_is_index_pattern, name.indices)):
@@ -58,11 +58,11 @@ def defined_name(table: Table, left: Node, sign: str, right: Node) -> Written | 
     if sign != ":=" and any(_is_particular(names, argument, right) for argument in name.arguments):
         return None
     if not name.arguments and _relates_functions(names, name, right):
-        name = name._replace(arguments=(Node("slot"),))
+        name = name.with_arguments((Node("slot"),))
     same = (
         other for node in right.walk() if node.form in ("name", "call") and (other := names.written(node))
     )
-    if name.arguments and any(other[:2] == name[:2] for other in same):
+    if name.arguments and any((other.name, other.indices) == (name.name, name.indices) for other in same):
         return None
     return name if len(set(name.arguments)) == len(name.arguments) else None
 

@@ -87,13 +87,13 @@ def factors(names: Names, node: Node) -> list[Node]:
         if head.form == "power" and head.args[1].form == "number":
             squared = Node("call", node.text, (head.args[0], *node.args[1:]))
             if names.written(squared):
-                return [head._replace(args=(squared, head.args[1]))]
+                return [head.with_args((squared, head.args[1]))]
         return [head, Node("group", node.text, node.args[1:])]
     if (row := _transposed_bracket(names, node)) is not None:
         return [node.args[0].args[0], row]
     if node.form in ("power", "transpose", "entry") and node.args[0].form != "product":
         *before, last = factors(names, node.args[0])
-        return [*before, node._replace(args=(last, *node.args[1:]))]
+        return [*before, node.with_args((last, *node.args[1:]))]
     return [node]
 
 
@@ -105,7 +105,7 @@ def _transposed_bracket(names: Names, node: Node) -> Node | None:
         return None
     if names.sort(name.key._replace(called=False)) is not Sort.SCALAR:
         return None
-    return node._replace(args=(Node("group", "()", name.arguments), *node.args[1:]))
+    return node.with_args((Node("group", "()", name.arguments), *node.args[1:]))
 
 
 def transposed(names: Names, node: Node, *, followed: bool) -> Node | None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 from occheck.reader.meaning.table import (
     COORDINATE_LETTERS,
@@ -22,17 +22,27 @@ from occheck.terms import Sort, Symbol, Term
 _PROJECTIONS = {"\\Pi", "\\pi", "P", "Proj", "proj"}
 
 
-class Written(NamedTuple):
+@dataclass(slots=True)
+class Written:
     """A name taken apart. Subscripts that are no index, as in D_\\phi, are `marks` and part of the name."""
 
     name: str
     indices: tuple[Node, ...] = ()
     arguments: tuple[Node, ...] = ()
     marks: tuple[Node, ...] = ()
+    key: Key = field(init=False)
 
-    @property
-    def key(self) -> Key:
-        return _key(self.name, len(self.indices), bool(self.arguments))
+    def __post_init__(self) -> None:
+        self.key = _key(self.name, len(self.indices), bool(self.arguments))
+
+    def with_name(self, name: str) -> Written:
+        return Written(name, self.indices, self.arguments, self.marks)
+
+    def with_indices(self, indices: tuple[Node, ...]) -> Written:
+        return Written(self.name, indices, self.arguments, self.marks)
+
+    def with_arguments(self, arguments: tuple[Node, ...]) -> Written:
+        return Written(self.name, self.indices, arguments, self.marks)
 
     @property
     def is_plain(self) -> bool:
@@ -46,7 +56,7 @@ class Written(NamedTuple):
     @property
     def whole(self) -> Written:
         """The vector of which this would be a coordinate."""
-        return Written(self.name, self.indices[:-1], self.arguments, self.marks)
+        return self.with_indices(self.indices[:-1])
 
 
 # The same few names are looked up all the time.
@@ -87,7 +97,7 @@ class Names:
             self.bound = outer
 
     def lookup(self, key: Key) -> Symbol | None:
-        if key.name in self.bound and key == Key(key.name):
+        if self.bound and key.name in self.bound and key == _key(key.name):
             symbol: Symbol = self.bound[key.name].value
             return symbol
         return self.used.get(key) or self.table.symbols.get(key)
@@ -114,7 +124,7 @@ class Names:
             return len(node.args) == 1 and self.is_index(node.args[0])
         if not node.is_letter:
             return node.form in ("add", "minus", "product", "chain") and all(map(self.is_index, node.args))
-        symbol = self.lookup(Key(node.text))
+        symbol = self.lookup(_key(node.text))
         if symbol and (symbol.sort is Sort.INDEX or node.text in self.bound):
             return symbol.sort is Sort.INDEX
         other = symbol is not None and (symbol.sort is not Sort.SCALAR or self.table.info(symbol).introduced)
@@ -124,7 +134,7 @@ class Names:
         """Whether an index surely or probably runs over the coordinates."""
         if not node.is_letter:
             return False
-        symbol = self.lookup(Key(node.text))
+        symbol = self.lookup(_key(node.text))
         if symbol and (symbol in self.coordinates or self.table.info(symbol).by_coordinate):
             return True
         usual = node.text.rstrip("'^*") in COORDINATE_LETTERS and node.text not in self.bound
@@ -169,7 +179,7 @@ class Names:
         """The coordinates of a bold vector are often set in plain type."""
         if not name.indices or self.lookup(name.key):
             return name
-        bold = name._replace(name=f"\\mathbf{{{name.name}}}")
+        bold = name.with_name(f"\\mathbf{{{name.name}}}")
         is_entry = self.sort(bold.whole.key) is Sort.VECTOR
         return bold if is_entry and not ROUND_LETTERS.intersection(letters(name.indices[-1])) else name
 
@@ -195,10 +205,10 @@ class Names:
             and self.lookup(Key(exponent.text, 0, True))
             and not self.lookup(Key(exponent.text))
         ):
-            return base._replace(name=f"{base.name}^{{{exponent.text}}}")
+            return base.with_name(f"{base.name}^{{{exponent.text}}}")
         if not self.is_index(exponent):
             return None
-        timed = base._replace(indices=(exponent, *base.indices))
+        timed = base.with_indices((exponent, *base.indices))
         by_coordinate = bool(base.indices) and self.is_coordinate(base.indices[-1])
         if want is Sort.VECTOR and not (by_coordinate and self.lookup(base.whole.key)):
             return timed
@@ -224,8 +234,8 @@ class Names:
             return None
         if is_regret(base.name) and len(arguments) == 1 and _is_title(arguments[0]):
             return base
-        call = base._replace(arguments=tuple(arguments))
-        indexed = self._emboldened(base._replace(indices=(*base.indices, *arguments)))
+        call = base.with_arguments(tuple(arguments))
+        indexed = self._emboldened(base.with_indices((*base.indices, *arguments)))
         function, first = self.lookup(call.key), arguments[0]
         value = self.sort(base.key) or (
             Sort.VECTOR if indexed.name != base.name and self.is_index(first) else None

@@ -65,7 +65,7 @@ def _expectation(e: Elaborator, node: Node, want: Sort) -> Term:
         raise UnreadError("expectations are not checked")
     e.table.distribution = over
     with e.binding(letter.text, Sort.INDEX, coordinate=True) as i:
-        weight = e.scalar(weights._replace(args=(*weights.args, letter)))
+        weight = e.scalar(weights.with_args((*weights.args, letter)))
         return make(Op.SUM, 1, DIMENSION, lam(i, weight * e.term(node.args[2], want)))
 
 
@@ -131,7 +131,7 @@ def _variables(e: Elaborator, node: Node, stack: ExitStack) -> Iterator[tuple[Te
         yield variable, where(e, variable, list(conditions))
         return
     for condition in conditions or [Node("name", _point_in(e, body))]:
-        single = node._replace(args=(Node("list", "", (condition,)), *node.args[1:]))
+        single = node.with_args((Node("list", "", (condition,)), *node.args[1:]))
         names = bound_by(single)
         if not names:
             raise UnreadError(f"the conditions under {node.text} are not read")

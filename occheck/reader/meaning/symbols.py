@@ -66,7 +66,7 @@ def function(e: Elaborator, node: Node, takes: Sort = Sort.VECTOR) -> Term:
     free = [letter for letter in dict.fromkeys(letters(node)) if _may_vary(e, letter)]
     if name is not None and len(name.arguments) <= 1:
         with e.binding("#", takes) as variable:
-            return lam(variable, _called(e, name._replace(arguments=(Node("name", "#"),)), Sort.SCALAR))
+            return lam(variable, _called(e, name.with_arguments((Node("name", "#"),)), Sort.SCALAR))
     if len(free) == 1:
         with e.binding(free[0], takes) as variable:
             return lam(variable, e.scalar(node))
@@ -122,10 +122,10 @@ def _standard(e: Elaborator, name: Written, want: Sort, old: Symbol | None) -> T
         and (family in e.coordinates or e.table.info(family).by_coordinate)
     ):
         with e.binding("#", Sort.INDEX, coordinate=True) as i:
-            entry = applied(e, name._replace(indices=(*name.indices, Node("name", "#"))), family)
+            entry = applied(e, name.with_indices((*name.indices, Node("name", "#"))), family)
             return make(Op.VECTOR, lam(i, entry))
     if e.pointwise and e.function(name) and (old is None or not e.table.info(old).introduced):
-        return _called(e, name._replace(arguments=(Node("slot"),)), want)
+        return _called(e, name.with_arguments((Node("slot"),)), want)
     if want is Sort.MATRIX and bare(name.name) in ("I", "Id"):
         return IDENTITY
     if want is Sort.MATRIX:
@@ -167,9 +167,7 @@ def _summed(e: Elaborator, name: Written, want: Sort) -> Term:
     """g_{1:t}"""
     low, high = map(e.index, name.indices[0].args)
     with e.binding("#", Sort.INDEX) as s:
-        return total(
-            s, low, high, named(e, name._replace(indices=(Node("name", "#"), *name.indices[1:])), want)
-        )
+        return total(s, low, high, named(e, name.with_indices((Node("name", "#"), *name.indices[1:])), want))
 
 
 def _called(e: Elaborator, name: Written, want: Sort) -> Term:
@@ -211,8 +209,8 @@ def _with_round(e: Elaborator, name: Written) -> Written | None:
         return None
     argument = e.written(name.arguments[0])
     if argument and argument.indices and argument.indices[0].is_letter:
-        return name._replace(indices=argument.indices[:1])
-    return name._replace(indices=(Node("name", "t"),)) if own and e.sort(Key("t")) is Sort.INDEX else None
+        return name.with_indices(argument.indices[:1])
+    return name.with_indices((Node("name", "t"),)) if own and e.sort(Key("t")) is Sort.INDEX else None
 
 
 def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
@@ -220,13 +218,13 @@ def _standard_call(e: Elaborator, name: Written, want: Sort) -> Term | None:
     if e.is_projection(name) and want is Sort.VECTOR and len(name.arguments) == 1:
         return projection(e, name, e.vector(first))
     if name.name.endswith("'") and len(name.arguments) == 1:
-        original = name._replace(name=name.name[:-1])
+        original = name.with_name(name.name[:-1])
         if (symbol := e.lookup(name.key._replace(name=name.name.rstrip("'")))) is not None:
             takes = symbol.params[-1]
             if takes is Sort.VECTOR and original.name.endswith("'"):
                 raise UnreadError("a second derivative of a function of a vector is read only as a Hessian")
             with e.binding("#", takes) as variable:
-                fn = lam(variable, _called(e, original._replace(arguments=(Node("name", "#"),)), Sort.SCALAR))
+                fn = lam(variable, _called(e, original.with_arguments((Node("name", "#"),)), Sort.SCALAR))
             return make(Op.GRADIENT if takes is Sort.VECTOR else Op.DERIVATIVE, fn, e.term(first, takes))
     if len(name.arguments) == 2 and "KL" in name.name.replace(",", ""):
         p, q = map(e.vector, name.arguments)

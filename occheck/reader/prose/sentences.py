@@ -240,7 +240,7 @@ def _join_scripts(items: list[Word | Chain]) -> None:
         texts = [item.text for item in items[at : at + 3] if isinstance(item, Word)]
         if re.fullmatch(r"[a-zA-Z] [_^] \w", " ".join(texts)):
             base, script = Node("name", texts[0]), Node("number" if texts[2].isdigit() else "name", texts[2])
-            node = base._replace(args=(script,)) if texts[1] == "_" else Node("power", "", (base, script))
+            node = base.with_args((script,)) if texts[1] == "_" else Node("power", "", (base, script))
             items[at : at + 3] = [Chain([Side(node, "".join(texts))], [], items[at].span, display=False)]
 
 

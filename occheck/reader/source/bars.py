@@ -26,7 +26,7 @@ class _Reading(NamedTuple):
 
 def resolve_bars(tokens: list[Token]) -> list[Token]:
     """Bars with nothing between them arrive as one token, and leave as single and double bars."""
-    if not any(_is_run(token) and len(token.text) > 1 for token in tokens):
+    if not any(token.text[:2] == "||" and _is_run(token) for token in tokens):
         return tokens
     widths = _balanced(tokens)
     resolved = []
@@ -37,7 +37,7 @@ def resolve_bars(tokens: list[Token]) -> list[Token]:
         doubles, single = divmod(len(token.text), 2)
         for width in widths.get(index) or (2,) * doubles + (1,) * single:
             kind, text = (Kind.SIGN, "|") if width == 1 else (Kind.COMMAND, "\\|")
-            resolved.append(token._replace(kind=kind, text=text))
+            resolved.append(Token(kind, text, token.span, token.side))
     return resolved
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
 
 from occheck.terms import Span
 from occheck.terms.names import Name
@@ -25,7 +24,8 @@ class Kind(Name):
     REFERENCE = "reference"  # the key of \ref or \eqref
 
 
-class Token(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slow to make
+class Token:
     kind: Kind
     text: str
     span: Span  # for the output of a macro, where the macro was used

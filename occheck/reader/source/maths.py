@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from string import ascii_letters
 
 from occheck import limits
@@ -221,7 +222,7 @@ class _Converter(Stream):
         inside = self._operand("", start.span)
         if start.text == "^" and inside and all(token.text == "'" for token in inside):
             return inside
-        if start.text == "^" and [token[:2] for token in inside] == [(Kind.NAME, "T")]:
+        if start.text == "^" and [(token.kind, token.text) for token in inside] == [(Kind.NAME, "T")]:
             inside = [_symbol("\\top", inside[0].span)]
         return [_symbol(*start), *_braced(inside, start.span)]
 
@@ -334,7 +335,7 @@ class _Converter(Stream):
         if len(base) == 1 and base[0].text in spellings.RELATIONS:
             note = self._remark(mark, start.span)
             if base[0].text == "=" and note[0].text in spellings.DEFINING_NOTES:
-                return [base[0]._replace(text=":=")]
+                return [replace(base[0], text=":=")]
             return base + note
         script = _braced(self._convert(mark, "", start.span), start.span)
         if base and (

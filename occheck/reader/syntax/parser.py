@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from occheck import limits
 from occheck.reader.source.events import Kind, Token
@@ -105,7 +106,7 @@ class _Parser:
     def _conditions(self, tokens: Sequence[Token]) -> Node:
         if len(tokens) == 1 and (leaf := _leaf(tokens[0])):
             return Node("list", "", (leaf,))
-        tokens = [token._replace(text=",") if token.text == ";" else token for token in tokens]
+        tokens = [replace(token, text=",") if token.text == ";" else token for token in tokens]
         found = []
         for part in statements(tokens):
             signs = relations_in(part)
@@ -265,7 +266,7 @@ class _Parser:
         if not marks or not relations_in(inside[marks[0] + 1 :]):
             return None
         self._enclosed()
-        tests = [token._replace(text=",") if token.kind is Kind.TEXT else token for token in inside]
+        tests = [replace(token, text=",") if token.kind is Kind.TEXT else token for token in inside]
         return Node("set", "", (self._conditions(tests[: marks[0]]), self._conditions(tests[marks[0] + 1 :])))
 
     def _name(self, name: Node) -> Node:
@@ -277,7 +278,7 @@ class _Parser:
             script = () if sign == "'" else self._enclosed()
             texts = [token.text for token in script]
             if sign == "'":
-                name = name._replace(text=name.text + sign)
+                name = name.with_text(name.text + sign)
             elif sign == "_" and texts != ["*"]:
                 name = Node(name.form, name.text, name.args + self._subscripts(script))
             elif texts[:1] == ["("] and partners(script).get(0, 0) >= len(texts) - 1 - transposes(texts):
@@ -285,11 +286,11 @@ class _Parser:
                 exponents += [None] * transposes(texts)
             elif is_mark(script):
                 mark = "".join(text for text in texts if text != "\\top")
-                name = name._replace(text=name.text + (sign + mark if mark == "*" else f"^{{{mark}}}"))
+                name = name.with_text(name.text + (sign + mark if mark == "*" else f"^{{{mark}}}"))
                 exponents += [None] * texts.count("\\top")
             else:
                 exponents.append(None if texts == ["\\top"] else self._inside(script))
-        node = name._replace(args=(*times, *name.args)) if times else name
+        node = name.with_args((*times, *name.args)) if times else name
         for exponent in exponents:
             node = raised(node, exponent)
         if self._peek() in ("(", "[") and node.form != "transpose":
@@ -311,7 +312,7 @@ class _Parser:
             texts = [token.text for token in script]
             if node.form == "norm" and (sign == "_" or texts == ["*"]):
                 subscript = Node("name", "*") if texts == ["*"] else self._inside(script)
-                node = node._replace(args=(*node.args, subscript))
+                node = node.with_args((*node.args, subscript))
             elif sign == "_":
                 subscript = (
                     Node("list", "", (Node("name", "+"),)) if texts == ["+"] else self._conditions(script)

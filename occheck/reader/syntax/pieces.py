@@ -169,7 +169,8 @@ def _pieces(formula: Formula, parsed: Parsed) -> list[Word | Chain]:
 
 def latex_of(tokens: Sequence[Token]) -> str:
     words, depth, last = [], 0, ""
-    for kind, written, _, _ in tokens:
+    for token in tokens:
+        kind, written = token.kind, token.text
         word = _WRAPPED[kind] % written if kind in _WRAPPED else written
         if written in _SPACED and not depth and last and last[-1] not in "([ ":
             word = f" {word} "

@@ -37,4 +37,4 @@ def extended(term: Node, more: Sequence[Node]) -> Node:
         last = summed([*(last.args if last.form == "add" else [last]), *more])
     else:
         last = extended(last, more)
-    return term._replace(args=(*term.args[:-1], last))
+    return term.with_args((*term.args[:-1], last))

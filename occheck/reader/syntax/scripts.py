@@ -34,7 +34,7 @@ def accented(accent: str, inside: Node) -> Node:
         return inside
     if inside.form != "name":
         raise UnreadError(f"{accent} stands over {spelled(inside)}, which is not one symbol")
-    return inside._replace(text=f"{accent}{{{inside.text}}}")
+    return inside.with_text(f"{accent}{{{inside.text}}}")
 
 
 def overflows_script(tokens: Sequence[Token]) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 Form = Literal[
     "number",
@@ -40,10 +41,17 @@ class UnreadError(Exception):
     """A formula that has no meaning here. The message completes "not read: ..."."""
 
 
-class Node(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slow to make
+class Node:
     form: Form
     text: str = ""
     args: tuple[Node, ...] = ()
+
+    def with_text(self, text: str) -> Node:
+        return Node(self.form, text, self.args)
+
+    def with_args(self, args: tuple[Node, ...]) -> Node:
+        return Node(self.form, self.text, args)
 
     def walk(self) -> Iterator[Node]:
         stack = [self]
@@ -110,7 +118,7 @@ def bound_by(big: Node) -> list[str]:
 
 
 def renamed(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old else node._replace(args=tuple(renamed(arg, old, new) for arg in node.args))
+    return new if node == old else node.with_args(tuple(renamed(arg, old, new) for arg in node.args))
 
 
 def spelled(node: Node) -> str:
