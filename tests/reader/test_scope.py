@@ -221,6 +221,11 @@ def test_a_j_that_runs_up_to_the_horizon_is_a_round(rounds):
     assert le(variable("j", Sort.INDEX), T) in given(by_j, Origin.RANGE)
 
 
+def test_so_is_a_j_that_a_sequence_steps_by():
+    text = rf"Let $g_j \in \mathbb{{R}}^d$. Let $x_1 = 0$, {STEPS_BY_J}. Then $\|x_j\| \le j$."
+    assert given(last_step(text)) == given(last_step(text.replace("j", "t")))
+
+
 def test_a_j_that_is_given_another_range_is_a_coordinate_again():
     step = last_step(
         r"Let $x \in \mathbb{R}^d$. For $j = 1, \dots, T$ let $\eta_j = 1/j$."
@@ -233,7 +238,6 @@ def test_a_j_that_is_given_another_range_is_a_coordinate_again():
     ("text", "cause"),
     [
         (r"Let $\eta_j > 0$ for all $j$. Then $\sum_{j=1}^T \eta_j \ge 0$.", "by coordinate only"),
-        (rf"Let $x_1 = 0$, {STEPS_BY_J}. Then $\|x_j\| \le j$.", "by coordinate only"),
         (
             r"For $j = 1, \dots, T$ let $\eta_j = 1/j$. Let $p_j \ge 0$. Then $\sum_{j=1}^d p_j \ge 0$.",
             "by round only",

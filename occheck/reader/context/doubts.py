@@ -18,7 +18,7 @@ from occheck.reader.context.facts import (
 )
 from occheck.reader.context.mismatches import mismatches
 from occheck.reader.context.rounds import Rounds
-from occheck.reader.context.scope import Scope, shaped
+from occheck.reader.context.scope import Scope, spellings_of
 from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term, number
 from occheck.terms.build import has_square_root, ordered
@@ -30,9 +30,7 @@ _LONGEST_MEMORY = 100  # lines after which a plain letter for a point may have b
 
 def doubts(scope: Scope, claim: Term, facts: Sequence[Fact], rounds: Rounds, span: Span) -> Iterator[Doubt]:
     symbols = symbols_of(claim, facts)
-    names = {
-        name for s in symbols if scope.unread for name in (s.name, shaped(s.name, indexed=is_sequence(s)))
-    }
+    names = spellings_of(symbols) if scope.unread else set()
     defined = {fact.defines for fact in facts if fact.is_general}
     has_vectors = any(symbol.sort is Sort.VECTOR or Sort.VECTOR in symbol.params for symbol in symbols)
     yield from (
@@ -126,7 +124,11 @@ def _is_untuned(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:
         return False
     if claim.op not in ORDERS or not has_square_root(claim):
         return False
-    updates = (f for f in facts if f.is_recurrence and f.subjects[0].sort is Sort.VECTOR)
+    updates = (
+        f
+        for f in facts
+        if f.is_recurrence and (f.subjects[0].sort is Sort.VECTOR or len(f.subjects[0].params) > 1)
+    )
     is_free = all(number(0) in fact.conclusion.args for fact in facts if symbol in fact.subjects)
     return is_free and any(symbol in f.claim.symbols for f in updates)
 
@@ -302,7 +304,8 @@ def _only_enlarges_a_bound(constant: Symbol, claim: Term, facts: Sequence[Fact])
         return False
     smaller, larger = ordered(claim)
     enlarges = constant in larger.symbols and not _divides_by(larger, constant)
-    return enlarges and any(map(is_sequence, smaller.symbols))
+    bounded = symbols_of(smaller, (fact for fact in facts if fact.defines in smaller.symbols))
+    return enlarges and any(map(is_sequence, bounded))
 
 
 def _lacks_start(symbol: Symbol, claim: Term, facts: Sequence[Fact]) -> bool:

@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from occheck.reader.context.facts import ROUND, Fact, indexed, is_function, is_sequence, members_reached
+from occheck.reader.context.facts import (
+    ROUND,
+    Fact,
+    contains,
+    indexed,
+    is_function,
+    is_sequence,
+    members_reached,
+)
 from occheck.reader.context.scope import Scope
-from occheck.reader.meaning.table import Table, bare, is_starred
+from occheck.reader.meaning.table import ROUND_LETTERS, Table, bare, is_starred
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
 from occheck.terms.build import DIMENSION, conjuncts, le, ordered
 from occheck.terms.term import remembered
@@ -20,6 +28,9 @@ def mismatches(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Iterator[str
             if base is None and shift > 2 and (symbol.sort is Sort.VECTOR or is_function(symbol)):
                 yield f"${symbol.name}_{{{shift}}}$ may be meant only if there are enough rounds"
     yield from _of_ranges(scope.table, claim, facts)
+    for case in (fact for fact in facts if fact.origin is Origin.INNER and contains(claim, Op.SUM)):
+        if any(t.name in ROUND_LETTERS - {"T"} and t not in claim.symbols for t in case.claim.symbols):
+            yield f"line {case.span.line} may be meant for every round"
     if claim.op in ORDERS:
         yield from _of_bound(scope, *ordered(claim), facts)
 

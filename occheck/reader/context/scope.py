@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -24,6 +24,11 @@ class Unread(NamedTuple):
 def shaped(name: str, *, indexed: bool) -> str:
     """A name for `Unread` that tells f from f_t."""
     return f"{name} {indexed}"
+
+
+def spellings_of(symbols: Iterable[Symbol]) -> set[str]:
+    """The names by which an `Unread` may know the symbols."""
+    return {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
 
 
 def is_dummy(symbol: Symbol) -> bool:
@@ -110,13 +115,15 @@ class Scope:
         nothing is refuted about its symbols, and they get no unstated assumptions.
         """
         facts = [fact for fact in denied.live if fact not in self.facts and fact.origin is not Origin.RANGE]
+        self.unread += [new for new in denied.unread if new not in self.unread]
+        self.take_back(facts, f"line {span.line} denies", span, epoch)
+
+    def take_back(self, facts: Collection[Fact], how: str, span: Span, epoch: int) -> None:
         claims = {fact.claim for fact in facts}
         self.facts = [fact for fact in self.facts if fact.claim not in claims]
-        self.unread += [new for new in denied.unread if new not in self.unread]
         if symbols := [symbol for fact in facts for symbol in fact.subjects]:
-            names = {name for s in symbols for name in (s.name, shaped(s.name, indexed=is_sequence(s)))}
-            cause = f"line {span.line} denies something of ${symbols[0].name}$, and none of it is assumed"
-            self.doubt(Doubt(cause, span), names, epoch, lasting=True)
+            cause = f"{how} something of ${symbols[0].name}$, and none of it is assumed"
+            self.doubt(Doubt(cause, span), spellings_of(symbols), epoch, lasting=True)
 
     def forget(self, symbol: Symbol, epoch: int) -> list[Fact]:
         """Drop, and return, what was said of the symbol before this epoch."""
@@ -190,7 +197,7 @@ class Scope:
 
     def _release_letters(self) -> None:
         """Points and indices that no hypothesis speaks of leave their letters free for another use."""
-        self.table.round_letters = frozenset()
+        self.table.round_letters = self.table.counters
         used = {symbol for fact in self.facts for symbol in fact.claim.symbols}
         for key, symbol in list(self.table.symbols.items()):
             is_small_index = symbol.is_plain_index and symbol.name.islower()

@@ -91,7 +91,12 @@ def _ends(state: State, frame: Frame, sentence: Sentence) -> bool:
         return says_so or (
             used and not goes_on and (sentence.starts_paragraph or not frame.is_case) and not frame.lasting
         )
-    return says_so or sentence.starts_paragraph or not goes_on
+    is_awaited = (
+        frame.is_case
+        and not used
+        and any(chain is sentence.items[0] and chain.display for chain in sentence.chains)
+    )
+    return says_so or (not is_awaited and (sentence.starts_paragraph or not goes_on))
 
 
 def _open_other_case(state: State, sentence: Sentence, given: list[Fact]) -> None:

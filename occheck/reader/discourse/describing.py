@@ -49,6 +49,7 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
             continue
         chain = clause.chain or Chain([Side(node, node.text)], [], span, display=False)
         kind = kind_of(Names(state.table), clause, node)
+        _note_noun(state, clause, node)
         if clause.has("projection") and node.is_letter and not clause.relation and not state.is_submission:
             state.table.projection = node.text
         elif clause.has("output") and not head_of(node):
@@ -68,12 +69,20 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
     _note_unknown(state, clause, clause.chain.span if clause.chain else span)
 
 
+def _note_noun(state: State, clause: Clause, node: Node) -> None:
+    """The text may later speak of "the losses" or "the features", and write no symbol."""
+    head, is_declared = head_of(node), clause.chain is not None and clause.chain.sign in ("", ":", "\\in")
+    if is_declared and head and head.args and head.args[0].is_letter and clause.mood is not Mood.ASSERT:
+        said = filter(clause.has, ("loss", "data"))
+        state.table.nouns = {**state.table.nouns, **dict.fromkeys(said, node)}
+
+
 def _note_unnamed_losses(state: State, span: Span) -> None:
     """They may turn out to be numbers or vectors, and not the usual functions."""
     loss = Cast(state.scope).loss
     if loss is None or not is_sequence(loss):
         doubt = Doubt(f"line {span.line} bounds the losses before they have a name", span)
-        state.scope.doubt(doubt, LOSS_LETTERS[1:], state.epoch)
+        state.scope.doubt(doubt, LOSS_LETTERS[1:], state.epoch, lasting=not state.steps)
 
 
 def _is_asserted(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
@@ -87,7 +96,14 @@ def _is_asserted(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
         return is_explicit and clause.relation is not None and kind is Sort.FUNCTION
     if kind in (Sort.FUNCTION, Sort.SET):
         return is_explicit or concludes or state.is_submission
-    return concludes or (is_explicit and clause.relation is None)
+    return concludes or (is_explicit and clause.relation is None and not _has_new_bound(state, clause))
+
+
+def _has_new_bound(state: State, clause: Clause) -> bool:
+    """As in "each g_t has norm at most G", where nothing has been said of G: it could not be claimed."""
+    bounds = (trait.args[0].first for trait in clause.traits if trait.name == "at most")
+    is_new = any(bound.is_letter and not state.scope.knows_name(bound.text) for bound in bounds)
+    return is_new and clause.has("norm", "Euclidean norm") and not state.is_submission
 
 
 def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
@@ -106,6 +122,7 @@ def _is_meant(state: State, clause: Clause, node: Node, kind: Sort) -> bool:
         return clause.has("function", "loss") and bare(node.text) not in STEP_LETTERS
     is_first = clause.has("unit vector", "minimiser", "distribution") and not symbol_of(names, node, kind)
     is_bare = clause.chain is not None and clause.relation is None and not (clause.described or is_first)
+    is_bare &= not clause.has("in the same set")
     return clause.mood in INTRODUCING or not (is_bare and kind is Sort.VECTOR)
 
 
@@ -128,7 +145,7 @@ def _give(giver: Giver, clause: Clause, node: Node, kind: Sort, span: Span) -> N
         descriptions.append(Description(e, state.scope, clause, node, kind))
         return both(*descriptions[-1].claims())
 
-    claims, e = giver.read(node, span, build)
+    claims, e = giver.read(node, span, build, of_all=clause.chain is None)
     e.commit()
     name, symbol = name_of(e, node, kind), symbol_of(e, node, kind)
     if not giver.may_assume(claims, [symbol] if symbol else []):
@@ -233,6 +250,5 @@ def _note_unknown(state: State, clause: Clause, span: Span) -> None:
     if clause.mood is Mood.IF:
         state.scope.doubt(doubt, [], state.epoch)  # for this case only
     elif clause.mood is Mood.ASSUME or not is_defined:
-        state.not_understood(
-            doubt, [head.text for head in heads], lasting=clause.mood in (Mood.LET, Mood.ASSUME)
-        )
+        lasts = clause.mood in (Mood.LET, Mood.ASSUME) or not (state.steps or any(map(names.is_index, heads)))
+        state.not_understood(doubt, [head.text for head in heads], lasting=lasts)

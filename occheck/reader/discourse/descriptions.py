@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from occheck.reader.context.cast import Cast, X, Y, objective
-from occheck.reader.context.facts import ROUND
+from occheck.reader.context.facts import ROUND, is_function, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.discourse.subjects import symbol_of
 from occheck.reader.meaning.elaborate import Elaborator
@@ -166,7 +166,7 @@ class Description:
                     yield from (forall([X], where, part) for part in self._within(fn(X), trait))
                 case "linear" if not any(map(self._scope.definition, fn.symbols)):
                     yield forall([X], TRUE, eq(fn(X), inner(gradient(fn, ZERO), X)))
-                case "bounded" | "nonincreasing" | "nondecreasing" | "at most":
+                case "bounded" | "nonincreasing" | "nondecreasing" | "at most" | "between":
                     raise UnreadError(f'"{trait.text}" is not read of a function')
 
     def _of_real_function(self, fn: Term) -> Iterator[Term]:
@@ -188,7 +188,15 @@ class Description:
                 is_confined = domain is SPACE and self._clause.has("convex")
                 inside = between(0, a, 1) if is_confined else has_a
                 yield from (forall([a], inside, part) for part in self._within(fn(a), trait))
-            elif trait.name in ("strongly convex", "smooth", "Lipschitz", "bounded", "linear", "at least"):
+            elif trait.name in (
+                "strongly convex",
+                "smooth",
+                "Lipschitz",
+                "bounded",
+                "linear",
+                "at least",
+                "between",
+            ):
                 raise UnreadError(f'"{trait.text}" is not read of a function of one number')
 
     def _within(self, value: Term, trait: Trait) -> list[Term]:
@@ -219,6 +227,8 @@ class Description:
                 yield eq(domain, make(Op.BALL, ZERO, self._radius(trait), L2))
             if trait.name == "in a ball":
                 yield forall([X], member(X, domain), le(norm(X), self._radius(trait)))
+            if trait.name == "contains zero":
+                yield member(ZERO, domain)
             if trait.name == "equals":
                 yield eq(domain, self._e.term(trait.args[0].first, Sort.SET))
             if trait.name == "relative to" and _may_be_set(self._e, trait.args[0].first):
@@ -272,7 +282,11 @@ class Description:
                     yield from self._within(point, trait)
                 case "bounded by" | "at most":
                     yield le(norm(point, NORM()), self._constant(trait))
-                case "bounded" | "at least":
+                case "in the same set":
+                    if e.table.domain is None:
+                        raise UnreadError("it is not said which set is meant")
+                    yield lies_in(point, e.table.domain)
+                case "bounded" | "at least" | "between":
                     raise UnreadError(f'"{trait.text}" is not read of a vector')
 
     def _has_value(self) -> bool:
@@ -309,11 +323,14 @@ class Description:
         return own
 
     def _usual_objective(self) -> Term:
-        """The loss, or else the function that was last said to be convex."""
+        """The loss, or else the function that was last said to be convex, or else the only one."""
         cast = Cast(self._scope)
         if cast.loss is not None:
             return objective(cast.loss, cast.horizon)
         convex = [fact.claim.args[0] for fact in self._scope.live if fact.claim.op is Op.CONVEX]
+        functions = [symbol for symbol in self._e.table.symbols.values() if is_function(symbol)]
+        if not convex and len(functions) == 1 and not is_sequence(functions[0]):
+            return objective(functions[0], cast.horizon)
         if not convex or ROUND.value in convex[-1].symbols:
             raise UnreadError("it is not said what is minimised")
         return convex[-1]
@@ -330,6 +347,9 @@ class Description:
                     yield le(value, self._constant(trait))
                 case "at least":
                     yield le(self._constant(trait), value)
+                case "between":
+                    low, high = (e.scalar(chain.first) for chain in trait.args)
+                    yield from (le(low, value), le(value, high))
                 case "equals":
                     yield eq(value, self._constant(trait))
                 case "values in":

@@ -12,11 +12,12 @@ from occheck.errors import INTERNAL_ERRORS, InputError
 from occheck.reader.context.facts import Fact
 from occheck.reader.context.scope import Scope
 from occheck.reader.discourse.points import with_points
+from occheck.reader.discourse.pronouns import with_subject
 from occheck.reader.discourse.sentence import leave_unread, read_sentence
 from occheck.reader.discourse.settings import Settings, method_names, renamed, setting_events
 from occheck.reader.discourse.state import Frame, State
 from occheck.reader.discourse.theorems import Theorems
-from occheck.reader.meaning.table import Table, index_letters
+from occheck.reader.meaning.table import Table, counters, index_letters
 from occheck.reader.prose import signals
 from occheck.reader.prose.grammar import denies_a_list, final_mood
 from occheck.reader.prose.languages import is_foreign
@@ -44,6 +45,7 @@ class Walker:
         self._skips: deque[tuple[int, str]] = deque()  # the line and reason of each that awaits its display
         self._using: list[str] = []
         self._list_mood, self._list_is_denied = Mood.PLAIN, False
+        self._previous: Sentence | None = None
         self._just_proved: int | None = None  # a theorem, from the end of its proof to a block or heading
 
     def document(self, path: str, events: Sequence[Event]) -> Document:
@@ -64,8 +66,11 @@ class Walker:
         )
 
     def walk(self, events: Sequence[Event], mood: Mood | None = None) -> None:
-        formulas = (event.tokens for event in events if isinstance(event, Formula))
-        self.state.table.index_letters |= index_letters(formulas)
+        table, formulas = self.state.table, [event.tokens for event in events if isinstance(event, Formula)]
+        table.index_letters |= index_letters(formulas)
+        if not table.index_letters.isdisjoint("ij"):
+            stepped = counters(formulas)
+            table.counters, table.round_letters = table.counters | stepped, table.round_letters | stepped
         for passage, ahead in looking_ahead(passages(events), _OPENING - 1):
             if isinstance(passage, Sentence):
                 self._sentence(passage, mood)
@@ -94,6 +99,7 @@ class Walker:
             state.not_understood(Doubt(cause, sentence.span), [])
             return
         state.epoch += sentence.starts_paragraph and not sentence.in_list
+        state.item = state.item + sentence.starts_paragraph if sentence.in_list else 0
         for formula in dict.fromkeys(chain.formula for chain in sentence.chains if chain.display):
             if formula and self._skips and self._skips[0][0] <= formula.line:
                 state.skipped[formula] = self._skips.popleft()[1]
@@ -103,6 +109,7 @@ class Walker:
             state.scope.include(earlier.scope, earlier.own)
         before = len(state.steps)
         try:
+            sentence = self._previous = with_subject(state, sentence, self._previous)
             read_sentence(state, sentence, mood or self._usual_mood(sentence))
         except INTERNAL_ERRORS as error:
             del state.steps[before:]

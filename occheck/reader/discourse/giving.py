@@ -65,15 +65,18 @@ class Giver:
         )
 
     def read(
-        self, node: Node, span: Span, build: Callable[[Elaborator], Term]
+        self, node: Node, span: Span, build: Callable[[Elaborator], Term], *, of_all: bool = False
     ) -> tuple[list[Term], Elaborator]:
-        """The claims that a statement about `node` makes, each closed over its own variables."""
+        """The claims that a statement about `node` makes, each closed over its own variables.
+
+        A case is about one round, unless it is `of_all`, as "if the losses are linear" is.
+        """
         quantifiers = relevant(self.quantifiers, letters(node))
 
         def claims(e: Elaborator) -> list[Term]:
             bound = bind(e, quantifiers)
             self.closed_over.update(bound.names)
-            literally = self.origin is Origin.INNER
+            literally = self.origin is Origin.INNER and not of_all
             return [
                 as_property(closed(e, self.state.scope, part, bound, literally=literally))
                 for part in conjuncts(build(e))
@@ -138,7 +141,10 @@ class Giver:
         scope = self.state.scope
         for symbol, dropped in self._dropped.items():
             if not all(scope.holds(fact.claim) for fact in dropped):
-                scope.hide_dependents(symbol, self.state.epoch, self._general())
+                # "Now let K = R^d" runs the same method on another set.
+                is_domain = symbol.sort is Sort.SET and scope.definition(symbol)
+                method = [fact for fact in scope.live if is_domain and fact.is_general]
+                scope.hide_dependents(symbol, self.state.epoch, [*self._general(), *method])
 
     def _general(self) -> list[Fact]:
         """A theorem or an example is about the methods and functions that were set up before it."""

@@ -25,7 +25,7 @@ def _is_strong(claim: Term) -> bool:
     return any(part.op is Op.CONVEX and part.args[2] is not number(0) for part in claim.subterms())
 
 
-_BOUNDS = ("at most", "at least", "bounded by", "diameter at most")
+_BOUNDS = ("at most", "at least", "bounded by", "diameter at most", "in a ball")
 # For each property, the sorts that can have it, and how to tell a hypothesis that gives it.
 _TRACES: dict[str, tuple[tuple[Sort, ...], Callable[[Term], bool]]] = {
     "strongly convex": ((Sort.FUNCTION,), _is_strong),
@@ -37,6 +37,9 @@ _TRACES: dict[str, tuple[tuple[Sort, ...], Callable[[Term], bool]]] = {
     "values in": ((Sort.FUNCTION, Sort.VECTOR, Sort.SCALAR), _has(*ORDERS, Op.IN, Op.OR)),
     "ball": ((Sort.SET, Sort.VECTOR), _has(Op.BALL, Op.NORM)),
     "in a ball": ((Sort.SET, Sort.VECTOR), _has(Op.BALL, Op.NORM)),
+    "in the same set": ((Sort.VECTOR,), _has(Op.IN, *ORDERS)),
+    "contains zero": ((Sort.SET,), _has(Op.ZERO)),
+    "between": ((Sort.FUNCTION, Sort.VECTOR, Sort.SCALAR), _has(*ORDERS)),
     "near": ((Sort.VECTOR,), _has(Op.NORM)),
     "subgradient": ((Sort.VECTOR,), _has(Op.SUBGRADIENT, Op.GRADIENT, *ORDERS)),
     "unit vector": ((Sort.VECTOR,), _has(Op.NORM)),
@@ -56,7 +59,7 @@ def note_leftovers(state: State, sentence: Sentence, found: Sequence[Clause]) ->
     said = sentence.phrases
     for at, phrase in enumerate(said):
         name = phrase.text if phrase.text in ("ball", "subgradient") else phrase.meaning
-        if name in _BOUNDS and any(other.meaning is Mood.ASSUME for other in said[:at]):
+        if name in _BOUNDS and phrase.places and not _is_concluded(said[:at]):
             _note_bound(state, sentence.items[phrase.places[-1]])
         if name not in _TRACES:
             continue
@@ -72,6 +75,11 @@ def note_leftovers(state: State, sentence: Sentence, found: Sequence[Clause]) ->
             state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=not state.steps)
 
 
+def _is_concluded(before: Sequence[Phrase]) -> bool:
+    moods = [phrase.meaning for phrase in before if isinstance(phrase.meaning, Mood)]
+    return Mood.ASSERT in moods and Mood.ASSUME not in moods
+
+
 def _note_bound(state: State, bound: Word | Chain) -> None:
     if isinstance(bound, Chain) and bound.first.is_letter:
         symbol = state.table.symbols.get(Key(bound.first.text))
@@ -81,7 +89,8 @@ def _note_bound(state: State, bound: Word | Chain) -> None:
 
 
 def _settles(fact: Fact, symbols: Sequence[Symbol], gives: Callable[[Term], bool]) -> bool:
-    return any(symbol in fact.claim.symbols for symbol in symbols) and gives(fact.conclusion)
+    about = fact.subjects if fact.defines and is_function(fact.defines) else fact.claim.symbols
+    return any(symbol in about for symbol in symbols) and gives(fact.conclusion)
 
 
 def _subjects(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from occheck.reader.discourse import cases, ranges
+from occheck.reader.discourse import cases, ranges, retractions
 from occheck.reader.discourse.asserting import Asserter
 from occheck.reader.discourse.binders import bind, quantify, relevant
 from occheck.reader.discourse.declaring import assume
@@ -42,7 +42,9 @@ class _Claim(NamedTuple):
 def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     cases.end_cases(state, sentence)
     state.inducting |= state.in_proof and bool(signals.INDUCTION.search(sentence.code))
-    found = clauses(sentence, mood)
+    if not state.is_submission:
+        retractions.retract(state, sentence)
+    found, before = clauses(sentence, mood), state.scope.facts[:]
     is_notion = signals.NOTION.search(sentence.code)
     if (
         is_notion
@@ -64,9 +66,13 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
             clause.chain = turned_round(state.table, clause.chain)
         if ranges.is_quantifier(state, clause, found):
             clause.mood = Mood.EACH
+        elif clause.mood is Mood.LET and not clause.relation and signals.BORROWS.search(sentence.code):
+            clause.mood = Mood.PLAIN  # "let f be as in Lemma 2" does not make it new
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]
     for part in _segments([clause for clause in found if clause.mood is not Mood.EACH]):
         _Segment(state, sentence, part, quantifiers).read()
+    if not state.is_submission:
+        retractions.note_given(state, sentence, found, before)
     if not is_notion and state.block is not Block.DEFINITION:
         note_leftovers(state, sentence, found)
 

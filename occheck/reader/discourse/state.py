@@ -46,6 +46,8 @@ class State:
     inducting: bool = False
     last_side: Side | None = None  # the end of the latest chain, which a display may take up again
     skipped: dict[Span | None, str] = field(default_factory=dict)  # the reason, by formula
+    item: int = 0  # the number of the list item that is being read
+    assumed: dict[Fact, frozenset[str]] = field(default_factory=dict)  # each with what the text may call it
     steps: list[Step] = field(default_factory=list)
     hypotheses: list[Hypothesis] = field(default_factory=list)
     unread: list[Doubt] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from occheck.reader.context.cast import Cast
-from occheck.reader.context.facts import is_sequence
+from occheck.reader.context.facts import is_function, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.guess import guess, likely_sorts
 from occheck.reader.meaning.names import Names, Written
@@ -12,7 +12,7 @@ from occheck.reader.prose.clauses import Clause
 from occheck.reader.syntax.tree import Node, head_of, ungrouped
 from occheck.terms import Op, Sort, Symbol
 
-_OF_FUNCTIONS = (
+OF_FUNCTIONS = (
     "strongly convex",
     "smooth",
     "Lipschitz",
@@ -22,7 +22,7 @@ _OF_FUNCTIONS = (
     "concave",
     "linear",
 )
-_OF_SETS = ("closed", "compact", "nonempty", "diameter at most", "has diameter")
+_OF_SETS = ("closed", "compact", "nonempty", "diameter at most", "has diameter", "contains zero")
 _OF_POINTS = (
     "minimiser",
     "subgradient of",
@@ -31,6 +31,7 @@ _OF_POINTS = (
     "uniform",
     "unit vector",
     "near",
+    "in the same set",
     "data",
     "output",
     "vector",
@@ -57,8 +58,13 @@ def subjects(scope: Scope, clause: Clause) -> list[Node]:
 def _called_for(scope: Scope, clause: Clause) -> list[Node]:
     """The symbol that a noun such as "the losses" stands for."""
     found, domain = None, scope.table.domain
+    named = [node for noun, node in scope.table.nouns.items() if clause.has(noun)]
+    if named and not (clause.has("loss") and Cast(scope).loss):
+        return named[:1]
     if clause.has("loss", "function"):
-        found = Cast(scope).loss or _USUAL_LOSS
+        others = [symbol for symbol in scope.table.symbols.values() if is_function(symbol)]
+        only = others[0] if len(others) == 1 and not clause.has("loss") else _USUAL_LOSS
+        found = Cast(scope).loss or only
     elif clause.has("set") and domain is not None and domain.op is Op.SYMBOL:
         found = domain.value
     elif clause.has("data"):
@@ -90,7 +96,7 @@ def kind_of(names: Names, clause: Clause, node: Node) -> Sort | None:
         return Sort.NORM
     if name and (names.is_projection(name) or clause.has("projection")) and not clause.has("projection of"):
         return None
-    if sign == ":" or (clause.has(*_OF_FUNCTIONS) and sign not in ("\\subseteq", ">", "\\ge")):
+    if sign == ":" or (clause.has(*OF_FUNCTIONS) and sign not in ("\\subseteq", ">", "\\ge")):
         return Sort.FUNCTION
     if sign == "\\subseteq" or (clause.has(*_OF_SETS) and not clause.has("function", "loss")):
         return Sort.SET
@@ -122,7 +128,8 @@ def _by_noun(names: Names, clause: Clause, name: Written, sign: str) -> Sort | N
         return sort
     if clause.has("set") and not sign:
         return Sort.SET
-    return Sort.FUNCTION if clause.has("function", "loss") and not sign and not names.sort(name.key) else None
+    is_new = not sign and not names.sort(name.key) and len(name.indices) < 2
+    return Sort.FUNCTION if clause.has("function", "loss") and is_new else None
 
 
 def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
@@ -131,5 +138,5 @@ def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
     name = names.written(node)
     if is_bounded and name and not clause.relation and names.function(name):
         return Sort.FUNCTION
-    is_said = values or clause.has("positive", "nonnegative", "values in")
+    is_said = values or clause.has("positive", "nonnegative", "values in", "between")
     return likely_sorts(names, node, *values)[0] if is_said else None

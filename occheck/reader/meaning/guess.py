@@ -156,7 +156,7 @@ def _of_name(names: Names, name: Written) -> Sort | None:
         is_entry = name.indices[-1].text in names.bound and names.sort(name.whole.key) is Sort.VECTOR
         if sort is not Sort.VECTOR or is_entry:
             return Sort.SCALAR if names.sort(name.whole.key) is Sort.VECTOR or len(name.indices) > 1 else sort
-        return None
+        return None if names.ends_in_coordinate(name) else sort
     if sort is None and name.arguments:
         return None if bare(name.name) in ("g", "\\pi") or name.name.endswith("'") else Sort.SCALAR
     if sort is None and name.key == Key(name.name) and names.is_index(Node("name", name.name)):

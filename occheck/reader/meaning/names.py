@@ -144,8 +144,15 @@ class Names:
 
     def ends_in_coordinate(self, name: Written) -> bool:
         """Whether numbers of this name are taken to be one for each coordinate."""
+        if len(name.indices) == 2 and self.table.dimensions and self._follows_round(*name.indices):
+            return True
         is_by_round = len(name.indices) == 1 and name.indices[0].text in self.table.round_letters
         return bool(name.indices) and not is_by_round and self.is_coordinate(name.indices[-1])
+
+    def _follows_round(self, first: Node, second: Node) -> bool:
+        """As the k of p_{t,k} does."""
+        is_round = first.form == "number" or not ROUND_LETTERS.isdisjoint(letters(first))
+        return is_round and second.is_letter and second.text.islower() and second.text not in ROUND_LETTERS
 
     def written(self, node: Node, want: Sort | None = None) -> Written | None:
         """None for a true power, a product with a bracket, or anything else that is not a name."""
@@ -214,7 +221,9 @@ class Names:
             return timed
         if exponent.form == "number" and exponent.text not in "01":
             return None
-        if self.lookup(timed.key) and not self.lookup(base.key):
+        is_entry = bool(base.indices) and not base.is_member and not self.lookup(base.whole.key)
+        is_by_round = is_entry and exponent.text in ("t", "\\tau")
+        if (is_by_round or self.lookup(timed.key)) and not self.lookup(base.key):
             return timed
         sequence = (timed.whole if by_coordinate else timed).key
         return timed if self.sort(sequence) is Sort.VECTOR or self.function(timed) else None
@@ -250,7 +259,8 @@ class Names:
             if known or (first.is_letter and bare(base.name) not in FUNCTION_LETTERS - {"R", "g"}):
                 return indexed
         family = self.lookup(indexed.key)
-        if family and self.table.info(family).by_coordinate and first.is_letter and first.text.isupper():
+        is_choice = first.is_letter and (first.text.isupper() or first.text in ("k", "l", "m"))
+        if family and self.table.info(family).by_coordinate and is_choice:
             return indexed
         if len(arguments) > 1 or self.is_projection(base):
             return call

@@ -156,7 +156,7 @@ def is_coordinate_of_vector(e: Elaborator, name: Written) -> bool:
         return False
     if whole is not None and whole.sort is Sort.VECTOR:
         return not ROUND_LETTERS.intersection(letters(last)) or e.is_coordinate(last)
-    return own is not None and whole is None and e.is_coordinate(last)
+    return own is not None and whole is None and e.ends_in_coordinate(name)
 
 
 def _coordinate(e: Elaborator, name: Written) -> Term:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,6 +24,8 @@ COORDINATE_LETTERS = {"i", "j", "a"}
 STEP_LETTERS = commands("eta alpha gamma lambda beta mu sigma epsilon varepsilon rho kappa")
 FUNCTION_LETTERS = {*"fghFRr", *commands("ell phi varphi psi Phi Psi")}
 _VECTOR_LETTERS = {*"xyzuvwgpq", *commands("theta omega nabla xi")}
+_FIRST_TERMS = (["=", "0"], ["=", "1"])
+_STEPPED = re.compile(r"[_^]\{\(?([ij])[-+]1\)?\}")
 _POSSIBLE_INDICES = {*"ijklmnrstdTNMKH", "\\tau"}
 
 
@@ -55,12 +58,14 @@ class Table:
     infos: dict[Symbol, Info] = field(default_factory=dict)
     dimensions: tuple[str, ...] = ()  # the names that the dimension has been given, the latest last
     horizon: Term | None = None
-    round_letters: frozenset[str] = frozenset()  # an i or a j that this section runs up to the horizon
+    counters: frozenset[str] = frozenset()  # an i or a j that the document steps by, as in x_{j+1}
+    round_letters: frozenset[str] = frozenset()  # those, or one that this section runs up to the horizon
     domain: Term | None = None  # the set that the decisions lie in
     output: Term | None = None  # what the latest algorithm returns
     distribution: Node | None = None  # what the latest expectation was over, as in A \sim p
     named_norm: Term | None = None  # the last that a function was said to be strongly convex in
     projection: str = ""  # a letter that the text gives to the projection onto the domain
+    nouns: Mapping[str, Node] = field(default_factory=dict)  # what "the losses" were last said to be
 
     def copy(self) -> Table:
         return replace(self, symbols=dict(self.symbols), infos=dict(self.infos))
@@ -114,6 +119,11 @@ def _is_time(superscript: tuple[Token, ...]) -> bool:
     return texts[:1] == ["("] or (texts[:1] in (["t"], ["k"]) and texts[1:] in (["+", "1"], ["-", "1"]))
 
 
+def counters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
+    spelled = ("".join([token.text for token in tokens]) for tokens in formulas)
+    return frozenset(_STEPPED.findall(" ".join(spelled)))
+
+
 def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
     """The letters that stand as an index, a limit of a sum or a dimension anywhere in these formulas."""
     found = {"T", LISTED}
@@ -129,6 +139,7 @@ def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
             written = [part.text for part in script if part.kind is Kind.LETTER]
             if owner in ("\\sum", "\\prod"):
                 found.update(letter for letter in written if letter in _POSSIBLE_INDICES or letter == "a")
+                found.update(written[:1] if [part.text for part in script[1:3]] in _FIRST_TERMS else ())
             elif owner in ("\\Pi", "\\pi", "\\|", "P") or owner[:4] in (
                 "\\min",
                 "\\max",

@@ -27,6 +27,10 @@ from occheck.reader.syntax.tree import Node
 _GRADED = ("strongly convex", "smooth", "Lipschitz")
 _SIGNS = {"positive": ">", "nonnegative": "\\ge"}
 _NARROWING = (*_GRADED, "unit vector", "distribution", "minimiser", "linear", "concave", "nonincreasing")
+_BOUNDS = ("at most", "at least", "between", "in a ball", "near")
+_LIMITING = (*_NARROWING, *_SIGNS, *_BOUNDS, "values in", "bounded by")
+_OF_SETS = ("closed", "compact", "nonempty")
+_CONCLUDING = ("then", "hence", "thus", "therefore")
 _DEFINITE = {"the", "each", "every", "all", "our"}
 _NAMES_FORMULA = {"inequality", "condition", "property"}
 
@@ -147,7 +151,7 @@ class _Walk:
             case "denial":
                 self._deny(phrase.text)
             case "holds" if self._moods.verb_asserts(phrase.text):
-                self._cue(Mood.ASSERT)
+                self._cue(Mood.ASSERT, self._moods.cue * (self._moods.cue in _CONCLUDING))
             case "cue" if isinstance(phrase.meaning, Mood):
                 self._cue(phrase.meaning, phrase.text)
             case _:
@@ -163,6 +167,9 @@ class _Walk:
     def _settle(self) -> None:
         """Give the adjectives that no formula has followed to what is being described."""
         if self._describing:
+            lost = [trait.text for trait in self._pending if trait.name in _LIMITING]
+            if lost and not self._subjects and self._mood is Mood.ASSUME and not self._moods.denies:
+                self._found.append(Clause(self._mood, None, unknown=lost))
             for subject in self._subjects:
                 subject.traits += [trait for trait in self._pending if trait not in self._stray]
                 if subject.has("iterates") and subject.mood is Mood.LET:  # they are the method's, not fresh
@@ -270,7 +277,8 @@ class _Walk:
         if word in PREPOSITIONS:
             self._in_head = False
         elif self._describing and self._mood not in (Mood.ASSERT, Mood.GOAL):
-            for subject in self._subjects if self._in_head else ():
+            goes_on = self._in_head or (constrains and self._gap[-1:] == ["and"])
+            for subject in self._subjects if goes_on else ():
                 if constrains or (self._mood in GIVING and subject.relation is None and word.isalpha()):
                     subject.unknown.append(word)
         elif constrains and self._mood is Mood.ASSUME and not self._moods.taken:
@@ -317,6 +325,8 @@ class _Walk:
             self._moods.before_word()
         elif not self._describing and trait.text.startswith(("lie", "belong", "take")):  # these are verbs
             self._copula("is")
+        if trait.name in _BOUNDS and self._narrows_variable(trait):
+            return
         if self._has_nothing_to_modify(trait):
             for chain in trait.args:
                 self._formula(chain)
@@ -341,6 +351,22 @@ class _Walk:
             self._stray.append(trait)
         is_adjective = trait.name not in NOUNS and (not trait.args or trait.text.startswith("§"))
         self._in_head = self._in_head and is_adjective
+
+    def _narrows_variable(self, trait: Trait) -> bool:
+        """As in "every u in K of norm at most 1"."""
+        last = self._found[-1] if self._found and not self._describing else None
+        if last is None or last.mood is not Mood.EACH or not last.chain or {*self._gap} - {"of", "having"}:
+            return False
+        variables, nouns = last.chain.variables, [noun.text for noun in self._pending]
+        if trait.name == "at most" and len(variables) == 1 and nouns in (["norm"], ["euclidean norm"]):
+            size = Node("norm", "", (*variables, *[Node("number", "2")] * (nouns != ["norm"])))
+            bound = trait.args[0]
+            bound = replace(bound, sides=[Side(size, ""), *bound.sides], links=[Link("\\le", bound.span)])
+            self._found.append(Clause(Mood.EACH, bound))
+        else:
+            self._moods.wordy_conditions.append([trait.text])
+        self._pending, self._moods.gap = [], []
+        return True
 
     def _note_constraint(self, words: str) -> None:
         for subject in self._subjects:
@@ -368,19 +394,21 @@ class _Walk:
                 self._describing or self._pending or self._follows_subject
             )
         said = [*self._pending, *(earlier for subject in self._subjects for earlier in subject.traits)]
-        is_near = len(self._gap) < 2 and not self._sentence.is_foreign
+        is_near = (len(self._gap) < 2 or bool(self._pending)) and not self._sentence.is_foreign
         return not (is_near and any(earlier.name in _GRADED for earlier in said))
 
     def _needs_no_verb(self, trait: Trait) -> bool:
         """As in "let f be convex and K closed", or "assume that its gradient is Lipschitz"."""
         if self._sentence.is_foreign or (trait.name == "smooth" and self._gap[-1:] == ["that"]):
             return True
-        is_attached = trait.name == "relative to" or (
-            bool(trait.args) and trait.text.startswith(("of ", "with "))
+        is_attached = trait.name in ("relative to", "in the same set", "contains zero") or (
+            bool(trait.args) and trait.text.startswith(("of ", "with ", "has "))
         )
         is_declared = any(
             subject.chain and subject.chain.sign in (":", "\\subseteq") for subject in self._subjects
         )
+        if is_declared and self._gap == [","] and not self._pending and trait.name in _OF_SETS:
+            return True  # "a set K \subseteq R^d, closed, convex"
         is_terse = self._mood in INTRODUCING or self._sentence.in_list or is_attached or is_declared
         return is_terse and self._follows_subject and trait.name not in (*NOUNS, "output")
 

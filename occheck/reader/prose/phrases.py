@@ -44,7 +44,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (
         None,
         "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)"
-        "|for (?:example|instance|short)|(?:place|step|point|line|part|is|say) where",
+        "|shows? up|for (?:example|instance|short)|(?:place|step|point|line|part|is|say) where",
     ),
     (
         Mood.GOAL,
@@ -64,6 +64,7 @@ CUES: list[tuple[Mood | None, str]] = [
         "|(?:is |are )?assumed to|it is (?:assumed|supposed|required)|we require",
     ),
     (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that|without loss of generality|wlog"),
+    (Mood.ASSUME, "from (?:now|here) on(?: ,)?(?= §)"),
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
     (Mood.ASSERT, "can (?:update|maintain|compute) (?:it|this)|(?:incremental|recursive) form"),
     (Mood.ASSERT, "(?:it|this|which) can be (?:updated|maintained|computed)|from where"),
@@ -172,6 +173,9 @@ TRAITS = [
     ("bounds", rf"{_A_BOUND} (?:the )?(?:\w+ )?#"),
     ("at most", f"{_AT_MOST} #"),
     ("at least", "(?:at least|lower bounded by|bounded (?:from )?below by|no (?:less|smaller) than) #"),
+    ("between", "(?<!strictly )(?:(?<=number )|(?<=numbers )|(?<=is )|(?<=are )|(?<=be ))between # and #"),
+    ("contains zero", "(?:contains?|containing) (?:the origin|zero)"),
+    ("in the same set", "(?:lies?|lying|belongs?|belonging) (?:in|to) (?:the same|this|that) (?:ball|set)"),
     ("compact", "compact"),
     ("closed", "closed(?! form)"),
     ("bounded", "bounded"),
@@ -228,7 +232,7 @@ TRAITS = [
         "(?:sequence of )?(?:iterates|updated points?)|(?:generated|produced|computed|played|output) by",
     ),
     ("values in", "(?:points?|vectors?|elements?|members?|comparator|competitor) (?:of|from) (?:the set )?#"),
-    ("data", "inputs|instances|feature vectors|data points"),
+    ("data", "inputs|instances|feature vectors|features|data points"),
     ("vector", "(?:loss )?vectors?|points?|iterate"),
     ("nothing", "(?:on|in) the (?:whole|entire) space|everywhere|one and the same"),
     (

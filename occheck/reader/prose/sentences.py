@@ -46,6 +46,9 @@ _ABBREVIATIONS = (
 _SHORTENED = {"eq", "eqn", "eqs", "thm", "lem", "prop", "def", "sec", "fig", "ineq", "alg", "vs", "cor"}
 _BEFORE_A_DOT = _SHORTENED | {known.partition(".")[0] for known in _ABBREVIATIONS}
 _GRADED = r"(?:strongly|smooth|lipschitz)"
+_NUMERALS = {"zero": "0", "one": "1"}
+_BEFORE_A_BOUND = re.compile(r"\b(?:at most|at least|bounded by|exceeds?|radius|between(?: \w* and)?)$")
+_AFTER_A_BOUND = re.compile(r"$|[.,;:)]|(?:and|for|in|satisf\w+|is|has|around|about)\b")
 _LONGEST_SENTENCE = 400  # words and formulas
 _LONGEST_REASON = 600  # characters
 
@@ -249,11 +252,15 @@ def _with_letters(sentence: Sentence) -> Sentence:
     _join_scripts(sentence.items)
     texts = [item.text if isinstance(item, Word) else "" for item in sentence.items]
     for at, text in enumerate(texts):
-        if len(text) != 1 and not text[:1].isdigit():
+        if len(text) != 1 and not text[:1].isdigit() and text not in _NUMERALS:
             continue
-        after = " ".join(texts[at + 1 : at + 3]).lower()
-        if re.fullmatch(r"\d+(\.\d+)?", text) and re.match(f"- {_GRADED}", after):
-            node = Node("number", text)
+        before, after = (
+            " ".join(near).lower() for near in (texts[max(at - 3, 0) : at], texts[at + 1 : at + 3])
+        )
+        is_bound = _BEFORE_A_BOUND.search(before) and _AFTER_A_BOUND.match(after)
+        digits = _NUMERALS.get(text, text)
+        if re.fullmatch(r"\d+(\.\d+)?", digits) and (is_bound or re.match(f"- {_GRADED}", after)):
+            node = Node("number", text := digits)
         elif re.fullmatch("[B-HJ-Zb-z]", text) and re.match(r"(is|be)\b", after):
             node = Node("name", text)
         else:

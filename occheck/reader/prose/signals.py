@@ -32,10 +32,28 @@ REASON = re.compile(r"\b(?:as|since|because) (?:you|we|it|the)\b[^,¶]{0,200},")
 CONCLUDES = re.compile(r"\b(?:then|hence|thus|therefore|so)\b")
 RESULT = re.compile(r"\b(?:theorem|lemma|corollary|proposition)\b")
 BORROWS = re.compile(
-    r"\b(?:as in|(?:assumptions|conditions|hypotheses|setting) (?:of|as in|in)) (?:the )?"
+    r"\b(?:as in|(?:assumptions|conditions|hypotheses|setting|situation) (?:of|as in|in)) (?:the )?"
     r"(?:previous |above )?(?:theorem|lemma|proposition|[.,])"
     r"|\bsame (?:assumptions|conditions|hypotheses|setting)"
 )
+_ASSUMPTION = r"(?:assumptions?|hypothes[ie]s|conditions?|guarantees?|requirements?)"
+_TAG = r"\( [a-z] ?\d \)"
+_PROPERTY = r"(?:strong )?(?:convexity|smoothness|lipschitzness|differentiability)"
+# It ends hypotheses that it does not write out. One that it does write out is a denial, in `phrases`.
+DROPS = re.compile(
+    r"(?<!not )(?<!never )(?<!can )(?<!could )\b(?:drop(?:ping)?|forget|remov(?:e|ing)|relax(?:ing)?|discard"
+    r"|no longer (?:assume|require|impose|make)) (?:(?:the|this|these|that|our|both|all|about|above|earlier"
+    rf"|previous|last) )*(?:{_PROPERTY}|(?:\w+ )?{_ASSUMPTION}(?! that| ¶)(?: of {_PROPERTY}| \d+| {_TAG})?"
+    rf"|{_TAG})"
+)
+# It widens what its subject may be.
+RELAXES = re.compile(
+    r"\b(?:(?:may|can|(?:is|are)(?: now)? allowed to) (?:now |also )?(?:be|take|lie|range) "
+    r"(?:anywhere|any(?= real| value| sign)|negative|arbitrar|unbounded)"
+    r"|(?:is|are|need) no longer (?:be |assumed |required |to be |necessarily )*(?:§\d+ - )?(?:strongly )?"
+    r"(?:convex|smooth|lipschitz|differentiab|bounded|positive|non ?negative))"
+)
+INSTEAD = re.compile(r"\binstead\b|\bin place of\b|\bweaker\b|\b(?:assum\w+|suppose|is) only\b|\bonly assum")
 METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
 
 INDUCTION = re.compile(r"\binducti(?:on|ve|vely)\b")

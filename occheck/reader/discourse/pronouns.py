@@ -1,0 +1,77 @@
+"""The "it" of "Let f be convex. Assume that it is L-smooth."."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from occheck.reader.discourse.state import State
+from occheck.reader.discourse.subjects import OF_FUNCTIONS
+from occheck.reader.meaning.names import Names
+from occheck.reader.prose.phrases import CONSTRAINING, HARMLESS, NOUNS
+from occheck.reader.prose.sentences import Sentence
+from occheck.reader.source.events import Word
+from occheck.reader.syntax.pieces import Chain, Side
+from occheck.reader.syntax.tree import head_of
+from occheck.terms import Doubt
+
+_PRONOUNS = ("it", "they")
+
+
+def with_subject(state: State, sentence: Sentence, before: Sentence | None) -> Sentence:
+    """The sentence with a formula for its pronoun, if only one thing in the sentence before it fits."""
+    if before is None or sentence.starts_paragraph or not (property_ := _said_of_pronoun(sentence)):
+        return sentence
+    named = [chain for chain in before.chains if _names_something(state, chain)]
+    if property_ in OF_FUNCTIONS:
+        fitting = [chain for chain in named if _is_function(state, chain)]
+    else:
+        fitting = named if len(named) == len(before.chains) else []
+    if len({_name(chain) for chain in fitting}) != 1:
+        if names := [name for chain in before.chains if (name := _name(chain))]:
+            cause = f'it is not clear what line {sentence.span.line} says "{property_}" of'
+            free = [name for name in names if not _is_defined(state, name)]
+            if free:
+                state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
+        return sentence
+    items = list(sentence.items)
+    at = next(
+        at for at, item in enumerate(items) if isinstance(item, Word) and item.text.lower() in _PRONOUNS
+    )
+    items[at] = Chain([Side(fitting[0].subject, _name(fitting[0]))], [], items[at].span, display=False)
+    return replace(sentence, items=items)
+
+
+def _said_of_pronoun(sentence: Sentence) -> str:
+    """The property that follows "it is" or "they are", where no formula comes before those words."""
+    said = sentence.phrases
+    for at, phrase in enumerate(said):
+        if phrase.places or (phrase.text not in _PRONOUNS and {*phrase.text.split()} & {*_PRONOUNS}):
+            break
+        if phrase.text in _PRONOUNS:
+            rest = [p for p in said[at + 1 : at + 6] if p.meaning != "nothing" and p.text not in HARMLESS]
+            if len(rest) < 2 or rest[0].kind != "copula":
+                break
+            if rest[1].kind == "trait" and rest[1].meaning not in NOUNS:
+                return str(rest[1].meaning)
+            return rest[1].text if CONSTRAINING.fullmatch(rest[1].text) else ""
+    return ""
+
+
+def _name(chain: Chain) -> str:
+    heads = {head.text if (head := head_of(item)) else "" for item in chain.subject.items}
+    return heads.pop() if len(heads) == 1 else ""
+
+
+def _names_something(state: State, chain: Chain) -> bool:
+    is_declared = chain.sign in ("", ":", "\\in", "\\subseteq") and not chain.display
+    return is_declared and bool(_name(chain)) and not Names(state.table).is_index(chain.first)
+
+
+def _is_function(state: State, chain: Chain) -> bool:
+    names = Names(state.table)
+    name = names.written(chain.first.items[0])
+    return name is not None and names.function(name) is not None
+
+
+def _is_defined(state: State, name: str) -> bool:
+    return any(fact.is_general and fact.subjects[0].name == name for fact in state.scope.live)

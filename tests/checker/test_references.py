@@ -1,0 +1,127 @@
+"""Hypotheses that are given, or taken back, by words that point to something else."""
+
+import pytest
+
+from occheck import Verdict, check_text
+
+FUNCTION = r"Let $h : \mathbb{R}^d \to \mathbb{R}$ be differentiable, and let $x, y \in \mathbb{R}^d$. "
+SMOOTH = r"h(y) \le h(x) + \langle \nabla h(x), y - x \rangle + %s \|y - x\|^2"
+LISTED = r"""Let $a_t, b_t \in \mathbb{R}$ for $t = 1, \dots, T$. We assume the following:
+\begin{enumerate}
+\item[(H1)] the cap: $a_t \le 1$ for all $t$.
+\item[(H2)] \label{floor} the margin: $b_t \ge 1$ for all $t$.
+\end{enumerate}
+"""
+
+
+def verdicts(text, *claims):
+    results = check_text(text + "".join(rf" Then \[ {claim}. \]" for claim in claims)).results
+    return [result.verdict.value for result in results[-len(claims) :]]
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (FUNCTION + r"Assume that it is $L$-smooth.", SMOOTH % r"\frac{L}{2}", SMOOTH % r"\frac{L}{4}"),
+        (FUNCTION + r"Assume that the function is $L$-smooth.", SMOOTH % "L", SMOOTH % "0"),
+        (FUNCTION + r"From now on $h$ is $L$-smooth.", SMOOTH % "L", SMOOTH % "0"),
+        (r"Let $v \in \mathbb{R}^d$. It is a unit vector.", r"\|v\| \le 1", r"\|v\| \le 1/2"),
+        (r"Let $a$ be a number between 0 and 1.", r"a^2 \le a", r"a \le a^2"),
+        (r"Let $c_t > 0$ and $r > 0$. Suppose that no $c_t$ exceeds $r$.", r"c_t \le 2r", r"2 c_t \le r"),
+        (
+            r"Let $K \subseteq \mathbb{R}^d$ be closed, convex and containing the origin."
+            r" Let $y \in \mathbb{R}^d$.",
+            r"\|\Pi_K(y)\| \le \|y\|",
+            r"\|\Pi_K(y)\| \ge \|y\|",
+        ),
+        (
+            r"Let $K$ be the unit ball, the point $p$ belonging to the same ball.",
+            r"\|p\| \le 1",
+            r"\|p\| \le 1/2",
+        ),
+        (
+            r"Let $K \subseteq \mathbb{R}^d$ and $p, q \in K$. No two points of $K$ are more than $B$ apart.",
+            r"\|p - q\| \le B",
+            r"2 \|p - q\| \le B",
+        ),
+        (
+            r"Let $x_t \in \mathbb{R}^d$ and $v_t := 2 x_t$. Each $v_t$ has norm at most $\rho$.",
+            r"2 \|x_t\| \le \rho",
+            r"4 \|x_t\| \le \rho",
+        ),
+        (
+            r"The losses $F_1, \dots, F_T : \mathbb{R}^d \to \mathbb{R}$ are convex."
+            r" Let $x, y \in \mathbb{R}^d$. Assume that the losses are $G$-Lipschitz.",
+            r"F_t(x) - F_t(y) \le G \|x - y\|",
+            r"2 F_t(x) - 2 F_t(y) \le G \|x - y\|",
+        ),
+        (
+            r"\begin{lemma}\label{l} Let $c, e > 0$. Then $c + e > 0$. \end{lemma}"
+            r" Let $c$ be as in Lemma \ref{l}.",
+            r"c^3 > 0",
+            r"c^2 > c",
+        ),
+    ],
+)
+def test_the_hypothesis_is_read(text, true, false):
+    assert verdicts(text, true, false) == ["proved", "refuted"]
+
+
+def test_a_pronoun_that_fits_two_symbols_gives_nothing_and_refutes_nothing():
+    text = (
+        FUNCTION
+        + r"Let $g, h : \mathbb{R}^d \to \mathbb{R}$ be convex. Let $f : \mathbb{R}^d \to \mathbb{R}$"
+    )
+    text += r" and $h : \mathbb{R}^d \to \mathbb{R}$ be convex. Assume that it is nonnegative."
+    assert verdicts(text, r"f(x) \ge 0", r"h(x) \ge 0") == ["unchecked", "unchecked"]
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("1", Verdict.PROVED), ("1/2", Verdict.REFUTED)])
+def test_words_after_a_quantifier_restrict_its_variable(bound, verdict):
+    text = rf"Then every $u \in \mathbb{{R}}^d$ of norm at most one satisfies \[ \|u\|^2 \le {bound}. \]"
+    assert [result.verdict for result in check_text(text).results] == [verdict]
+
+
+def test_what_a_restricted_variable_satisfies_is_no_hypothesis():
+    text = r"Let $K \subseteq \mathbb{R}^d$. Then every $u \in K$ of norm at most $R$"
+    text += r" satisfies $\|u\|^2 \le R^2$."
+    assert verdicts(text + r" Let $w \in K$.", r"\|w\|^2 \le R^2") != ["proved"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Now drop assumption 2.",
+        "We drop (H2).",
+        "Drop the margin assumption.",
+        r"Forget Assumption \ref{floor}.",
+    ],
+)
+def test_an_assumption_that_is_dropped_proves_nothing_and_spares_the_others(words):
+    assert verdicts(LISTED, r"b_t > 0") == ["proved"]
+    assert verdicts(LISTED + words, r"b_t > 0", r"a_t < 2") == ["unchecked", "proved"]
+
+
+def test_where_it_is_not_clear_which_is_dropped_all_are():
+    assert verdicts(LISTED + "We now drop this condition.", r"b_t > 0", r"a_t < 2") == ["unchecked"] * 2
+
+
+@pytest.mark.parametrize(
+    "words", ["Now drop the smoothness assumption.", "Here $h$ is no longer smooth.", "We drop smoothness."]
+)
+def test_a_property_that_is_dropped_proves_nothing(words):
+    assert verdicts(FUNCTION + r"Assume that $h$ is $L$-smooth. " + words, SMOOTH % "L") == ["unchecked"]
+
+
+def test_a_range_that_is_widened_proves_nothing():
+    text = r"Let $c_t \in [0,1]$. From here on $c_t$ may be negative."
+    assert verdicts(text, r"c_t^3 \ge 0") == ["unchecked"]
+
+
+def test_a_bound_that_is_assumed_instead_replaces_the_old_one():
+    text = LISTED + r"Assume instead that $a_t \le 3$ for all $t$."
+    assert verdicts(text, r"a_t < 4", r"a_t < 2", r"b_t > 0") == ["proved", "refuted", "proved"]
+
+
+def test_a_remark_on_what_could_be_dropped_changes_nothing():
+    assert verdicts(LISTED + "(We can relax this condition slightly.)", r"b_t > 0") == ["proved"]
