@@ -27,6 +27,13 @@ def verdicts(text, *claims):
         (FUNCTION + r"From now on $h$ is $L$-smooth.", SMOOTH % "L", SMOOTH % "0"),
         (r"Let $v \in \mathbb{R}^d$. It is a unit vector.", r"\|v\| \le 1", r"\|v\| \le 1/2"),
         (r"Let $a$ be a number between 0 and 1.", r"a^2 \le a", r"a \le a^2"),
+        (FUNCTION + r"Its gradient is assumed to be $L$-Lipschitz.", SMOOTH % "L", SMOOTH % "0"),
+        (r"Let $b$ be either $1$ or $-1$.", r"b^2 = 1", r"b \ge 0"),
+        (
+            r"Here $c_1, \dots, c_T$ are real numbers, none of them negative.",
+            r"c_1^3 \ge 0",
+            r"c_1^3 \ge c_1",
+        ),
         (r"Let $c_t > 0$ and $r > 0$. Suppose that no $c_t$ exceeds $r$.", r"c_t \le 2r", r"2 c_t \le r"),
         (
             r"Let $K \subseteq \mathbb{R}^d$ be closed, convex and containing the origin."
@@ -125,3 +132,43 @@ def test_a_bound_that_is_assumed_instead_replaces_the_old_one():
 
 def test_a_remark_on_what_could_be_dropped_changes_nothing():
     assert verdicts(LISTED + "(We can relax this condition slightly.)", r"b_t > 0") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("given", "after"),
+    [
+        (r"\textbf{(b)} For this part only, assume that $b_t \le 2$.", r"\textbf{(c)} We go on."),
+        (r"Suppose, in this paragraph only, that $b_t \le 2$.", "We go on."),
+        (r"Only in this section we assume $b_t \le 2$.", r"\section{Next}"),
+    ],
+)
+def test_what_is_assumed_for_a_while_ends(given, after):
+    text = LISTED + "\n" + given + r" Then \[ b_t < 3. \]" + "\n\n" + after + r" Then \[ b_t < 3. \]"
+    assert [result.verdict.value for result in check_text(text).results] == ["proved", "unchecked"]
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        (
+            r"Friend $i$ suffers $z_{t,i} \in \mathbb{R}$. Such numbers stay between zero and one.",
+            r"z_{t,i}^3 \ge 0",
+        ),
+        (
+            r"Let $r_t \in \mathbb{R}^d$. We only meet inputs of lengths up to two.",
+            r"\|r_t\|^2 \le 2 \|r_t\|",
+        ),
+        (
+            r"Let $x, y \in \mathbb{R}^d$ and $J : \mathbb{R}^d \to \mathbb{R}$. The latter is convex.",
+            r"J(x) + J(y) \ge 2 J((x + y) / 2)",
+        ),
+    ],
+)
+def test_a_size_or_a_shape_that_no_hypothesis_came_of_withholds_a_refutation(text, claim):
+    assert verdicts(text, claim) == ["unchecked"]
+    assert verdicts(text.partition("$. ")[0] + "$.", claim) == ["refuted"]
+
+
+def test_a_first_step_from_round_zero_is_a_claim():
+    text = r"Let $y_0, q_t \in \mathbb{R}^d$, and define $y_{t+1} = y_t + q_t$ for $t \ge 0$."
+    assert verdicts(text, "y_1 = y_0 + q_0", "y_1 = q_0") == ["proved", "refuted"]

@@ -80,7 +80,9 @@ def _note_noun(state: State, clause: Clause, node: Node) -> None:
 def _note_unnamed_losses(state: State, span: Span) -> None:
     """They may turn out to be numbers or vectors, and not the usual functions."""
     loss = Cast(state.scope).loss
-    if loss is None or not is_sequence(loss):
+    spoken_of = (symbol for fact in state.scope.live if not fact.defines for symbol in fact.subjects)
+    has_name = any(symbol.name in LOSS_LETTERS[1:] for symbol in spoken_of)
+    if not has_name and (loss is None or not is_sequence(loss)):
         doubt = Doubt(f"line {span.line} bounds the losses before they have a name", span)
         state.scope.doubt(doubt, LOSS_LETTERS[1:], state.epoch, lasting=not state.steps)
 

@@ -286,7 +286,7 @@ class Description:
                     if e.table.domain is None:
                         raise UnreadError("it is not said which set is meant")
                     yield lies_in(point, e.table.domain)
-                case "bounded" | "at least" | "between":
+                case "bounded" | "at least" | "between" | "either":
                     raise UnreadError(f'"{trait.text}" is not read of a vector')
 
     def _has_value(self) -> bool:
@@ -349,7 +349,10 @@ class Description:
                     yield le(self._constant(trait), value)
                 case "between":
                     low, high = (e.scalar(chain.first) for chain in trait.args)
-                    yield from (le(low, value), le(value, high))
+                    order = lt if "strictly" in trait.text else le
+                    yield from (order(low, value), order(value, high))
+                case "either":
+                    yield make(Op.OR, *[eq(value, e.scalar(chain.first)) for chain in trait.args])
                 case "equals":
                     yield eq(value, self._constant(trait))
                 case "values in":

@@ -13,6 +13,7 @@ from occheck.reader.context.facts import Fact
 from occheck.reader.context.scope import Scope
 from occheck.reader.discourse.points import with_points
 from occheck.reader.discourse.pronouns import with_subject
+from occheck.reader.discourse.retractions import end_temporary
 from occheck.reader.discourse.sentence import leave_unread, read_sentence
 from occheck.reader.discourse.settings import Settings, method_names, renamed, setting_events
 from occheck.reader.discourse.state import Frame, State
@@ -45,7 +46,6 @@ class Walker:
         self._skips: deque[tuple[int, str]] = deque()  # the line and reason of each that awaits its display
         self._using: list[str] = []
         self._list_mood, self._list_is_denied = Mood.PLAIN, False
-        self._previous: Sentence | None = None
         self._just_proved: int | None = None  # a theorem, from the end of its proof to a block or heading
 
     def document(self, path: str, events: Sequence[Event]) -> Document:
@@ -109,13 +109,14 @@ class Walker:
             state.scope.include(earlier.scope, earlier.own)
         before = len(state.steps)
         try:
-            sentence = self._previous = with_subject(state, sentence, self._previous)
+            sentence = with_subject(state, sentence)
             read_sentence(state, sentence, mood or self._usual_mood(sentence))
         except INTERNAL_ERRORS as error:
             del state.steps[before:]
             cause = f"line {sentence.span.line} was not read: internal error ({error!r})"
             state.not_understood(Doubt(cause, sentence.span), [])
             leave_unread(state, sentence, f"internal error ({error!r})")
+        state.previous = sentence
         if self._watch:
             self._watch(state.steps[before:])
         if not sentence.in_list:
@@ -207,9 +208,10 @@ class Walker:
         state = self.state
         self._close_cases()
         self._name_method(heading.title)
+        end_temporary(state, heading.span, "section" if heading.level <= _DEEPEST_SECTION else "part")
         if heading.level <= _DEEPEST_SECTION and state.block is None and not state.is_submission:
             self._just_proved = None
-            state.section_epoch = state.epoch
+            state.section_epoch, state.section_step = state.epoch, len(state.steps)
             state.scope.end_section()
 
     def _comment(self, comment: Comment) -> None:

@@ -54,7 +54,7 @@ _TRACES: dict[str, tuple[tuple[Sort, ...], Callable[[Term], bool]]] = {
 
 def note_leftovers(state: State, sentence: Sentence, found: Sequence[Clause]) -> None:
     """Withhold refutations on a symbol if the sentence may have given it a property that was lost."""
-    if state.is_submission or any(clause.mood is Mood.GOAL for clause in found):
+    if any(clause.mood is Mood.GOAL for clause in found):
         return
     said = sentence.phrases
     for at, phrase in enumerate(said):

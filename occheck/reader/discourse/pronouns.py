@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from occheck.reader.discourse.state import State
@@ -15,10 +16,12 @@ from occheck.reader.syntax.tree import head_of
 from occheck.terms import Doubt
 
 _PRONOUNS = ("it", "they")
+_GRADIENT = re.compile(r"its gradient is (?:assumed to be )?(?:§\d+ - )?lipschitz")
 
 
-def with_subject(state: State, sentence: Sentence, before: Sentence | None) -> Sentence:
+def with_subject(state: State, sentence: Sentence) -> Sentence:
     """The sentence with a formula for its pronoun, if only one thing in the sentence before it fits."""
+    before = state.previous
     if before is None or sentence.starts_paragraph or not (property_ := _said_of_pronoun(sentence)):
         return sentence
     named = [chain for chain in before.chains if _names_something(state, chain)]
@@ -34,18 +37,20 @@ def with_subject(state: State, sentence: Sentence, before: Sentence | None) -> S
                 state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
         return sentence
     items = list(sentence.items)
-    at = next(
-        at for at, item in enumerate(items) if isinstance(item, Word) and item.text.lower() in _PRONOUNS
-    )
-    items[at] = Chain([Side(fitting[0].subject, _name(fitting[0]))], [], items[at].span, display=False)
+    words = [item.text.lower() if isinstance(item, Word) else "" for item in items]
+    at = next(at for at, word in enumerate(words) if word in (*_PRONOUNS, "them", "its"))
+    subject = Chain([Side(fitting[0].subject, _name(fitting[0]))], [], items[at].span, display=False)
+    items[at - 2 * (words[max(at - 1, 0) : at + 1] == ["of", "them"]) : at + 1] = [subject]
     return replace(sentence, items=items)
 
 
 def _said_of_pronoun(sentence: Sentence) -> str:
     """The property that follows "it is" or "they are", where no formula comes before those words."""
     said = sentence.phrases
+    if _GRADIENT.match(sentence.code):
+        return "smooth"
     for at, phrase in enumerate(said):
-        if phrase.places or (phrase.text not in _PRONOUNS and {*phrase.text.split()} & {*_PRONOUNS}):
+        if phrase.places or (phrase.text not in _PRONOUNS and {*phrase.text.split()} & {*_PRONOUNS, "its"}):
             break
         if phrase.text in _PRONOUNS:
             rest = [p for p in said[at + 1 : at + 6] if p.meaning != "nothing" and p.text not in HARMLESS]

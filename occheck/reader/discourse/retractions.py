@@ -17,13 +17,14 @@ from occheck.reader.prose.phrases import NOUNS, Mood, phrases
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.syntax.pieces import Chain
 from occheck.reader.syntax.tree import head_of
-from occheck.terms import ORDERS, Op, Origin, Term, number
+from occheck.terms import ORDERS, Op, Origin, Span, Term, number
 from occheck.terms.build import ordered
 
 _TAG = re.compile(
     r"\( [a-z] ?\d \)|(?<![§¶\d])\d+"
     r"|\b(?!assum|hypothes|condition|above|these|about|earlier|previous)[a-z]{5,}"
 )
+_UNITS = ("paragraph", "part", "section")
 _PROPERTIES = {
     "convex": (Op.CONVEX,),
     "smooth": (Op.SMOOTH,),
@@ -34,13 +35,21 @@ _PROPERTIES = {
 
 def retract(state: State, sentence: Sentence) -> None:
     """Called before the sentence is read."""
+    if (
+        state.temporary
+        and sentence.starts_paragraph
+        and sentence.words[:1]
+        and not sentence.words[0].islower()
+    ):
+        is_part = sentence.in_list or signals.PART.match(sentence.code)
+        end_temporary(state, sentence.span, "part" if is_part else "paragraph")
     facts = [fact for fact in state.scope.live if fact.origin is Origin.STATED and not fact.defines]
     if dropped := signals.DROPS.search(sentence.code):
         named = _with_property(facts, dropped[0])
         taken = _called(state, facts, {*_tags(dropped[0]), *sentence.cites}) if named is None else named
     elif relaxed := signals.RELAXES.search(sentence.code):
         names = _subject_names(state, sentence, sentence.code[: relaxed.start()])
-        about = [fact for fact in facts if any(symbol.name in names for symbol in fact.subjects)]
+        about = [fact for fact in facts if any(s.name in names if names else s.params for s in fact.subjects)]
         named = _with_property(about, relaxed[0])
         taken = [fact for fact in about if _is_range(fact)] if named is None else named
     else:
@@ -48,17 +57,32 @@ def retract(state: State, sentence: Sentence) -> None:
     state.scope.take_back(taken, f"line {sentence.span.line} takes back", sentence.span, state.epoch)
 
 
-def note_given(state: State, sentence: Sentence, found: Sequence[Clause], before: Sequence[Fact]) -> None:
-    """Called once the sentence has been read. `before` are the facts that were in force until then."""
+def note_given(state: State, sentence: Sentence, found: Sequence[Clause], new: Sequence[Fact]) -> None:
+    """Called once the sentence has been read, with the facts that it gave."""
+    new = [fact for fact in new if fact.origin is Origin.STATED]
+    old = [fact for fact in state.scope.live if fact not in new]
+    if limited := signals.LIMITED.search(sentence.code):
+        used = {symbol for fact in old for symbol in fact.claim.symbols}
+        unit = next(filter(None, limited.groups()))
+        state.temporary.append((unit, [fact for fact in new if not fact.defines or fact.defines in used]))
     if not (sentence.in_list or any(clause.mood is Mood.ASSUME for clause in found)):
         return
-    new = [fact for fact in state.scope.live if fact not in before and fact.origin is Origin.STATED]
     tags = frozenset({*_tags(sentence.code), *sentence.labels, str(state.item)})
     state.assumed.update({fact: tags for fact in new if any(symbol.params for symbol in fact.claim.symbols)})
     if signals.INSTEAD.search(sentence.code):
         bounded = {side for fact in new for side in _bounded(fact)}
-        old = [fact for fact in before if not fact.defines and bounded.intersection(_bounded(fact))]
-        state.scope.facts = [fact for fact in state.scope.facts if fact not in old]
+        replaced = [fact for fact in old if not fact.defines and bounded.intersection(_bounded(fact))]
+        state.scope.facts = [fact for fact in state.scope.facts if fact not in replaced]
+
+
+def end_temporary(state: State, span: Span, unit: str) -> None:
+    """Take back what was given for this paragraph, part or section only, or for a smaller unit."""
+    ending = _UNITS[: _UNITS.index(unit) + 1]
+    facts = [fact for own, given in state.temporary if own in ending for fact in given]
+    state.temporary = [(own, given) for own, given in state.temporary if own not in ending]
+    state.scope.take_back(
+        [f for f in facts if f in state.scope.facts], f"line {span.line} ends", span, state.epoch
+    )
 
 
 def _tags(code: str) -> set[str]:
@@ -82,7 +106,7 @@ def _with_property(facts: Sequence[Fact], words: str) -> list[Fact] | None:
 
 
 def _subject_names(state: State, sentence: Sentence, lead: str) -> set[str]:
-    """Of the formula or noun that the words end with."""
+    """Of the formula or noun that the words end with, if they end with one."""
     last = next(reversed(phrases(lead)), None)
     if last is None or not (last.kind == "formula" or last.meaning in NOUNS):
         return set()

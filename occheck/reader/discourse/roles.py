@@ -175,7 +175,9 @@ class Casting:
 
     def _of_member(self, index: int, symbol: Symbol | None, general: Fact | None) -> Role:
         """x_1 = 0 gives a start, unless the value is settled already."""
-        covered = general is not None and (index > 1 or not (general.shift or general.is_recurrence))
+        starts = [f.start for f in self._scope.live if symbol in f.subjects] + [general and general.low]
+        is_later = index > (0 if 0 in starts and self._mood in _ASSERTING else 1)
+        covered = general is not None and (is_later or not (general.shift or general.is_recurrence))
         started = self._mood in _ASSERTING and any(
             f.defines == symbol and f.start is not None for f in self._scope.live
         )

@@ -14,6 +14,7 @@ from occheck.reader.discourse.defining import define
 from occheck.reader.discourse.describing import Property, describe
 from occheck.reader.discourse.giving import Giver, NotAllowedError
 from occheck.reader.discourse.leftovers import note_leftovers
+from occheck.reader.discourse.loose_words import note_loose_words
 from occheck.reader.discourse.notions import check_definition
 from occheck.reader.discourse.roles import Casting, Role
 from occheck.reader.discourse.shapes import declared_items, name_defined, normalised, turned_round
@@ -44,7 +45,7 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     state.inducting |= state.in_proof and bool(signals.INDUCTION.search(sentence.code))
     if not state.is_submission:
         retractions.retract(state, sentence)
-    found, before = clauses(sentence, mood), state.scope.facts[:]
+    found, before = clauses(sentence, mood), set(state.scope.facts)
     is_notion = signals.NOTION.search(sentence.code)
     if (
         is_notion
@@ -71,10 +72,11 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]
     for part in _segments([clause for clause in found if clause.mood is not Mood.EACH]):
         _Segment(state, sentence, part, quantifiers).read()
-    if not state.is_submission:
-        retractions.note_given(state, sentence, found, before)
-    if not is_notion and state.block is not Block.DEFINITION:
+    if not state.is_submission and not is_notion and state.block is not Block.DEFINITION:
+        new = [fact for fact in state.scope.live if fact not in before]
+        retractions.note_given(state, sentence, found, new)
         note_leftovers(state, sentence, found)
+        note_loose_words(state, sentence, found, new)
 
 
 def _note_moduli(state: State, sentence: Sentence) -> None:

@@ -9,6 +9,7 @@ from occheck.reader.context.facts import Fact, indexed, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.context.selection import Selector
 from occheck.reader.meaning.table import Table
+from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Block
 from occheck.reader.syntax.pieces import Side
 from occheck.terms import Doubt, Hypothesis, Reading, Span, Step, Symbol
@@ -41,6 +42,8 @@ class State:
     run_epoch: int = 0  # the first since the last step, heading or block
     section_epoch: int = 0
     horizon_epoch: int = 0
+    section_step: int = 0  # the first of this section
+    previous: Sentence | None = None
     left_case: bool = False  # the sentence that is being read has ended a case
     statement: Reading | None = None  # of the theorem that is being proved
     inducting: bool = False
@@ -48,6 +51,7 @@ class State:
     skipped: dict[Span | None, str] = field(default_factory=dict)  # the reason, by formula
     item: int = 0  # the number of the list item that is being read
     assumed: dict[Fact, frozenset[str]] = field(default_factory=dict)  # each with what the text may call it
+    temporary: list[tuple[str, list[Fact]]] = field(default_factory=list)  # each for this "part" only
     steps: list[Step] = field(default_factory=list)
     hypotheses: list[Hypothesis] = field(default_factory=list)
     unread: list[Doubt] = field(default_factory=list)

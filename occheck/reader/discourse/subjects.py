@@ -138,5 +138,5 @@ def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
     name = names.written(node)
     if is_bounded and name and not clause.relation and names.function(name):
         return Sort.FUNCTION
-    is_said = values or clause.has("positive", "nonnegative", "values in", "between")
+    is_said = values or clause.has("positive", "nonnegative", "values in", "between", "either")
     return likely_sorts(names, node, *values)[0] if is_said else None

@@ -50,6 +50,8 @@ def final_mood(sentence: Sentence) -> Mood:
     moods = [phrase.meaning for phrase in sentence.phrases if isinstance(phrase.meaning, Mood)]
     if moods and moods[-1] in (Mood.ASSUME, Mood.LET, Mood.DEFINE, Mood.WHERE):
         return moods[-1]
+    if sentence.code.endswith("given : "):
+        return Mood.ASSUME
     return Mood.ASSUME if "assumptions" in sentence.code and not moods else Mood.PLAIN
 
 
@@ -151,7 +153,8 @@ class _Walk:
             case "denial":
                 self._deny(phrase.text)
             case "holds" if self._moods.verb_asserts(phrase.text):
-                self._cue(Mood.ASSERT, self._moods.cue * (self._moods.cue in _CONCLUDING))
+                is_drawn = self._moods.cue in _CONCLUDING and phrase.text.startswith("satisf")
+                self._cue(Mood.ASSERT, self._moods.cue * is_drawn)
             case "cue" if isinstance(phrase.meaning, Mood):
                 self._cue(phrase.meaning, phrase.text)
             case _:

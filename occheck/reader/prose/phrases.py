@@ -60,8 +60,9 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.LET, "let|fix"),
     (
         Mood.ASSUME,
-        "assum(?:e|es|ing)|suppos(?:e|ing)|^(?:now )?say|are (?:promised|guaranteed|told)"
-        "|(?:is |are )?assumed to|it is (?:assumed|supposed|required)|we require",
+        "assum(?:e|es|ing)|suppos(?:e|ing)|^(?:now )?say|(?:are|we're) (?:promised|guaranteed|told)"
+        "|(?:is |are )?assumed to|it is (?:assumed|supposed|required)|we require"
+        "|(?:we ask|(?:we )?ask only)(?= that)",
     ),
     (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that|without loss of generality|wlog"),
     (Mood.ASSUME, "from (?:now|here) on(?: ,)?(?= §)"),
@@ -125,7 +126,9 @@ COPULA = (
 )
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
-_AT_MOST = "(?:at most|(?:upper )?bounded(?: above)? by|no (?:more|larger|greater) than|less than)"
+_AT_MOST = (
+    "(?:at most|(?:upper )?bounded(?: above)? by|(?:no|never) (?:more|larger|greater|bigger) than|less than)"
+)
 _IN_SIZE = "(?:(?:there|have|has|of|euclidean|norms?|is|are|all|uniformly) )*"
 _LIPSCHITZ = "lipschitz(?: continuous)?"
 _IN = "(?:with respect to|wrt(?: to)?|in|under)"
@@ -141,6 +144,7 @@ _BALL = (
     "(?: (?:around|about|cent[e]?red at) (?:the origin|zero))?(?! around| about| cent)"
 )
 _PROJECTION = "(?:euclidean |orthogonal )?projection"
+_AFTER_VERB = "|".join(f"(?<={word} )" for word in ("number", "numbers", "is", "are", "be"))
 _AFTER_ADJECTIVE = "|".join(f"(?<={end} )" for end in ("convex", "the", "a", "ed", "empty", "compact", "any"))
 
 # "nothing" is for words that are understood, and say nothing that a hypothesis need hold.
@@ -173,9 +177,10 @@ TRAITS = [
     ("bounds", rf"{_A_BOUND} (?:the )?(?:\w+ )?#"),
     ("at most", f"{_AT_MOST} #"),
     ("at least", "(?:at least|lower bounded by|bounded (?:from )?below by|no (?:less|smaller) than) #"),
-    ("between", "(?<!strictly )(?:(?<=number )|(?<=numbers )|(?<=is )|(?<=are )|(?<=be ))between # and #"),
+    ("between", f"(?:{_AFTER_VERB})(?:always )?(?:strictly )?between # and #"),
+    ("either", f"(?:{_AFTER_VERB})either # or #"),
     ("contains zero", "(?:contains?|containing) (?:the origin|zero)"),
-    ("in the same set", "(?:lies?|lying|belongs?|belonging) (?:in|to) (?:the same|this|that) (?:ball|set)"),
+    ("in the same set", "(?:(?:lies?|lying|belong\\w*) (?:in|to)|in) (?:the same|this|that) (?:ball|set)"),
     ("compact", "compact"),
     ("closed", "closed(?! form)"),
     ("bounded", "bounded"),
@@ -237,7 +242,7 @@ TRAITS = [
     ("nothing", "(?:on|in) the (?:whole|entire) space|everywhere|one and the same"),
     (
         "nothing",
-        "in addition|additionally|moreover|furthermore|as usual|as before|of course",
+        "in addition|additionally|moreover|furthermore|as usual|as before|of course|as well(?! as)",
     ),
     ("nothing", "(?:standard|canonical) basis(?: vectors?)?"),
     ("nothing", "with respect to|in (?:its|the) first (?:argument|variable)"),

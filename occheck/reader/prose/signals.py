@@ -41,7 +41,8 @@ _TAG = r"\( [a-z] ?\d \)"
 _PROPERTY = r"(?:strong )?(?:convexity|smoothness|lipschitzness|differentiability)"
 # It ends hypotheses that it does not write out. One that it does write out is a denial, in `phrases`.
 DROPS = re.compile(
-    r"(?<!not )(?<!never )(?<!can )(?<!could )\b(?:drop(?:ping)?|forget|remov(?:e|ing)|relax(?:ing)?|discard"
+    r"(?<!not )(?<!never )(?<!can )(?<!could )\b"
+    r"(?:drop(?:ping)?|forget|remov(?:e|ing)|relax(?:ing)?|discard|give up"
     r"|no longer (?:assume|require|impose|make)) (?:(?:the|this|these|that|our|both|all|about|above|earlier"
     rf"|previous|last) )*(?:{_PROPERTY}|(?:\w+ )?{_ASSUMPTION}(?! that| ¶)(?: of {_PROPERTY}| \d+| {_TAG})?"
     rf"|{_TAG})"
@@ -53,6 +54,9 @@ RELAXES = re.compile(
     r"|(?:is|are|need) no longer (?:be |assumed |required |to be |necessarily )*(?:§\d+ - )?(?:strongly )?"
     r"(?:convex|smooth|lipschitz|differentiab|bounded|positive|non ?negative))"
 )
+_THIS_UNIT = "(?:in|for) this (paragraph|part|section)"
+LIMITED = re.compile(rf"\b(?:(?:only|just) {_THIS_UNIT}|{_THIS_UNIT} (?:\( and )?(?:only|alone)\b)")
+PART = re.compile(r"(?:\( )?(?:[a-h]|\d|[iv]+) \)")
 INSTEAD = re.compile(r"\binstead\b|\bin place of\b|\bweaker\b|\b(?:assum\w+|suppose|is) only\b|\bonly assum")
 METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
 
