@@ -172,3 +172,50 @@ def test_a_size_or_a_shape_that_no_hypothesis_came_of_withholds_a_refutation(tex
 def test_a_first_step_from_round_zero_is_a_claim():
     text = r"Let $y_0, q_t \in \mathbb{R}^d$, and define $y_{t+1} = y_t + q_t$ for $t \ge 0$."
     assert verdicts(text, "y_1 = y_0 + q_0", "y_1 = q_0") == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("table", "markdown"),
+    [
+        (
+            r"\begin{tabular}{|l|l|} \hline Symbol & Meaning \\ \hline $%s_t$ & a label \\ \end{tabular}",
+            False,
+        ),
+        ("| Symbol | Meaning |\n|---|---|\n| $%s_t$ | a label |", True),
+    ],
+)
+@pytest.mark.parametrize(("letter", "verdict"), [("b", "unchecked"), ("q", "refuted")])
+def test_a_row_of_a_table_withholds_refutations_on_its_symbol(table, markdown, letter, verdict):
+    text = table % letter + "\n\n" + r"Let $v_t := b_t^2$. Then $$ v_t \le 1. $$"
+    assert [result.verdict.value for result in check_text(text, markdown=markdown).results] == [verdict]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["We do not assume convexity.", "No convexity is assumed.", "I am not assuming that it's convex."],
+)
+def test_a_function_is_not_taken_to_be_convex_against_the_text(words):
+    text = r"Take a differentiable $f : \mathbb{R}^d \to \mathbb{R}$. Let $x, y \in \mathbb{R}^d$. "
+    tangent = r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle"
+    assert verdicts(text, tangent) == ["proved"]
+    assert verdicts(text + words, tangent) != ["proved"]
+
+
+def test_a_point_of_the_whole_space_is_not_taken_to_lie_in_the_domain():
+    text = r"Let $K \subseteq \mathbb{R}^d$ be closed and convex, and let $y \in \mathbb{R}^d$."
+    text += r" Let $z$ be any point of $\mathbb{R}^d$."
+    assert verdicts(text, r"\|\Pi_K(y) - z\| \le \|y - z\|") != ["proved"]
+    assert verdicts(
+        text.replace(r"point of $\mathbb{R}^d$", "point of $K$"), r"\|\Pi_K(y) - z\| \le \|y - z\|"
+    ) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "words", ["Suppose that every forecast is exactly right. Then", "When all the forecasts are right, then"]
+)
+def test_an_assumption_in_words_alone_withholds_a_refutation(words):
+    text = r"Let $a_t, b_t \in \mathbb{R}$. %s \[ a_t - b_t = 0. \]"
+    assert check_text(text % words).results[-1].verdict is Verdict.UNCHECKED
+    assert (
+        check_text(text.replace("a_t - b_t", "a_t b_t - a_t") % "Then").results[-1].verdict is Verdict.REFUTED
+    )

@@ -19,7 +19,7 @@ from occheck.reader.context.facts import (
 from occheck.reader.context.mismatches import mismatches
 from occheck.reader.context.rounds import Rounds
 from occheck.reader.context.scope import Scope, spellings_of
-from occheck.reader.meaning.table import STEP_LETTERS, Key, bare, is_starred
+from occheck.reader.meaning.table import STEP_LETTERS, bare, is_starred
 from occheck.terms import ORDERS, RELATIONS, Doubt, Op, Sort, Span, Symbol, Term, number
 from occheck.terms.build import has_square_root, ordered
 from occheck.terms.latex import latex
@@ -180,8 +180,8 @@ def _is_displaced(scope: Scope, symbol: Symbol) -> bool:
         return any(other.name == symbol.name and _places(other) == _places(symbol) for other in others)
     if not is_function(symbol):
         return False
-    current = scope.table.symbols.get(Key(symbol.name, symbol.params.count(Sort.INDEX), True), symbol)
-    return current != symbol and len(current.params) == len(symbol.params) and bool(scope.definition(current))
+    defined = (fact.subjects[0] for fact in scope.live if fact.is_general)
+    return any(s.name == symbol.name and s != symbol and len(s.params) == len(symbol.params) for s in defined)
 
 
 def _places(symbol: Symbol) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -154,6 +155,8 @@ def _give(giver: Giver, clause: Clause, node: Node, kind: Sort, span: Span) -> N
         raise NotAllowedError([claim for claim in claims if not state.scope.implies_in_words(claim)])
     if symbol is not None:
         _note(state, clause, symbol, descriptions[-1])
+        if symbol.sort is Sort.VECTOR and clause.has("values in") and e.dimensions:
+            state.table.note(symbol, dimension=e.dimensions[0])
     for claim in claims:
         core = conclusion(claim)
         head = core.args[0] if core.op in (Op.EQ, Op.MINIMISES, Op.SUBGRADIENT) else None
@@ -248,7 +251,8 @@ def _note_unknown(state: State, clause: Clause, span: Span) -> None:
     heads = [head for node in subjects(state.scope, clause) if (head := head_of(node))]
     symbols = [symbol_of(names, head, Sort.SCALAR) or symbol_of(names, head, Sort.FUNCTION) for head in heads]
     is_defined = all(symbol and state.scope.definition(symbol) for symbol in symbols)
-    doubt = Doubt(f'"{" ".join(dict.fromkeys(words))}" on line {span.line} was not understood', span)
+    written = re.sub(r"[§¶]\d+", "...", " ".join(dict.fromkeys(words)))
+    doubt = Doubt(f'"{written}" on line {span.line} was not understood', span)
     if clause.mood is Mood.IF:
         state.scope.doubt(doubt, [], state.epoch)  # for this case only
     elif clause.mood is Mood.ASSUME or not is_defined:

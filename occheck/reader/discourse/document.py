@@ -24,7 +24,7 @@ from occheck.reader.prose.grammar import denies_a_list, final_mood
 from occheck.reader.prose.languages import is_foreign
 from occheck.reader.prose.phrases import Mood
 from occheck.reader.prose.sentences import Passage, Sentence, looking_ahead, passages
-from occheck.reader.source.events import Begin, Block, Comment, End, Event, Formula, Heading, Word
+from occheck.reader.source.events import Begin, Block, Comment, End, Event, Formula, Heading, Unread, Word
 from occheck.terms import Document, Doubt, Sort, Span, Step
 
 _BLOCK_MOODS = {Block.ASSUMPTION: Mood.ASSUME, Block.ALGORITHM: Mood.RUN}  # what these say outlives them
@@ -85,8 +85,15 @@ class Walker:
             elif isinstance(passage, Comment):
                 self._comment(passage)
             else:
-                cause = f"{passage.name}, which may hold hypotheses, could not be read"
-                self.state.not_understood(Doubt(cause, passage.span), [])
+                self._unread(passage)
+
+    def _unread(self, unread: Unread) -> None:
+        state, letter = self.state, unread.about
+        doubt = Doubt(f"{unread.name}, which may hold hypotheses, could not be read", unread.span)
+        if not letter:
+            state.not_understood(doubt, [])
+        elif letter not in state.table.index_letters and not state.scope.knows_name(letter):
+            state.not_understood(doubt, [letter], lasting=True)
 
     def _sentence(self, sentence: Sentence, mood: Mood | None) -> None:
         state = self.state
@@ -99,7 +106,8 @@ class Walker:
             state.not_understood(Doubt(cause, sentence.span), [])
             return
         state.epoch += sentence.starts_paragraph and not sentence.in_list
-        state.item = state.item + sentence.starts_paragraph if sentence.in_list else 0
+        state.item = state.item + sentence.starts_item if sentence.in_list else 0
+        state.scene_step = len(state.steps) if sentence.starts_item else state.scene_step
         for formula in dict.fromkeys(chain.formula for chain in sentence.chains if chain.display):
             if formula and self._skips and self._skips[0][0] <= formula.line:
                 state.skipped[formula] = self._skips.popleft()[1]
@@ -208,10 +216,11 @@ class Walker:
         state = self.state
         self._close_cases()
         self._name_method(heading.title)
+        state.scene_step = len(state.steps)
         end_temporary(state, heading.span, "section" if heading.level <= _DEEPEST_SECTION else "part")
         if heading.level <= _DEEPEST_SECTION and state.block is None and not state.is_submission:
             self._just_proved = None
-            state.section_epoch, state.section_step = state.epoch, len(state.steps)
+            state.section_epoch = state.epoch
             state.scope.end_section()
 
     def _comment(self, comment: Comment) -> None:

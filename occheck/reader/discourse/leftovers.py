@@ -89,7 +89,9 @@ def _note_bound(state: State, bound: Word | Chain) -> None:
 
 
 def _settles(fact: Fact, symbols: Sequence[Symbol], gives: Callable[[Term], bool]) -> bool:
-    about = fact.subjects if fact.defines and is_function(fact.defines) else fact.claim.symbols
+    """The formula for a function says nothing of the data in it."""
+    is_formula = fact.defines is not None and is_function(fact.defines)
+    about = [symbol for symbol in fact.claim.symbols if is_function(symbol) or not is_formula]
     return any(symbol in about for symbol in symbols) and gives(fact.conclusion)
 
 

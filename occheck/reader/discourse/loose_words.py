@@ -19,8 +19,8 @@ from occheck.terms import Doubt, Op
 
 _SIZES = re.compile(
     r"(?:negative(?! entropy| gradient| log)|exceeds?|lengths|apart|admissible|feasible|coincides?|identical"
-    r"|binary|null|nonzero|normali[sz]ed|(?:larg|small|bigg|long|short|great)er than) "
-    r"|(?:between|most|least|within) (?:[§\d]|zero |a half |one (?:half|[.,;)]))"
+    r"|binary|origin|null|nonzero|normali[sz]ed|(?:larg|small|bigg|long|short|great)er than) "
+    r"|(?:between|either|most|least|within) (?:[§\d]|zero |a half |one (?:half|[.,;)]))"
 )
 _LIMITS = (
     *(
@@ -60,12 +60,13 @@ def _unused(
     attached = {trait.text for clause in found for trait in clause.traits}
     gave_limit = any(not fact.defines for fact in new)
     is_claim = any(clause.may_claim and clause.chain and clause.chain.display for clause in found)
-    is_given = not is_claim and state.block not in (Block.THEOREM, Block.PROOF)
-    is_given &= len(state.steps) == state.section_step
+    sets_scene = not is_claim and state.block is not Block.PROOF and len(state.steps) == state.scene_step
+    is_given = sets_scene and state.block is not Block.THEOREM
     said = sentence.phrases
     for at, phrase in enumerate(said):
         if isinstance(phrase.meaning, Mood):
-            is_given = phrase.meaning is Mood.ASSUME or (is_given and phrase.meaning not in _ARGUING)
+            gives = phrase.meaning is Mood.ASSUME or (sets_scene and phrase.meaning in (Mood.LET, Mood.RUN))
+            is_given = gives or (is_given and phrase.meaning not in _ARGUING)
         elif not is_given or any(near.text in _OTHER_SUBJECTS for near in said[max(at - 2, 0) : at]):
             continue
         elif phrase.kind == "word":

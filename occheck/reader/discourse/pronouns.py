@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
+from occheck.reader.context.facts import is_function
 from occheck.reader.discourse.state import State
 from occheck.reader.discourse.subjects import OF_FUNCTIONS
 from occheck.reader.meaning.names import Names
@@ -12,36 +14,49 @@ from occheck.reader.prose.phrases import CONSTRAINING, HARMLESS, NOUNS
 from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Word
 from occheck.reader.syntax.pieces import Chain, Side
-from occheck.reader.syntax.tree import head_of
-from occheck.terms import Doubt
+from occheck.reader.syntax.tree import Node, head_of
+from occheck.terms import Doubt, Sort
 
 _PRONOUNS = ("it", "they")
 _GRADIENT = re.compile(r"its gradient is (?:assumed to be )?(?:§\d+ - )?lipschitz")
 
 
 def with_subject(state: State, sentence: Sentence) -> Sentence:
-    """The sentence with a formula for its pronoun, if only one thing in the sentence before it fits."""
-    before = state.previous
-    if before is None or sentence.starts_paragraph or not (property_ := _said_of_pronoun(sentence)):
+    """The sentence with a formula for its pronoun, if only one thing fits."""
+    if not (property_ := _said_of_pronoun(sentence)):
         return sentence
-    named = [chain for chain in before.chains if _names_something(state, chain)]
-    if property_ in OF_FUNCTIONS:
-        fitting = [chain for chain in named if _is_function(state, chain)]
-    else:
-        fitting = named if len(named) == len(before.chains) else []
-    if len({_name(chain) for chain in fitting}) != 1:
-        if names := [name for chain in before.chains if (name := _name(chain))]:
+    chains = state.previous.chains if state.previous and not sentence.starts_paragraph else []
+    if (meant := _meant(state, chains, property_)) is None:
+        if free := [name for chain in chains if (name := _name(chain)) and not _is_defined(state, name)]:
             cause = f'it is not clear what line {sentence.span.line} says "{property_}" of'
-            free = [name for name in names if not _is_defined(state, name)]
-            if free:
-                state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
+            state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
         return sentence
     items = list(sentence.items)
     words = [item.text.lower() if isinstance(item, Word) else "" for item in items]
-    at = next(at for at, word in enumerate(words) if word in (*_PRONOUNS, "them", "its"))
-    subject = Chain([Side(fitting[0].subject, _name(fitting[0]))], [], items[at].span, display=False)
-    items[at - 2 * (words[max(at - 1, 0) : at + 1] == ["of", "them"]) : at + 1] = [subject]
+    for at, word in enumerate(words):
+        if word.partition("'")[0] in (*_PRONOUNS, "them", "its"):
+            span, start = items[at].span, at - 2 * (at > 1 and words[at - 1 : at + 1] == ["of", "them"])
+            items[start : at + 1] = [
+                Chain([meant], [], span, display=False),
+                *[Word("is", span)] * ("'" in word),
+            ]
+            break
     return replace(sentence, items=items)
+
+
+def _meant(state: State, chains: Sequence[Chain], property_: str) -> Side | None:
+    named = [chain for chain in chains if _names_something(state, chain)]
+    if property_ in OF_FUNCTIONS:
+        fitting = [chain for chain in named if _is_function(state, chain)]
+    else:
+        fitting = named if len(named) == len(chains) else []
+    if len({_name(chain) for chain in fitting}) == 1:
+        return Side(fitting[0].subject, _name(fitting[0]))
+    # Where the text has one function and no set, there is nothing else that could be convex or smooth.
+    holders = [s for s in state.table.symbols.values() if is_function(s) or s.sort is Sort.SET]
+    if property_ in (*OF_FUNCTIONS, "convex") and len(holders) == 1 and holders[0].params == (Sort.VECTOR,):
+        return Side(Node("name", holders[0].name), holders[0].name)
+    return None
 
 
 def _said_of_pronoun(sentence: Sentence) -> str:

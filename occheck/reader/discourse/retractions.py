@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact
+from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, is_function
 from occheck.reader.discourse.state import State
 from occheck.reader.discourse.subjects import subjects
 from occheck.reader.prose import signals
@@ -41,7 +41,7 @@ def retract(state: State, sentence: Sentence) -> None:
         and sentence.words[:1]
         and not sentence.words[0].islower()
     ):
-        is_part = sentence.in_list or signals.PART.match(sentence.code)
+        is_part = sentence.starts_item or signals.PART.match(sentence.code)
         end_temporary(state, sentence.span, "part" if is_part else "paragraph")
     facts = [fact for fact in state.scope.live if fact.origin is Origin.STATED and not fact.defines]
     if dropped := signals.DROPS.search(sentence.code):
@@ -61,6 +61,9 @@ def note_given(state: State, sentence: Sentence, found: Sequence[Clause], new: S
     """Called once the sentence has been read, with the facts that it gave."""
     new = [fact for fact in new if fact.origin is Origin.STATED]
     old = [fact for fact in state.scope.live if fact not in new]
+    if signals.NO_CONVEXITY.search(sentence.code):
+        for function in filter(is_function, state.table.symbols.values()):
+            state.table.note(function, not_convex=True)
     if limited := signals.LIMITED.search(sentence.code):
         used = {symbol for fact in old for symbol in fact.claim.symbols}
         unit = next(filter(None, limited.groups()))

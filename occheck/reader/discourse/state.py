@@ -42,7 +42,7 @@ class State:
     run_epoch: int = 0  # the first since the last step, heading or block
     section_epoch: int = 0
     horizon_epoch: int = 0
-    section_step: int = 0  # the first of this section
+    scene_step: int = 0  # the first since the latest heading or list item
     previous: Sentence | None = None
     left_case: bool = False  # the sentence that is being read has ended a case
     statement: Reading | None = None  # of the theorem that is being proved

@@ -30,6 +30,7 @@ _NARROWING = (*_GRADED, "unit vector", "distribution", "minimiser", "linear", "c
 _BOUNDS = ("at most", "at least", "between", "in a ball", "near")
 _LIMITING = (*_NARROWING, *_SIGNS, *_BOUNDS, "values in", "bounded by")
 _OF_SETS = ("closed", "compact", "nonempty")
+_GRANTED = {"attained", "achieved", "defined"}  # as a minimum is, wherever one is used
 _CONCLUDING = ("then", "hence", "thus", "therefore")
 _DEFINITE = {"the", "each", "every", "all", "our"}
 _NAMES_FORMULA = {"inequality", "condition", "property"}
@@ -170,9 +171,7 @@ class _Walk:
     def _settle(self) -> None:
         """Give the adjectives that no formula has followed to what is being described."""
         if self._describing:
-            lost = [trait.text for trait in self._pending if trait.name in _LIMITING]
-            if lost and not self._subjects and self._mood is Mood.ASSUME and not self._moods.denies:
-                self._found.append(Clause(self._mood, None, unknown=lost))
+            self._note_lost_subject()
             for subject in self._subjects:
                 subject.traits += [trait for trait in self._pending if trait not in self._stray]
                 if subject.has("iterates") and subject.mood is Mood.LET:  # they are the method's, not fresh
@@ -181,6 +180,19 @@ class _Walk:
         elif self._mood in (Mood.ASSUME, Mood.LET) and len(self._pending) > 1:  # "assume convex losses"
             self._found.append(Clause(self._mood, None, self._pending, described=True))
         self._pending, self._stray = [], []
+
+    def _note_lost_subject(self) -> None:
+        """Something is assumed, or made a condition, of a thing that has no symbol and no known noun."""
+        if self._subjects or self._moods.denies or self._mood not in (Mood.ASSUME, Mood.IF):
+            return
+        words = [trait.text for trait in self._pending if trait.name in _LIMITING]
+        if not self._moods.taken and (self._mood is Mood.IF or not self._sentence.chains):
+            said = [word for word in self._gap if word.isalpha()] or [t.text for t in self._pending]
+            words = words or said * _GRANTED.isdisjoint(said)
+        if words and self._mood is Mood.ASSUME:
+            self._found.append(Clause(self._mood, None, unknown=words))
+        elif words and " then " in self._sentence.code:
+            self._moods.wordy_conditions.append(words)
 
     def _end_description(self) -> None:
         self._settle()
@@ -402,7 +414,7 @@ class _Walk:
 
     def _needs_no_verb(self, trait: Trait) -> bool:
         """As in "let f be convex and K closed", or "assume that its gradient is Lipschitz"."""
-        if self._sentence.is_foreign or (trait.name == "smooth" and self._gap[-1:] == ["that"]):
+        if self._sentence.is_foreign or (trait.name == "smooth" and self._gap[-1:] in (["that"], ["and"])):
             return True
         is_attached = trait.name in ("relative to", "in the same set", "contains zero") or (
             bool(trait.args) and trait.text.startswith(("of ", "with ", "has "))

@@ -43,7 +43,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.GOAL, "except (?:for|when|if|at)"),
     (
         None,
-        "let(?: us|'s|’s| me| it)|if and only if|with (?:equality|probability)"
+        "let(?: us|'s|’s| me| it(?! be))|if and only if|with (?:equality|probability)"
         "|shows? up|for (?:example|instance|short)|(?:place|step|point|line|part|is|say) where",
     ),
     (
@@ -60,7 +60,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (Mood.LET, "let|fix"),
     (
         Mood.ASSUME,
-        "assum(?:e|es|ing)|suppos(?:e|ing)|^(?:now )?say|(?:are|we're) (?:promised|guaranteed|told)"
+        "assum(?:e|es|ing)|suppos(?:e|ing)|pretend|^(?:now )?say|(?:are|we're) (?:promised|guaranteed|told)"
         "|(?:is |are )?assumed to|it is (?:assumed|supposed|required)|we require"
         "|(?:we ask|(?:we )?ask only)(?= that)",
     ),
@@ -127,7 +127,8 @@ COPULA = (
 
 _MINIMUM = "(?:(?:global |unique )?(?:minimi[sz]er|optimi[sz]er|optimum)|optimal (?:point|solution|decision))"
 _AT_MOST = (
-    "(?:at most|(?:upper )?bounded(?: above)? by|(?:no|never) (?:more|larger|greater|bigger) than|less than)"
+    "(?:at most|(?:upper )?bounded(?: above)? by"
+    "|(?:no|not|never) (?:more|larger|greater|bigger) than|less than)"
 )
 _IN_SIZE = "(?:(?:there|have|has|of|euclidean|norms?|is|are|all|uniformly) )*"
 _LIPSCHITZ = "lipschitz(?: continuous)?"

@@ -43,6 +43,8 @@ _TABLE = [
     (r"^(#) gradient is (?:assumed to be )?(?=(?:# - )?lipschitz)", r"\1 has gradient "),
     (r"abbreviate (#) (?:to|as|by) (#)", r"write \2 for \1"),
     (r", whose (?=step ?size)", "; the "),
+    (r"none of the (#) (?:is|are) negative", r"\1 is nonnegative"),
+    (r"none of the (#) (?:exceeds|is (?:larger|greater|bigger|longer) than)(?= §)", r"\1 is at most"),
     (r"(?:each|all|both) of them (?:is|are)", "they are"),
     (r"^be (¶\d+) (?=an? )", r"let \1 be "),
     (r"of class #", "and differentiable"),

@@ -60,6 +60,7 @@ class Sentence:
     labels: list[str] = field(default_factory=list)
     starts_paragraph: bool = False
     in_list: bool = False
+    starts_item: bool = False
 
     @property
     def span(self) -> Span:
@@ -165,7 +166,7 @@ def _passages(events: Sequence[Event]) -> Iterator[Passage]:
             sentence = Sentence(in_list=sentence.in_list)
         if isinstance(item, Break):
             sentence.starts_paragraph, depth = True, item.item_depth
-            sentence.in_list = depth > 0
+            sentence.in_list, sentence.starts_item = depth > 0, depth > 0 and not item.same_item
         elif isinstance(item, Begin | End | Heading):
             yield item
         elif isinstance(item, Chain) or item.text[0].isalpha():

@@ -57,6 +57,9 @@ RELAXES = re.compile(
 _THIS_UNIT = "(?:in|for) this (paragraph|part|section)"
 LIMITED = re.compile(rf"\b(?:(?:only|just) {_THIS_UNIT}|{_THIS_UNIT} (?:\( and )?(?:only|alone)\b)")
 PART = re.compile(r"(?:\( )?(?:[a-h]|\d|[iv]+) \)")
+NO_CONVEXITY = re.compile(
+    r"(?:(?:not|n't) (?:yet )?(?:assum|requir)\w+|ask for no) convexity|\bno convexity\b"
+)
 INSTEAD = re.compile(r"\binstead\b|\bin place of\b|\bweaker\b|\b(?:assum\w+|suppose|is) only\b|\bonly assum")
 METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
 

@@ -71,10 +71,11 @@ class Comment:
 
 @dataclass(frozen=True)
 class Unread:
-    """An \\input whose file is missing or outside the root."""
+    """An \\input whose file is missing or outside the root, or a row of a table."""
 
     name: str
     span: Span
+    about: str = ""  # the letter that the row starts with
 
 
 class Block(Enum):
@@ -116,6 +117,7 @@ class Break:
 
     span: Span
     item_depth: int = 0  # 0 outside lists
+    same_item: bool = False
 
 
 Event = Word | Formula | Reference | Comment | Unread | Begin | End | Heading | Break

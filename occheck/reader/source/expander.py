@@ -120,13 +120,15 @@ class Expander(Stream):
             self._charge(0, start)
             return Lexeme("{", start)
 
-    def skip_environment(self, name: str, span: Span) -> None:
-        depth = 1
+    def skip_environment(self, name: str, span: Span) -> list[Lexeme]:
+        depth, skipped = 1, []
         while depth:
             lexeme = self.next()
             if lexeme is None:
                 raise Unclosed(f"{span}: \\begin{{{name}}} has no \\end")
             depth += (lexeme.text == f"\\begin{{{name}}}") - (lexeme.text == f"\\end{{{name}}}")
+            skipped.append(lexeme)
+        return skipped
 
     def _expand(self, macro: Macro, span: Span) -> None:
         arguments = macro.arguments(self, span)

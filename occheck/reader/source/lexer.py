@@ -24,6 +24,7 @@ DISPLAY = "\\%display"
 END_OF_MATHS = "\\%maths"
 HEADING = "\\%heading"  # followed by the level
 END_OF_HEADING = "\\%title"
+ROW_HEAD = "\\%row"  # opens the formula that a row of a table starts with
 BREAK = "\\%break"  # followed by the depth in lists
 
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 
@@ -22,6 +23,7 @@ from occheck.reader.source.lexer import (
     Text,
 )
 from occheck.reader.source.spellings import LAYOUTS
+from occheck.reader.source.tables import row_heads
 from occheck.reader.source.vocabulary import block_named
 from occheck.terms import Span
 
@@ -101,7 +103,10 @@ def lex_markdown(characters: str, name: str) -> list[Lexeme]:
     prose = _ENTITY.sub(_character, prose).replace(_FILLER, " ").translate(_ORDINARY)
     words = [_restored(lexeme) for lexeme in Text(prose, text.start).lex() if lexeme.text != PARAGRAPH]
     merged = sorted([*divisions, *structure, *lexemes, *words], key=lambda lexeme: lexeme.span[1:3])
-    return [lexeme for lexeme in merged if lexeme.span.line not in tables]
+    if not tables:
+        return merged
+    by_line = [(line, list(row)) for line, row in groupby(merged, lambda lexeme: lexeme.span.line)]
+    return [lexeme for line, row in by_line for lexeme in (row_heads([row], "|") if line in tables else row)]
 
 
 def _restored(lexeme: Lexeme) -> Lexeme:

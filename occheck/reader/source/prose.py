@@ -13,6 +13,7 @@ from occheck.reader.source.events import (
     Break,
     Comment,
     End,
+    Kind,
     Reference,
     Unread,
     Word,
@@ -27,6 +28,7 @@ from occheck.reader.source.lexer import (
     HEADING,
     INLINE,
     PARAGRAPH,
+    ROW_HEAD,
     SPACE,
     Lexeme,
     Text,
@@ -44,6 +46,7 @@ from occheck.reader.source.outline import (
     plain,
     title_of,
 )
+from occheck.reader.source.tables import latex_rows, row_heads
 from occheck.terms import Span
 
 _CLOSERS = {"$": "$", "$$": "$", "\\(": "\\)", "\\[": "\\]", INLINE: END_OF_MATHS, DISPLAY: END_OF_MATHS}
@@ -130,10 +133,12 @@ class Prose:
         return any(group.block is block for group in self._groups)
 
     def _break(self, lexeme: Lexeme) -> None:
-        if self._marks and isinstance(self._marks[-1], Break):
+        same_item = lexeme.text == PARAGRAPH
+        if self._marks and isinstance(last := self._marks[-1], Break):
+            same_item &= last.same_item
             self._marks.pop()
         if self._marks or self._item_depth:
-            self._marks.append(Break(lexeme.span, self._item_depth))
+            self._marks.append(Break(lexeme.span, self._item_depth, same_item))
 
     def _line_end(self, lexeme: Lexeme) -> None:
         if self._source.peek() == "[":
@@ -183,6 +188,8 @@ class Prose:
                 group.block = None
             self._marks[:] = [mark for mark in self._marks if self._outlives_preamble(mark, span)]
             self._in_body = True
+        elif name in vocabulary.TABLES:
+            source.push([*row_heads(latex_rows(source.skip_environment(written, span)), "&")])
         elif name in vocabulary.DROPPED_ENVIRONMENTS:
             source.skip_environment(written, span)
         else:
@@ -287,6 +294,12 @@ class Prose:
         if ends_proof:
             self._marks.append(ProofEnd(start.span))
 
+    def _row_head(self, start: Lexeme) -> None:
+        lexemes, _ = self._until_closed(END_OF_MATHS)
+        tokens = formula(lexemes, start.span, display=False).tokens
+        if tokens and tokens[0].kind is Kind.LETTER:
+            self._marks.append(Unread("a row of a table", start.span, tokens[0].text))
+
     def _until_closed(self, closer: str) -> tuple[list[Lexeme], bool]:
         """A formula left open stops where TeX would complain, so that the rest is still read."""
         lexemes: list[Lexeme] = []
@@ -326,6 +339,7 @@ _HANDLERS: dict[str, Callable[[Prose, Lexeme], object]] = {
     "{": lambda prose, lexeme: prose._open_group(_Group("}"), lexeme.span),
     "}": Prose._close,
     **dict.fromkeys(("\\item", "\\question"), Prose._item),
+    ROW_HEAD: Prose._row_head,
     "\\caption": Prose._caption,
     "\\proof": Prose._bare_proof,
     "\\hyperref": lambda prose, _: prose._source.optional(),

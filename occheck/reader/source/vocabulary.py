@@ -52,19 +52,8 @@ HEADINGS |= {"\\paragraph": 5, "\\subparagraph": 6}
 LISTS = frozenset(
     ("itemize", "enumerate", "description", "compactitem", "compactenum", "list", "parts", "questions")
 )
-DROPPED_ENVIRONMENTS = frozenset(
-    [
-        "tabular",
-        "tabularx",
-        "longtable",
-        "table",
-        "tikzpicture",
-        "tikzcd",
-        "picture",
-        "thebibliography",
-        "filecontents",
-    ]
-)
+TABLES = frozenset(("tabular", "tabularx", "longtable", "table"))
+DROPPED_ENVIRONMENTS = frozenset(("tikzpicture", "tikzcd", "picture", "thebibliography", "filecontents"))
 FIGURES = frozenset(("figure", "wrapfigure"))
 BOXES = frozenset(("boxedminipage", "framed", "mdframed", "tcolorbox", "minipage"))
 TAKES_OPTIONS = LISTS | FIGURES | BOXES
