@@ -34,6 +34,7 @@ def verdicts(text, *claims):
             r"c_1^3 \ge 0",
             r"c_1^3 \ge c_1",
         ),
+        (r"Let $a$ be positive and no larger than one half.", r"2 a \le 1", r"3 a \le 1"),
         (r"Let $c_t > 0$ and $r > 0$. Suppose that no $c_t$ exceeds $r$.", r"c_t \le 2r", r"2 c_t \le r"),
         (
             r"Let $K \subseteq \mathbb{R}^d$ be closed, convex and containing the origin."
@@ -169,6 +170,22 @@ def test_a_size_or_a_shape_that_no_hypothesis_came_of_withholds_a_refutation(tex
     assert verdicts(text.partition("$. ")[0] + "$.", claim) == ["refuted"]
 
 
+def test_its_minimiser_is_that_of_the_function_before():
+    text = r"Let $K \subseteq \mathbb{R}^d$ and $u \in K$. Let $f_1, \dots, f_T$ be convex."
+    text += r" Define $F_t(w) = \|w\|^2 + \sum_{s=1}^{t-1} f_s(w)$ and let $w_t$ be its minimizer over $K$."
+    assert verdicts(text, r"F_t(w_t) \le F_t(u)", r"F_t(u) \le F_t(w_t)") == ["proved", "refuted"]
+
+
+def test_a_condition_in_words_withholds_a_refutation():
+    text = r"Let $a_t, b_t \in \mathbb{R}$. If each hint coincides with the loss vector, \[ a_t b_t \ge 0. \]"
+    assert [result.verdict for result in check_text(text).results] == [Verdict.UNCHECKED]
+
+
+def test_a_bound_after_a_stray_where_is_a_claim():
+    text = r"Let $a > 0$. Since this leaves $a$ where it is, \[ a^2 \le a. \]"
+    assert [result.verdict for result in check_text(text).results] == [Verdict.REFUTED]
+
+
 def test_a_first_step_from_round_zero_is_a_claim():
     text = r"Let $y_0, q_t \in \mathbb{R}^d$, and define $y_{t+1} = y_t + q_t$ for $t \ge 0$."
     assert verdicts(text, "y_1 = y_0 + q_0", "y_1 = q_0") == ["proved", "refuted"]
@@ -192,7 +209,12 @@ def test_a_row_of_a_table_withholds_refutations_on_its_symbol(table, markdown, l
 
 @pytest.mark.parametrize(
     "words",
-    ["We do not assume convexity.", "No convexity is assumed.", "I am not assuming that it's convex."],
+    [
+        "We do not assume convexity.",
+        "No convexity is assumed.",
+        "I haven't said convex yet.",
+        "I am not assuming that it's convex.",
+    ],
 )
 def test_a_function_is_not_taken_to_be_convex_against_the_text(words):
     text = r"Take a differentiable $f : \mathbb{R}^d \to \mathbb{R}$. Let $x, y \in \mathbb{R}^d$. "

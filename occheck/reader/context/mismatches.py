@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from occheck.reader.context.facts import (
@@ -14,10 +15,12 @@ from occheck.reader.context.facts import (
     members_reached,
 )
 from occheck.reader.context.scope import Scope
-from occheck.reader.meaning.table import ROUND_LETTERS, Table, bare, is_starred
+from occheck.reader.meaning.table import ROUND_LETTERS, Key, Table, bare, is_starred
 from occheck.terms import ORDERS, Op, Origin, Sort, Symbol, Term, opened
 from occheck.terms.build import DIMENSION, conjuncts, le, ordered
 from occheck.terms.term import remembered
+
+_ONE_MARK = re.compile(r"[^_]+_\{[a-z]\}")
 
 
 def mismatches(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Iterator[str]:
@@ -28,6 +31,10 @@ def mismatches(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Iterator[str
             if base is None and shift > 2 and (symbol.sort is Sort.VECTOR or is_function(symbol)):
                 yield f"${symbol.name}_{{{shift}}}$ may be meant only if there are enough rounds"
     yield from _of_ranges(scope.table, claim, facts)
+    for marked in (symbol for symbol in claim.symbols if _ONE_MARK.fullmatch(symbol.name)):
+        family = Key(marked.name.partition("_")[0], len(marked.params) + 1)
+        if family in scope.table.symbols and not scope.table.info(marked).introduced:
+            yield f"${marked.name}$ may be one of the ${family.name}$ that have another index"
     for case in (fact for fact in facts if fact.origin is Origin.INNER and contains(claim, Op.SUM)):
         if any(t.name in ROUND_LETTERS - {"T"} and t not in claim.symbols for t in case.claim.symbols):
             yield f"line {case.span.line} may be meant for every round"

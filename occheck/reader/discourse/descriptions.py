@@ -242,7 +242,7 @@ class Description:
             nodes = [chain.first for chain in trait.args]
             match trait.name:
                 case "minimiser" if not has_value and not self._is_argmin():
-                    yield from self._minimiser(point, nodes)
+                    yield from self._minimiser(point, nodes or self._owner(trait))
                 case "subgradient of" | "gradient of" if not has_value:
                     fn, at = function(e, nodes[0]), e.vector(nodes[1])
                     is_gradient = trait.name == "gradient of"
@@ -297,6 +297,16 @@ class Description:
         chain = self._clause.chain
         return chain is not None and any(part.text.startswith("\\arg") for part in chain.node.walk())
 
+    def _owner(self, trait: Trait) -> list[Node]:
+        """The function of "its minimiser": the one that was last spoken of."""
+        functions = [symbol for symbol in self._e.table.symbols.values() if is_function(symbol)]
+        if not trait.text.startswith("its") or not functions:
+            return []
+        name = self._e.written(self._node, Sort.VECTOR)
+        if name is None or len(name.indices) != functions[-1].params.count(Sort.INDEX):
+            raise UnreadError('it is not clear what "its" stands for')
+        return [Node("name", functions[-1].name, name.indices)]
+
     def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
         e = self._e
         old = self._scope.definition(point.value)
@@ -304,6 +314,8 @@ class Description:
         if old and is_known and (not nodes or old.claim.args[1] is function(e, nodes[0])):
             yield old.claim
             return
+        if point.args and not nodes:
+            raise UnreadError("it is not said what is minimised in each round")
         fn = function(e, nodes[0]) if nodes else self._usual_objective()
         chain = self._clause.chain
         stated = e.term(chain.sides[1].node, Sort.SET) if chain and chain.links else None

@@ -19,8 +19,8 @@ from occheck.terms import Doubt, Op
 
 _SIZES = re.compile(
     r"(?:negative(?! entropy| gradient| log)|exceeds?|lengths|apart|admissible|feasible|coincides?|identical"
-    r"|binary|origin|null|nonzero|normali[sz]ed|(?:larg|small|bigg|long|short|great)er than) "
-    r"|(?:between|either|most|least|within) (?:[§\d]|zero |a half |one (?:half|[.,;)]))"
+    r"|binary|origin|interval|null|nonzero|normali[sz]ed|(?:larg|small|bigg|long|short|great)er than) "
+    r"|(?:between|either|most|least|within) (?:[§\d]|zero |one [.,;)])"
 )
 _LIMITS = (
     *(

@@ -54,7 +54,7 @@ def note_end(state: State, quantifier: Chain) -> None:
 def _note_whether_round(table: Table, letter: str, end: str) -> None:
     """The j of `j = 1, ..., T` counts rounds, until it is given another range."""
     horizon = table.horizon.value.name if table.horizon else "T"
-    is_round = end in (horizon, "T") and end not in table.dimensions
+    is_round = (end in (horizon, "T") or letter in table.counters) and end not in table.dimensions
     table.round_letters = table.round_letters | {letter} if is_round else table.round_letters - {letter}
 
 

@@ -296,6 +296,8 @@ class _Walk:
             for subject in self._subjects if goes_on else ():
                 if constrains or (self._mood in GIVING and subject.relation is None and word.isalpha()):
                     subject.unknown.append(word)
+        elif constrains and self._mood is Mood.IF and not self._moods.taken and word.startswith("coincide"):
+            self._moods.wordy_conditions.append([word])
         elif constrains and self._mood is Mood.ASSUME and not self._moods.taken:
             self._found.append(Clause(self._mood, None, list(self._pending), [word]))
         elif (
@@ -490,6 +492,9 @@ class _Walk:
             self._cue(Mood.PLAIN if chain.sign == "=" and self._mood is not Mood.ASSUME else Mood.ASSERT)
         if self._mood is Mood.WITH and "," in self._gap and not self._moods.taken:
             self._cue(Mood.PLAIN)  # "with this step size, ..."
+        is_bound = chain.display and chain.compares and not self._moods.taken
+        if self._mood is Mood.WHERE and is_bound and "," in self._gap and "each" not in self._gap:
+            self._cue(Mood.PLAIN)  # "it leaves u where it is, ..."
         before = self._subjects[-1].chain if self._subjects else None
         self._moods.before_formula(
             new_display=chain.display and not (before and before.display),

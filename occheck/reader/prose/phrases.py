@@ -191,7 +191,7 @@ TRAITS = [
         "projection",
         f"(?:{_PROJECTION}|nearest point(?= map))(?: operator| map)?(?: on ?(?:to)? (?:the set )?#)?",
     ),
-    ("minimiser", f"(?:for (?:the|an?) )?{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),
+    ("minimiser", f"(?:for (?:the|an?) |its )?{_MINIMUM}(?: (?:of|for) #)?|(?:that |which )?minimi[sz]es? #"),
     ("minimiser", "best (?:fixed )?(?:point|decision|action|strategy|comparator)(?: in hindsight)?"),
     ("minimiser", "(?:minimum|optimum) (?:is )?(?:attained|achieved|reached) (?:at|in|by)(?= [§¶])"),
     ("subgradient of", "subgradient of # at #"),
@@ -281,7 +281,7 @@ CONSTRAINING = re.compile(
     r"random|unbiased|iid|stationary|interior|boundary|normali[sz]ed|separable|realizable|realisable|affine|quadratic|"
     r"monotone|sorted|distinct|equal|identical|zero|nonzero|vanish\w*|sums?|average|mean|between|even|odd|binary|"
     r"maximi[sz]\w+|minimi[sz]\w+|optimal|best|closest|nearest|leader|exp|coercive|homogeneous|centred|centered|"
-    r"legendre|barrier|contains?|origin|cone|subspace|ball|polytope|interval|generated|produced|tuned|satisf\w+"
+    r"legendre|barrier|contains?|coincides?|origin|cone|subspace|ball|polytope|interval|generated|produced|tuned|satisf\w+"
 )
 PREPOSITIONS = _words(
     "of in on onto into at for from to by with over under before after that which about against"

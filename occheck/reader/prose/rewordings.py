@@ -38,7 +38,10 @@ _TABLE = [
     ),
     (r"(is|are) , (moreover|in addition|furthermore|also) ,", r"\1 \2"),
     (r"no (?:\w+ )?(#) has (?:a )?norm (?:larger|greater|bigger|more) than", r"\1 has norm at most"),
-    (r", and no two of its points are (?:more|further|farther) than (#) apart", r"of diameter at most \1"),
+    (
+        r", (?:and no two of its|no two of whose) points are (?:more|further|farther) than (#) apart",
+        r"of diameter at most \1",
+    ),
     (r"none of (?:them|which) (?:is |are )?negative", "nonnegative"),
     (r"^(#) gradient is (?:assumed to be )?(?=(?:# - )?lipschitz)", r"\1 has gradient "),
     (r"abbreviate (#) (?:to|as|by) (#)", r"write \2 for \1"),

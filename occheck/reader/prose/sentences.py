@@ -47,7 +47,9 @@ _SHORTENED = {"eq", "eqn", "eqs", "thm", "lem", "prop", "def", "sec", "fig", "in
 _BEFORE_A_DOT = _SHORTENED | {known.partition(".")[0] for known in _ABBREVIATIONS}
 _GRADED = r"(?:strongly|smooth|lipschitz)"
 _NUMERALS = {"zero": "0", "one": "1"}
-_BEFORE_A_BOUND = re.compile(r"\b(?:at most|at least|bounded by|exceeds?|radius|between(?: \w* and)?)$")
+_BEFORE_A_BOUND = re.compile(
+    r"(?:at most|at least|bounded by|exceeds?|(?:er|more) than|radius|between(?: \w* and)?)$"
+)
 _AFTER_A_BOUND = re.compile(r"$|[.,;:)]|(?:and|for|in|satisf\w+|is|has|around|about)\b")
 _LONGEST_SENTENCE = 400  # words and formulas
 _LONGEST_REASON = 600  # characters
@@ -248,9 +250,22 @@ def _join_scripts(items: list[Word | Chain]) -> None:
             items[at : at + 3] = [Chain([Side(node, "".join(texts))], [], items[at].span, display=False)]
 
 
+def _join_halves(items: list[Word | Chain]) -> None:
+    for at in reversed(range(1, len(items))):
+        one, half = items[at - 1 : at + 1]
+        if (
+            isinstance(half, Word)
+            and half.text == "half"
+            and isinstance(one, Word)
+            and one.text in ("a", "one")
+        ):
+            items[at - 1 : at + 1] = [Word("0.5", one.span)]
+
+
 def _with_letters(sentence: Sentence) -> Sentence:
     """Read as formulas the letters and numbers that the author left outside dollar signs."""
     _join_scripts(sentence.items)
+    _join_halves(sentence.items)
     texts = [item.text if isinstance(item, Word) else "" for item in sentence.items]
     for at, text in enumerate(texts):
         if len(text) != 1 and not text[:1].isdigit() and text not in _NUMERALS:

@@ -49,8 +49,8 @@ DROPS = re.compile(
 )
 # It widens what its subject may be.
 RELAXES = re.compile(
-    r"\b(?:(?:may|can|(?:is|are)(?: now)? allowed to) (?:now |also )?(?:be|take|lie|range) "
-    r"(?:anywhere|any(?= real| value| sign)|negative|arbitrar|unbounded)"
+    r"\b(?:(?:may|can|(?:is|are)(?: now)? allowed to) (?:now |also )?(?:be(?: of)?|have|take|lie|range) "
+    r"(?:anywhere|either sign|any(?= real| value| sign)|negative|arbitrar|unbounded)"
     r"|(?:is|are|need) no longer (?:be |assumed |required |to be |necessarily )*(?:§\d+ - )?(?:strongly )?"
     r"(?:convex|smooth|lipschitz|differentiab|bounded|positive|non ?negative))"
 )
@@ -59,6 +59,7 @@ LIMITED = re.compile(rf"\b(?:(?:only|just) {_THIS_UNIT}|{_THIS_UNIT} (?:\( and )
 PART = re.compile(r"(?:\( )?(?:[a-h]|\d|[iv]+) \)")
 NO_CONVEXITY = re.compile(
     r"(?:(?:not|n't) (?:yet )?(?:assum|requir)\w+|ask for no) convexity|\bno convexity\b"
+    r"|(?:not|n't) said \W*convex\b"
 )
 INSTEAD = re.compile(r"\binstead\b|\bin place of\b|\bweaker\b|\b(?:assum\w+|suppose|is) only\b|\bonly assum")
 METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
