@@ -1,4 +1,4 @@
-"""Fuzzes the reader with atheris: any text must give a result or an InputError.
+"""Fuzzes the reader with atheris: any text must give an InputError, or a result with no internal error.
 
     python benchmarks/fuzz.py source -max_total_time=600    # the lexer, the expander and Markdown
     python benchmarks/fuzz.py reader -max_total_time=600    # and the formula and sentence parsers
@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 from occheck.errors import InputError
 
@@ -140,6 +141,15 @@ def _piece(text: str) -> str:
     return text + " " if text[-1].isalpha() else text
 
 
+def internal_errors(result: Any) -> list[str]:
+    """The reader survives its own faults, and reports them in a document's doubts or a formula's problem."""
+    if isinstance(result, list):
+        said = [getattr(event, "problem", "") for event in result]
+    else:
+        said = [doubt.cause for doubt in (*result.unread, *(d for step in result.steps for d in step.doubts))]
+    return [cause for cause in said if "internal error (" in cause]
+
+
 def main() -> None:
     import atheris
 
@@ -154,7 +164,7 @@ def main() -> None:
     def one_input(data: bytes) -> None:
         for markdown in (False, True):
             with suppress(InputError):
-                read(document(data), markdown=markdown)
+                assert not internal_errors(read(document(data), markdown=markdown))
 
     atheris.Setup([sys.argv[0], "-timeout=30", "-max_len=300", *sys.argv[1:]], one_input)
     atheris.Fuzz()

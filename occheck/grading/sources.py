@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path, PurePosixPath
 
-from ftfy import guess_bytes
-
 from occheck.errors import InputError
 from occheck.grading.uploads import UPLOAD_SIZE, Upload, in_archive, open_archive
 from occheck.reader import source
@@ -49,20 +47,14 @@ class Sources:
             content = upload.read()
             if files.setdefault(str(upload.name), content) != content:
                 raise InputError(f"there are several versions of {upload.name}")
-        found = documents_among({name: text_of(name, content) for name, content in files.items()})
+        found = documents_among(
+            {name: source.files.decoded(content, name) for name, content in files.items()}
+        )
         if len(found) > 1:
             raise InputError(f"there are several documents, and none inputs the others: {', '.join(found)}")
         if not found:
             raise InputError(_why_none(uploads))
         return cls(found[0], files)
-
-
-def text_of(name: object, content: bytes) -> str:
-    """As the reader will see it."""
-    try:
-        return source.files.with_plain_newlines(guess_bytes(content)[0])
-    except UnicodeError as error:
-        raise InputError(f"{name} is not a text file") from error
 
 
 def documents_among(files: Mapping[str, str]) -> list[str]:

@@ -13,9 +13,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from occheck.errors import InputError
-from occheck.grading.sources import OTHER_DOCUMENTS, documents_among, is_readme, text_of
+from occheck.grading.sources import OTHER_DOCUMENTS, documents_among, is_readme
 from occheck.grading.uploads import Upload, in_archive, in_folder, on_disk, open_archive
 from occheck.reader.source import SUFFIXES
+from occheck.reader.source.files import decoded
 
 MOST_FILES_OF_ONE_STUDENT = 30
 _METADATA = "submission_metadata.yml"
@@ -156,7 +157,7 @@ def _is_one_student(uploads: Sequence[Upload]) -> bool:
     if not 0 < len(texts) <= MOST_FILES_OF_ONE_STUDENT or any(map(_on_platform, tails)):
         return False
     with suppress(InputError):
-        files = {str(upload.name): text_of(upload.name, upload.read()) for upload in texts}
+        files = {str(upload.name): decoded(upload.read(), upload.name) for upload in texts}
         main, *others = map(PurePosixPath, documents_among(files))
         strays = (
             upload
@@ -175,7 +176,7 @@ def _submitters(metadata: Upload) -> dict[str, Student]:
 
     refusal = f"{_METADATA} is not as Gradescope writes it"
     try:
-        text = text_of(metadata.name, metadata.read())
+        text = decoded(metadata.read(), metadata.name)
         entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         return {top: _group(top, entry[":submitters"]) for top, entry in entries.items()}
     except yaml.YAMLError as error:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.fuzz import document as random_document
+from benchmarks.fuzz import internal_errors
 from occheck.errors import InputError
 from occheck.terms import Op
 from tests.reader.helpers import causes, read
@@ -99,5 +100,4 @@ def test_no_text_causes_an_internal_error(seed):
         document = read(random_document(seed))
     except InputError:
         return
-    doubts = [*document.unread, *(doubt for step in document.steps for doubt in step.doubts)]
-    assert not [doubt.cause for doubt in doubts if "internal error" in doubt.cause]
+    assert not internal_errors(document)

@@ -40,7 +40,7 @@ class Answer:
             if line.standing is Standing.LEAP and not self._is_heading(line):
                 what = "assumes what is to be proved" if line.is_assumed else "is a leap"
                 return f"The step on {self.remarks.place(line)} {what}."
-        return f"It stops short of proving: {self._argument.problem.title}."
+        return f"It stops short of what was to be proved ({self._argument.problem.title})."
 
     def _best(self, progress: Progress) -> tuple[Mark, ...]:
         """By the reference proof that is kindest to it."""

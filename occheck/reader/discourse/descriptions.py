@@ -300,12 +300,11 @@ class Description:
     def _owner(self, trait: Trait) -> list[Node]:
         """The function of "its minimiser": the one that was last spoken of."""
         functions = [symbol for symbol in self._e.table.symbols.values() if is_function(symbol)]
-        if not trait.text.startswith("its") or not functions:
-            return []
         name = self._e.written(self._node, Sort.VECTOR)
-        if name is None or len(name.indices) != functions[-1].params.count(Sort.INDEX):
-            raise UnreadError('it is not clear what "its" stands for')
-        return [Node("name", functions[-1].name, name.indices)]
+        if not (trait.text.startswith("its") and functions and name):
+            return []
+        fits = len(name.indices) == functions[-1].params.count(Sort.INDEX)
+        return [Node("name", functions[-1].name, name.indices)] * fits
 
     def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
         e = self._e

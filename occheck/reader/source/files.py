@@ -26,19 +26,28 @@ _CANDIDATES_PER_FOLDER = 100
 
 
 def read(path: Path, limit: limits.Limit = limits.FILE_SIZE) -> str:
-    not_text = InputError(f"{path}: not a text file; occheck reads LaTeX or Markdown source, saved as UTF-8")
     try:
         with path.open("rb") as file:
             data = file.read(limit.most + 1)
-        limit.check(len(data), path)
-        text, _ = guess_bytes(data)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    limit.check(len(data), path)
+    if _NOT_TEXT.search(text := decoded(data, path)):
+        raise _not_text(path)
+    return text
+
+
+def decoded(data: bytes, name: object) -> str:
+    try:
+        return with_plain_newlines(guess_bytes(data)[0])
     except UnicodeError as error:
-        raise not_text from error
-    if _NOT_TEXT.search(text):
-        raise not_text
-    return with_plain_newlines(text)
+        raise _not_text(name) from error
+
+
+def _not_text(name: object) -> InputError:
+    return InputError(
+        f"{name}: not a text file; occheck reads plain text, such as LaTeX source saved as UTF-8"
+    )
 
 
 def with_plain_newlines(text: str) -> str:
