@@ -24,6 +24,7 @@ from occheck.terms.build import (
 )
 from occheck.terms.term import remembered
 
+_MOST_REMEMBERED = 2000  # terms, from one statement to the next
 _SMOOTHNESS = (Op.DIFFERENTIABLE, Op.SMOOTH)
 _DERIVATIVES = (Op.GRADIENT, Op.HESSIAN, Op.DERIVATIVE)
 
@@ -36,7 +37,7 @@ class Conditions(NamedTuple):
 class _Place(NamedTuple):
     bound: tuple[Term, ...] = ()
     guards: tuple[Term, ...] = ()
-    unfolding: tuple[Symbol, ...] = ()
+    unfolding: frozenset[Symbol] = frozenset()
     is_evaluated: bool = True  # false under a quantifier that may range over more than is ever used
     is_differentiated: bool = False
 
@@ -83,7 +84,7 @@ class _Vocabulary:
         self._canonical = Context().canonical
         self._total: dict[Term, bool] = {}
         self._within = cache(self._collected)
-        self.conditions = cache(self._conditions)
+        self.conditions = lru_cache(maxsize=256)(self._conditions)
         for hypothesis in hypotheses:
             for variables, guards, claim in clauses(hypothesis, self._symbols):
                 if claim.op in _SMOOTHNESS:
@@ -97,6 +98,9 @@ class _Vocabulary:
                     self._by_convention.update(symbol for symbol in claim.args[0].symbols if symbol.params)
 
     def _conditions(self, statement: Term, *, is_hypothesis: bool = False) -> Conditions:
+        if len(self._total) + self._within.cache_info().currsize > _MOST_REMEMBERED:
+            self._total.clear()
+            self._within.cache_clear()
         found = {}
         for part in conjuncts(statement):
             ranges = is_hypothesis and part.op is Op.FORALL
@@ -145,7 +149,7 @@ class _Vocabulary:
             values = symbol not in place.unfolding and match(left, term, rule.variables, self._canonical)
             if values and len(values) == len(rule.variables):
                 inside = place.where(*[substitute(guard, values) for guard in rule.conditions])
-                inside = inside._replace(unfolding=(*place.unfolding, symbol))
+                inside = inside._replace(unfolding=place.unfolding | {symbol})
                 yield from self._within(substitute(right, values), inside)
 
     def _is_total(self, term: Term) -> bool:

@@ -83,7 +83,7 @@ class _Loader:
         match kind:
             case "symbol":
                 name, sort, params, version = rest
-                if not isinstance(name, str) or not isinstance(version, int) or version < 0:
+                if not isinstance(name, str) or type(version) is not int or version < 0:
                     raise ValueError("a symbol is malformed")
                 value = Symbol(name, Sort[sort], tuple(Sort[param] for param in params), version)
             case "NUMBER":

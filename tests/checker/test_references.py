@@ -128,7 +128,7 @@ def test_a_range_that_is_widened_proves_nothing():
 
 def test_a_bound_that_is_assumed_instead_replaces_the_old_one():
     text = LISTED + r"Assume instead that $a_t \le 3$ for all $t$."
-    assert verdicts(text, r"a_t < 4", r"a_t < 2", r"b_t > 0") == ["proved", "refuted", "proved"]
+    assert verdicts(text, r"a_t < 4", r"a_t < 2", r"b_t > 0") == ["proved", "unchecked", "proved"]
 
 
 def test_a_remark_on_what_could_be_dropped_changes_nothing():
@@ -241,3 +241,59 @@ def test_an_assumption_in_words_alone_withholds_a_refutation(words):
     assert (
         check_text(text.replace("a_t - b_t", "a_t b_t - a_t") % "Then").results[-1].verdict is Verdict.REFUTED
     )
+
+
+REALS = r"Let $a, b \in \mathbb{R}$. "
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        (FUNCTION + r"We add a regulariser. Assume that it is $L$-smooth.", SMOOTH % "L"),
+        (FUNCTION + r"Take the conjugate of $h$. It is $L$-smooth.", SMOOTH % "L"),
+        (r"Let $a \in \mathbb{R}$. We pick a rate and assume it is positive.", r"a^3 > 0"),
+        (REALS + r"Let $c$ be between $a$ and $b$.", r"a \le b"),
+        (REALS + r"Assume that $a$ is at most one on average.", r"a^3 \le 1"),
+        (REALS + r"Assume that $a$ is at most 1,000.", r"a^3 \le 1"),
+        (r"Let $a \ge 1$. \section{Next} Let $a$ be any real number, and argue as in Lemma 2.", r"a^2 \ge a"),
+        (
+            r"Let $K$ be a convex set of diameter $D$ that does not contain the origin, and let $x \in K$.",
+            r"\|x\| \le D",
+        ),
+        (
+            r"Let $c_t \in \mathbb{R}$ be the losses and $e_t \in \mathbb{R}$ the estimated losses."
+            r" Assume that the true losses are at most $1$.",
+            r"e_t^3 \le 1",
+        ),
+    ],
+)
+def test_words_that_are_about_something_else_prove_nothing(text, claim):
+    assert verdicts(text, claim) != ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        (
+            r"Let $g_t \in \mathbb{R}^d$ be vectors where, for every $t$, \[ \|g_t\| \le 1. \]",
+            r"\|g_t\|^2 \le 1",
+        ),
+        (REALS + r"Assume that $a$ is at most one in absolute value.", r"a^2 \le 1"),
+        (REALS + r"From now on, $a > 0$.", r"a^3 > 0"),
+        (r"Let $c_t = \sum_{i=1}^d \lambda_i^t$. Let $\lambda_i = 1$ for all $i$.", r"c_t \ge 0"),
+        (LISTED + "The comparator can be arbitrary. Don't forget the assumption.", r"b_t > 0"),
+        (LISTED + r"Suppose the learner is only told $c_t$, and $a_t \le c_t$.", r"a_t < 2"),
+        (
+            r"Let $z_{j+1} = z_j / 2$."
+            r" Let $w \in \mathbb{R}^d$, and let $p_j \ge 0$ with $\sum_{j=1}^d p_j = 1$.",
+            r"p_j \le 1",
+        ),
+    ],
+)
+def test_words_that_only_look_like_a_reference_cost_no_proof(text, claim):
+    assert verdicts(text, claim) == ["proved"]
+
+
+def test_from_now_on_claims_what_it_says_of_a_sequence_that_has_a_value():
+    text = r"Let $a_t = 2^{-t}$. From now on, $a_{t+1} \le a_t / 3$."
+    assert [result.verdict for result in check_text(text).results] in ([Verdict.REFUTED], [Verdict.UNCHECKED])

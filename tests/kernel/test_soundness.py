@@ -227,3 +227,8 @@ def test_a_tower_of_powers_is_not_multiplied_out():
         tower **= 64
     with pytest.raises(Rejected, match="too large"):
         check(le(tower, a), [], Evident(le(tower, a)))
+
+
+def test_a_truth_value_is_no_version_of_a_symbol():
+    with pytest.raises(Rejected, match="malformed"):
+        load(["Evident", ["symbol", "unseen", "SCALAR", [], False]])

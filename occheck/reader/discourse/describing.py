@@ -13,7 +13,7 @@ from occheck.reader.discourse.defining import adopt
 from occheck.reader.discourse.descriptions import Description
 from occheck.reader.discourse.giving import Giver, NotAllowedError
 from occheck.reader.discourse.state import State
-from occheck.reader.discourse.subjects import kind_of, name_of, subjects, symbol_of
+from occheck.reader.discourse.subjects import called_before, kind_of, name_of, subjects, symbol_of
 from occheck.reader.meaning.definitions import is_argmin
 from occheck.reader.meaning.elaborate import Elaborator, attempt
 from occheck.reader.meaning.names import Names
@@ -45,6 +45,8 @@ def describe(giver: Giver, clause: Clause, span: Span) -> Iterator[Property]:
         return
     if clause.chain is None and clause.has("loss") and clause.has("values in", "at most"):
         _note_unnamed_losses(state, span)
+    if clause.chain is None and clause.described:
+        _note_unclear_noun(state, clause, span)
     for node in subjects(state.scope, clause):
         if is_argmin(node) and clause.has("nonempty"):  # a minimiser is taken to exist wherever one is used
             continue
@@ -74,8 +76,15 @@ def _note_noun(state: State, clause: Clause, node: Node) -> None:
     """The text may later speak of "the losses" or "the features", and write no symbol."""
     head, is_declared = head_of(node), clause.chain is not None and clause.chain.sign in ("", ":", "\\in")
     if is_declared and head and head.args and head.args[0].is_letter and clause.mood is not Mood.ASSERT:
-        said = filter(clause.has, ("loss", "data"))
+        said = [(noun, head.text) for noun in clause.nouns]
         state.table.nouns = {**state.table.nouns, **dict.fromkeys(said, node)}
+
+
+def _note_unclear_noun(state: State, clause: Clause, span: Span) -> None:
+    names = [head.text for node in called_before(state.scope, clause) if (head := head_of(node))]
+    if len(names) > 1 - clause.qualified and clause.mood not in (Mood.ASSERT, Mood.SINCE):
+        doubt = Doubt(f"it is not clear whether line {span.line} speaks of ${names[0]}$", span)
+        state.scope.doubt(doubt, names, state.epoch, lasting=True)
 
 
 def _note_unnamed_losses(state: State, span: Span) -> None:

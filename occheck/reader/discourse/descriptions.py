@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from occheck.reader.context.cast import Cast, X, Y, objective
-from occheck.reader.context.facts import ROUND, is_function, is_sequence
+from occheck.reader.context.facts import ROUND, contains, is_function, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.discourse.subjects import symbol_of
 from occheck.reader.meaning.elaborate import Elaborator
@@ -24,6 +24,7 @@ from occheck.terms.build import (
     SPACE,
     TRUE,
     ZERO,
+    absolute,
     between,
     both,
     coord,
@@ -283,11 +284,16 @@ class Description:
                 case "bounded by" | "at most":
                     yield le(norm(point, NORM()), self._constant(trait))
                 case "in the same set":
-                    if e.table.domain is None:
-                        raise UnreadError("it is not said which set is meant")
-                    yield lies_in(point, e.table.domain)
-                case "bounded" | "at least" | "between" | "either":
+                    yield lies_in(point, self._same_set(trait))
+                case "bounded" | "at least" | "between" | "either" | "at most in size":
                     raise UnreadError(f'"{trait.text}" is not read of a vector')
+
+    def _same_set(self, trait: Trait) -> Term:
+        domain = self._e.table.domain
+        value = self._scope.definition(domain.value) if domain and domain.op is Op.SYMBOL else None
+        if domain is None or ("ball" in trait.text and not (value and contains(value.claim, Op.BALL))):
+            raise UnreadError("it is not clear which set is meant")
+        return domain
 
     def _has_value(self) -> bool:
         chain = self._clause.chain
@@ -298,13 +304,16 @@ class Description:
         return chain is not None and any(part.text.startswith("\\arg") for part in chain.node.walk())
 
     def _owner(self, trait: Trait) -> list[Node]:
-        """The function of "its minimiser": the one that was last spoken of."""
-        functions = [symbol for symbol in self._e.table.symbols.values() if is_function(symbol)]
-        name = self._e.written(self._node, Sort.VECTOR)
-        if not (trait.text.startswith("its") and functions and name):
+        """The function of "its minimiser", if that has just been defined."""
+        name, latest = self._e.written(self._node, Sort.VECTOR), self._scope.live[-1:]
+        if not trait.text.startswith("its") or name is None:
             return []
-        fits = len(name.indices) == functions[-1].params.count(Sort.INDEX)
-        return [Node("name", functions[-1].name, name.indices)] * fits
+        for fact in latest:
+            if fact.defines and is_function(fact.defines) and is_sequence(fact.defines) == bool(name.indices):
+                return [Node("name", fact.defines.name, name.indices)]
+        if sum(map(is_function, self._e.table.symbols.values())) > 1 and not (latest and latest[0].defines):
+            raise UnreadError('it is not clear what "its" stands for')
+        return []
 
     def _minimiser(self, point: Term, nodes: list[Node]) -> Iterator[Term]:
         e = self._e
@@ -356,10 +365,14 @@ class Description:
                     yield le(0, value)
                 case "at most":
                     yield le(value, self._constant(trait))
+                case "at most in size":
+                    yield le(absolute(value), self._constant(trait))
                 case "at least":
                     yield le(self._constant(trait), value)
                 case "between":
                     low, high = (e.scalar(chain.first) for chain in trait.args)
+                    if low.op is not Op.NUMBER or high.op is not Op.NUMBER or low.value > high.value:
+                        low, high = make(Op.SMALLER, low, high), make(Op.LARGER, low, high)
                     order = lt if "strictly" in trait.text else le
                     yield from (order(low, value), order(value, high))
                 case "either":

@@ -115,7 +115,7 @@ class Giver:
         state.table.note(symbol, introduced=True)
         if whole and is_fresh and mood is not Mood.DEFINE:
             state.table.note(symbol, arbitrary=True)
-        if symbol.sort is Sort.SET:
+        if symbol.sort is Sort.SET and not symbol.params:
             state.table.domain = symbol()
 
     def _is_superseded(self, definition: Fact, mood: Mood, *, typed: bool) -> bool:

@@ -33,7 +33,7 @@ _LIMITS = (
         "positive",
         "nonnegative",
     ),
-    *("in a ball", "in the same set", "contains zero", "values in", "unit vector"),
+    *("at most in size", "in a ball", "in the same set", "contains zero", "values in", "unit vector"),
 )
 _SHAPES = {"convex": Op.CONVEX, "strongly convex": Op.CONVEX, "smooth": Op.SMOOTH, "Lipschitz": Op.LIPSCHITZ}
 _OTHER_SUBJECTS = ("regret", "closed", "compact")  # these show that it is about a method or a set

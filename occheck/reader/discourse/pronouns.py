@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from occheck.reader.context.facts import is_function
@@ -15,9 +14,16 @@ from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Word
 from occheck.reader.syntax.pieces import Chain, Side
 from occheck.reader.syntax.tree import Node, head_of
-from occheck.terms import Doubt, Sort
+from occheck.terms import Doubt, Symbol
 
 _PRONOUNS = ("it", "they")
+_SHAPES = (*OF_FUNCTIONS, "convex")
+# Nothing before the pronoun, and nothing in the sentence before, offers it something else to stand for.
+_OPENING = re.compile(
+    r"(?:(?:now|we|also|further|moreover|,|assume|suppose|let|that|throughout|in all the \w+) )*"
+    r"(?:it|its|they) "
+)
+_OTHER_TOPIC = re.compile(r"\bof [§¶]|\bits (?!minim|global)|\? $")
 _GRADIENT = re.compile(r"its gradient is (?:assumed to be )?(?:§\d+ - )?lipschitz")
 
 
@@ -25,9 +31,10 @@ def with_subject(state: State, sentence: Sentence) -> Sentence:
     """The sentence with a formula for its pronoun, if only one thing fits."""
     if not (property_ := _said_of_pronoun(sentence)):
         return sentence
-    chains = state.previous.chains if state.previous and not sentence.starts_paragraph else []
-    if (meant := _meant(state, chains, property_)) is None:
-        if free := [name for chain in chains if (name := _name(chain)) and not _is_defined(state, name)]:
+    before = Sentence() if sentence.starts_paragraph or state.previous is None else state.previous
+    if (meant := _meant(state, sentence, before, property_)) is None:
+        names = [*map(_name, before.chains), *(s.name for s in _functions(state) if property_ in _SHAPES)]
+        if free := [name for name in names if name and not _is_defined(state, name)]:
             cause = f'it is not clear what line {sentence.span.line} says "{property_}" of'
             state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
         return sentence
@@ -44,19 +51,23 @@ def with_subject(state: State, sentence: Sentence) -> Sentence:
     return replace(sentence, items=items)
 
 
-def _meant(state: State, chains: Sequence[Chain], property_: str) -> Side | None:
-    named = [chain for chain in chains if _names_something(state, chain)]
+def _meant(state: State, sentence: Sentence, before: Sentence, property_: str) -> Side | None:
+    if any(phrase.kind == "denial" for phrase in sentence.phrases) and property_ in _SHAPES:
+        functions = _functions(state)  # to deny too much only costs verdicts
+        return Side(Node("name", functions[0].name), "") if len(functions) == 1 else None
+    is_plain = _OPENING.match(sentence.code) and not _OTHER_TOPIC.search(before.code)
+    if not is_plain or any(part.form == "nabla" for chain in before.chains for part in chain.node.walk()):
+        return None
+    named = [chain for chain in before.chains if _names_something(state, chain)]
     if property_ in OF_FUNCTIONS:
         fitting = [chain for chain in named if _is_function(state, chain)]
     else:
-        fitting = named if len(named) == len(chains) else []
-    if len({_name(chain) for chain in fitting}) == 1:
-        return Side(fitting[0].subject, _name(fitting[0]))
-    # Where the text has one function and no set, there is nothing else that could be convex or smooth.
-    holders = [s for s in state.table.symbols.values() if is_function(s) or s.sort is Sort.SET]
-    if property_ in (*OF_FUNCTIONS, "convex") and len(holders) == 1 and holders[0].params == (Sort.VECTOR,):
-        return Side(Node("name", holders[0].name), holders[0].name)
-    return None
+        fitting = named if len(named) == len(before.chains) else []
+    return Side(fitting[0].subject, _name(fitting[0])) if len({*map(_name, fitting)}) == 1 else None
+
+
+def _functions(state: State) -> list[Symbol]:
+    return [symbol for symbol in state.table.symbols.values() if is_function(symbol)]
 
 
 def _said_of_pronoun(sentence: Sentence) -> str:

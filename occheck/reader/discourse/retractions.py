@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, is_function
+from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, is_function, is_sequence
 from occheck.reader.discourse.state import State
 from occheck.reader.discourse.subjects import subjects
 from occheck.reader.prose import signals
@@ -49,7 +49,7 @@ def retract(state: State, sentence: Sentence) -> None:
         taken = _called(state, facts, {*_tags(dropped[0]), *sentence.cites}) if named is None else named
     elif relaxed := signals.RELAXES.search(sentence.code):
         names = _subject_names(state, sentence, sentence.code[: relaxed.start()])
-        about = [fact for fact in facts if any(s.name in names if names else s.params for s in fact.subjects)]
+        about = [fact for fact in facts if any(symbol.name in names for symbol in fact.subjects)]
         named = _with_property(about, relaxed[0])
         taken = [fact for fact in about if _is_range(fact)] if named is None else named
     else:
@@ -75,7 +75,7 @@ def note_given(state: State, sentence: Sentence, found: Sequence[Clause], new: S
     if signals.INSTEAD.search(sentence.code):
         bounded = {side for fact in new for side in _bounded(fact)}
         replaced = [fact for fact in old if not fact.defines and bounded.intersection(_bounded(fact))]
-        state.scope.facts = [fact for fact in state.scope.facts if fact not in replaced]
+        state.scope.take_back(replaced, f"line {sentence.span.line} replaces", sentence.span, state.epoch)
 
 
 def end_temporary(state: State, span: Span, unit: str) -> None:
@@ -109,8 +109,10 @@ def _with_property(facts: Sequence[Fact], words: str) -> list[Fact] | None:
 
 
 def _subject_names(state: State, sentence: Sentence, lead: str) -> set[str]:
-    """Of the formula or noun that the words end with, if they end with one."""
+    """Of the formula or noun that the words end with. "They" may be any sequence."""
     last = next(reversed(phrases(lead)), None)
+    if last is not None and last.text == "they":
+        return {symbol.name for symbol in state.table.symbols.values() if is_sequence(symbol)}
     if last is None or not (last.kind == "formula" or last.meaning in NOUNS):
         return set()
     chain = next((item for at in last.places if isinstance(item := sentence.items[at], Chain)), None)

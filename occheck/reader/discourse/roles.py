@@ -68,9 +68,15 @@ class Casting:
             and not self._has_new_symbol()
         ):
             return Role.ASSERT
+        if self._clause.cue.startswith("from") and mood is Mood.ASSUME and self._is_about_a_value():
+            return Role.ASSERT  # "from now on" may speak of the later rounds
         if mood in GIVING:
             return Role.CASE if mood is Mood.IF else Role.GIVE
         return self._of_declaration(items) if items else self._of_relation()
+
+    def _is_about_a_value(self) -> bool:
+        defined = {fact.subjects[0].name for fact in self._scope.live if fact.is_general}
+        return any(name.text in defined for name in names_in(self._chain.first))
 
     def _sets_first_reciprocal(self) -> bool:
         """1/eta_0 = 0, which is taken for granted."""

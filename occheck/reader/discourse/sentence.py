@@ -67,7 +67,7 @@ def read_sentence(state: State, sentence: Sentence, mood: Mood) -> None:
             clause.chain = turned_round(state.table, clause.chain)
         if ranges.is_quantifier(state, clause, found):
             clause.mood = Mood.EACH
-        elif clause.mood is Mood.LET and not clause.relation and signals.BORROWS.search(sentence.code):
+        elif clause.mood is Mood.LET and not clause.relation and signals.AS_BEFORE.search(sentence.code):
             clause.mood = Mood.PLAIN  # "let f be as in Lemma 2" does not make it new
     quantifiers = [clause.chain for clause in found if clause.mood is Mood.EACH and clause.chain]
     for part in _segments([clause for clause in found if clause.mood is not Mood.EACH]):

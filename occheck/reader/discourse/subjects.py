@@ -55,15 +55,21 @@ def subjects(scope: Scope, clause: Clause) -> list[Node]:
     return [node for node in nodes if node.form != "unread" and (head_of(node) or not chain.links)]
 
 
+def called_before(scope: Scope, clause: Clause) -> list[Node]:
+    """What the text has called by the clause's noun, unless a usual letter for the losses has the part."""
+    if clause.has("loss") and Cast(scope).loss:
+        return []
+    return [node for (noun, _), node in scope.table.nouns.items() if noun in clause.nouns]
+
+
 def _called_for(scope: Scope, clause: Clause) -> list[Node]:
     """The symbol that a noun such as "the losses" stands for."""
     found, domain = None, scope.table.domain
-    named = [node for noun, node in scope.table.nouns.items() if clause.has(noun)]
-    if named and not (clause.has("loss") and Cast(scope).loss):
-        return named[:1]
+    if len(named := called_before(scope, clause)) == 1 and not clause.qualified:
+        return named
     if clause.has("loss", "function"):
         others = [symbol for symbol in scope.table.symbols.values() if is_function(symbol)]
-        only = others[0] if len(others) == 1 and not clause.has("loss") else _USUAL_LOSS
+        only = others[0] if len(others) == 1 and not (clause.has("loss") or clause.qualified) else _USUAL_LOSS
         found = Cast(scope).loss or only
     elif clause.has("set") and domain is not None and domain.op is Op.SYMBOL:
         found = domain.value
@@ -138,5 +144,7 @@ def _by_letter(names: Names, clause: Clause, node: Node) -> Sort | None:
     name = names.written(node)
     if is_bounded and name and not clause.relation and names.function(name):
         return Sort.FUNCTION
-    is_said = values or clause.has("positive", "nonnegative", "values in", "between", "either")
+    is_said = values or clause.has(
+        "positive", "nonnegative", "values in", "between", "either", "at most in size"
+    )
     return likely_sorts(names, node, *values)[0] if is_said else None

@@ -222,7 +222,7 @@ class Names:
         if exponent.form == "number" and exponent.text not in "01":
             return None
         is_entry = bool(base.indices) and not base.is_member and not self.lookup(base.whole.key)
-        is_by_round = is_entry and exponent.text in ("t", "\\tau")
+        is_by_round = is_entry and exponent.text in ("t", "\\tau") and base.indices[-1].text not in self.bound
         if (is_by_round or self.lookup(timed.key)) and not self.lookup(base.key):
             return timed
         sequence = (timed.whole if by_coordinate else timed).key

@@ -25,6 +25,8 @@ STEP_LETTERS = commands("eta alpha gamma lambda beta mu sigma epsilon varepsilon
 FUNCTION_LETTERS = {*"fghFRr", *commands("ell phi varphi psi Phi Psi")}
 _VECTOR_LETTERS = {*"xyzuvwgpq", *commands("theta omega nabla xi")}
 _FIRST_TERMS = (["=", "0"], ["=", "1"])
+_DIMENSION = re.compile(r"\\mathbb\{R\}\^\{(\w)\}")
+_SUMMED = re.compile(r"\\sum_\{([ij])=1\}\^\{(\w)\}")
 _STEPPED = re.compile(r"[_^]\{\(?([ij])[-+]1\)?\}")
 _POSSIBLE_INDICES = {*"ijklmnrstdTNMKH", "\\tau"}
 
@@ -65,7 +67,9 @@ class Table:
     distribution: Node | None = None  # what the latest expectation was over, as in A \sim p
     named_norm: Term | None = None  # the last that a function was said to be strongly convex in
     projection: str = ""  # a letter that the text gives to the projection onto the domain
-    nouns: Mapping[str, Node] = field(default_factory=dict)  # what "the losses" were last said to be
+    nouns: Mapping[tuple[str, str], Node] = field(
+        default_factory=dict
+    )  # by a noun such as "loss", and a name
 
     def copy(self) -> Table:
         return replace(self, symbols=dict(self.symbols), infos=dict(self.infos))
@@ -120,8 +124,10 @@ def _is_time(superscript: tuple[Token, ...]) -> bool:
 
 
 def counters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:
-    spelled = ("".join([token.text for token in tokens]) for tokens in formulas)
-    return frozenset(_STEPPED.findall(" ".join(spelled)))
+    """Not a letter that is also summed up to a dimension."""
+    text = " ".join(["".join([token.text for token in tokens]) for tokens in formulas])
+    dimensions = {"d", "N", *_DIMENSION.findall(text)}
+    return frozenset(_STEPPED.findall(text)) - {i for i, end in _SUMMED.findall(text) if end in dimensions}
 
 
 def index_letters(formulas: Iterable[tuple[Token, ...]]) -> frozenset[str]:

@@ -28,6 +28,7 @@ class Clause:
     cue: str = ""  # the words that set its mood
     after_given: bool = False  # it follows something that was given
     alternative: bool = False  # it is one of several, of which only one need hold
+    qualified: bool = False  # an unknown word stands before its noun, as in "the estimated losses"
     denied: bool = False  # the text says that it does not assume this
 
     @property
@@ -37,6 +38,11 @@ class Clause:
     @property
     def may_claim(self) -> bool:
         return self.relation is not None and self.mood in CLAIMING
+
+    @property
+    def nouns(self) -> list[str]:
+        """Those by which the text may later call its subject."""
+        return ["loss" if t.name == "loss" else t.text for t in self.traits if t.name in ("loss", "data")]
 
     def has(self, *names: str) -> bool:
         return any(trait.name in names for trait in self.traits)

@@ -31,6 +31,7 @@ _BOUNDS = ("at most", "at least", "between", "in a ball", "near")
 _LIMITING = (*_NARROWING, *_SIGNS, *_BOUNDS, "values in", "bounded by")
 _OF_SETS = ("closed", "compact", "nonempty")
 _GRANTED = {"attained", "achieved", "defined"}  # as a minimum is, wherever one is used
+_BEFORE_NOUNS = {"each", "every", "all", "that", "and", "moreover", ",", ":", ";", "of"}
 _CONCLUDING = ("then", "hence", "thus", "therefore")
 _DEFINITE = {"the", "each", "every", "all", "our"}
 _NAMES_FORMULA = {"inequality", "condition", "property"}
@@ -51,7 +52,7 @@ def final_mood(sentence: Sentence) -> Mood:
     moods = [phrase.meaning for phrase in sentence.phrases if isinstance(phrase.meaning, Mood)]
     if moods and moods[-1] in (Mood.ASSUME, Mood.LET, Mood.DEFINE, Mood.WHERE):
         return moods[-1]
-    if sentence.code.endswith("given : "):
+    if sentence.code == "given : " or sentence.code.endswith("we are given : "):
         return Mood.ASSUME
     return Mood.ASSUME if "assumptions" in sentence.code and not moods else Mood.PLAIN
 
@@ -327,6 +328,8 @@ class _Walk:
         if any(trait.name in NOUNS for trait in self._pending):
             is_particular = self._mood in GIVING or _DEFINITE.intersection(self._gap[-2:])
             self._subjects = [Clause(self._mood, None, self._pending)] if is_particular else []
+            for subject in self._subjects:
+                subject.qualified = not (HARMLESS | _BEFORE_NOUNS).issuperset(self._gap[-1:])
             self._found += self._subjects
             self._pending = []
         elif set(self._gap) - refers_back and not text.startswith(("wh", "that")):
@@ -492,9 +495,6 @@ class _Walk:
             self._cue(Mood.PLAIN if chain.sign == "=" and self._mood is not Mood.ASSUME else Mood.ASSERT)
         if self._mood is Mood.WITH and "," in self._gap and not self._moods.taken:
             self._cue(Mood.PLAIN)  # "with this step size, ..."
-        is_bound = chain.display and chain.compares and not self._moods.taken
-        if self._mood is Mood.WHERE and is_bound and "," in self._gap and "each" not in self._gap:
-            self._cue(Mood.PLAIN)  # "it leaves u where it is, ..."
         before = self._subjects[-1].chain if self._subjects else None
         self._moods.before_formula(
             new_display=chain.display and not (before and before.display),

@@ -44,6 +44,7 @@ CUES: list[tuple[Mood | None, str]] = [
     (
         None,
         "let(?: us|'s|’s| me| it(?! be))|if and only if|with (?:equality|probability)"
+        r"|where(?= (?:it|they|the \w+) (?:is|are|was|were|goes) [,.])"
         "|shows? up|for (?:example|instance|short)|(?:place|step|point|line|part|is|say) where",
     ),
     (
@@ -65,7 +66,7 @@ CUES: list[tuple[Mood | None, str]] = [
         "|(?:we ask|(?:we )?ask only)(?= that)",
     ),
     (Mood.ASSUME, "under the (?:assumption|hypothesis|condition) that|without loss of generality|wlog"),
-    (Mood.ASSUME, "from (?:now|here) on(?: ,)?(?= §)"),
+    (Mood.ASSUME, "from (?:now|here) on(?: ,)?(?= [§¶])"),
     (Mood.RUN, "(?:is|are|be) (?:defined|updated|initiali[sz]ed|chosen|set)(?: as| by| to| via)?"),
     (Mood.ASSERT, "can (?:update|maintain|compute) (?:it|this)|(?:incremental|recursive) form"),
     (Mood.ASSERT, "(?:it|this|which) can be (?:updated|maintained|computed)|from where"),
@@ -145,6 +146,7 @@ _BALL = (
     "(?: (?:around|about|cent[e]?red at) (?:the origin|zero))?(?! around| about| cent)"
 )
 _PROJECTION = "(?:euclidean |orthogonal )?projection"
+_UNQUALIFIED = "(?! on average| in expectation| for some| by more| with high| in absolute)"
 _AFTER_VERB = "|".join(f"(?<={word} )" for word in ("number", "numbers", "is", "are", "be"))
 _AFTER_ADJECTIVE = "|".join(f"(?<={end} )" for end in ("convex", "the", "a", "ed", "empty", "compact", "any"))
 
@@ -176,11 +178,18 @@ TRAITS = [
     ("has diameter", "(?:of |with |has )?(?:euclidean )?diameter @"),
     ("diameter", "(?:for )?(?:the|its) (?:euclidean )?diameter(?: of (?:the set )?#)?"),
     ("bounds", rf"{_A_BOUND} (?:the )?(?:\w+ )?#"),
-    ("at most", f"{_AT_MOST} #"),
-    ("at least", "(?:at least|lower bounded by|bounded (?:from )?below by|no (?:less|smaller) than) #"),
-    ("between", f"(?:{_AFTER_VERB})(?:always )?(?:strictly )?between # and #"),
+    ("at most in size", f"{_AT_MOST} # in (?:absolute value|magnitude)"),
+    ("at most", f"{_AT_MOST} #{_UNQUALIFIED}"),
+    (
+        "at least",
+        "(?:at least|lower bounded by|bounded (?:from )?below by|no (?:less|smaller) than) #" + _UNQUALIFIED,
+    ),
+    ("between", f"(?:{_AFTER_VERB})(?:always )?(?:strictly )?between # and #{_UNQUALIFIED}"),
     ("either", f"(?:{_AFTER_VERB})either # or #"),
-    ("contains zero", "(?:contains?|containing) (?:the origin|zero)"),
+    (
+        "contains zero",
+        "(?<!necessarily )(?<!possibly )(?<!not )(?<!never )contain(?:s|ing) (?:the origin|zero)",
+    ),
     ("in the same set", "(?:(?:lies?|lying|belong\\w*) (?:in|to)|in) (?:the same|this|that) (?:ball|set)"),
     ("compact", "compact"),
     ("closed", "closed(?! form)"),

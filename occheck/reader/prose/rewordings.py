@@ -31,7 +31,7 @@ _TABLE = [
     (r"([§¶]\d+) (?:all|both) (?=have norm)", r"\1 "),
     (r"(?:(?<=, )|(?<=and ))(#) (?=the (?:euclidean )?(?:projection|nearest point map))", r"\1 is "),
     (r"(?:, )?(?:and )?(?:is )?minimi[sz]ed (?:(?:over|on) # )?at(?= §)", "with minimiser"),
-    (r"no (#) (?:exceeds|is (?:larger|greater|bigger|longer) than)(?= §)", r"\1 is at most"),
+    (r"(?<!almost )no (#) (?:exceeds|is (?:larger|greater|bigger|longer) than)(?= §)", r"\1 is at most"),
     (
         r"no two points (?:of|in) (#) are (?:more|further|farther) than (#) apart",
         r"\1 has diameter at most \2",

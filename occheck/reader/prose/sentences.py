@@ -50,7 +50,9 @@ _NUMERALS = {"zero": "0", "one": "1"}
 _BEFORE_A_BOUND = re.compile(
     r"(?:at most|at least|bounded by|exceeds?|(?:er|more) than|radius|between(?: \w* and)?)$"
 )
-_AFTER_A_BOUND = re.compile(r"$|[.,;:)]|(?:and|for|in|satisf\w+|is|has|around|about)\b")
+_AFTER_A_BOUND = re.compile(
+    r"$|[.;:)]|,(?! \d{3})|(?:and(?! 0\.5)|for|in(?! an? )|satisf\w+|is|has|around|about)\b"
+)
 _LONGEST_SENTENCE = 400  # words and formulas
 _LONGEST_REASON = 600  # characters
 

@@ -41,10 +41,11 @@ _TAG = r"\( [a-z] ?\d \)"
 _PROPERTY = r"(?:strong )?(?:convexity|smoothness|lipschitzness|differentiability)"
 # It ends hypotheses that it does not write out. One that it does write out is a denial, in `phrases`.
 DROPS = re.compile(
-    r"(?<!not )(?<!never )(?<!can )(?<!could )\b"
+    r"(?<!not )(?<!never )(?<!n't )(?<!can )(?<!could )(?<!will )(?<!shall )(?<!later )\b"
     r"(?:drop(?:ping)?|forget|remov(?:e|ing)|relax(?:ing)?|discard|give up"
     r"|no longer (?:assume|require|impose|make)) (?:(?:the|this|these|that|our|both|all|about|above|earlier"
-    rf"|previous|last) )*(?:{_PROPERTY}|(?:\w+ )?{_ASSUMPTION}(?! that| ¶)(?: of {_PROPERTY}| \d+| {_TAG})?"
+    rf"|previous|last) )*(?:{_PROPERTY}(?! term| constant)|(?:\w+ )?{_ASSUMPTION}(?! that| ¶)"
+    rf"(?: of {_PROPERTY}| \d+| {_TAG})?"
     rf"|{_TAG})"
 )
 # It widens what its subject may be.
@@ -61,7 +62,10 @@ NO_CONVEXITY = re.compile(
     r"(?:(?:not|n't) (?:yet )?(?:assum|requir)\w+|ask for no) convexity|\bno convexity\b"
     r"|(?:not|n't) said \W*convex\b"
 )
-INSTEAD = re.compile(r"\binstead\b|\bin place of\b|\bweaker\b|\b(?:assum\w+|suppose|is) only\b|\bonly assum")
+INSTEAD = re.compile(
+    r"(?:assume|suppose) (?:now )?instead(?! of)|instead (?:, )?(?:we )?(?:assum|suppos)|in place of the"
+)
+AS_BEFORE = re.compile(r"^let (?:§\d+ (?:, |and |, and )?)+be as in ")
 METHOD = re.compile(r"\b(?:(?:[a-z]+ ){0,3}(?:descent|method|weights)|follow the (?:\w+ )?leader)\b")
 
 INDUCTION = re.compile(r"\binducti(?:on|ve|vely)\b")
