@@ -56,6 +56,10 @@ class Scope:
     def live(self) -> list[Fact]:
         return [fact for fact in self.facts if not fact.expired]
 
+    @property
+    def defined_names(self) -> set[str]:
+        return {fact.subjects[0].name for fact in self.live if fact.is_general}
+
     def holds(self, claim: Term) -> bool:
         return any(fact.claim is claim for fact in self.live)
 
@@ -122,7 +126,7 @@ class Scope:
         claims = {fact.claim for fact in facts}
         self.facts = [fact for fact in self.facts if fact.claim not in claims]
         if symbols := [symbol for fact in facts for symbol in fact.subjects]:
-            cause = f"{how} something of ${symbols[0].name}$, and none of it is assumed"
+            cause = f"{how} something of ${symbols[0].name}$, and none of it is assumed here"
             self.doubt(Doubt(cause, span), spellings_of(symbols), epoch, lasting=True)
 
     def forget(self, symbol: Symbol, epoch: int) -> list[Fact]:

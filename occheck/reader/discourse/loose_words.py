@@ -22,19 +22,9 @@ _SIZES = re.compile(
     r"|binary|origin|interval|null|nonzero|normali[sz]ed|(?:larg|small|bigg|long|short|great)er than) "
     r"|(?:between|either|most|least|within) (?:[§\d]|zero |one [.,;)])"
 )
-_LIMITS = (
-    *(
-        "at most",
-        "at least",
-        "between",
-        "either",
-        "bounded by",
-        "diameter at most",
-        "positive",
-        "nonnegative",
-    ),
-    *("at most in size", "in a ball", "in the same set", "contains zero", "values in", "unit vector"),
-)
+_BOUNDS = ("at most", "at least", "at most in size", "between", "bounded by", "diameter at most")
+_PLACES = ("in a ball", "in the same set", "contains zero", "values in", "unit vector", "either")
+_LIMITS = (*_BOUNDS, *_PLACES, "positive", "nonnegative")
 _SHAPES = {"convex": Op.CONVEX, "strongly convex": Op.CONVEX, "smooth": Op.SMOOTH, "Lipschitz": Op.LIPSCHITZ}
 _OTHER_SUBJECTS = ("regret", "closed", "compact")  # these show that it is about a method or a set
 _ARGUING = (Mood.ASSERT, Mood.SINCE, Mood.GOAL)
@@ -77,8 +67,7 @@ def _unused(
 
 
 def _free_names(state: State, sentence: Sentence | None) -> list[Node]:
-    defined = {fact.subjects[0].name for fact in state.scope.live if fact.is_general}
-    known = Names(state.table)
+    defined, known = state.scope.defined_names, Names(state.table)
     names = (name for chain in (sentence.chains if sentence else ()) for name in names_in(chain.node))
     return [name for name in names if name.text not in defined and not known.is_index(name)]
 

@@ -34,7 +34,7 @@ def with_subject(state: State, sentence: Sentence) -> Sentence:
     before = Sentence() if sentence.starts_paragraph or state.previous is None else state.previous
     if (meant := _meant(state, sentence, before, property_)) is None:
         names = [*map(_name, before.chains), *(s.name for s in _functions(state) if property_ in _SHAPES)]
-        if free := [name for name in names if name and not _is_defined(state, name)]:
+        if free := [name for name in names if name and name not in state.scope.defined_names]:
             cause = f'it is not clear what line {sentence.span.line} says "{property_}" of'
             state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
         return sentence
@@ -102,7 +102,3 @@ def _is_function(state: State, chain: Chain) -> bool:
     names = Names(state.table)
     name = names.written(chain.first.items[0])
     return name is not None and names.function(name) is not None
-
-
-def _is_defined(state: State, name: str) -> bool:
-    return any(fact.is_general and fact.subjects[0].name == name for fact in state.scope.live)

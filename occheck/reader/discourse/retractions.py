@@ -35,12 +35,7 @@ _PROPERTIES = {
 
 def retract(state: State, sentence: Sentence) -> None:
     """Called before the sentence is read."""
-    if (
-        state.temporary
-        and sentence.starts_paragraph
-        and sentence.words[:1]
-        and not sentence.words[0].islower()
-    ):
+    if state.temporary and sentence.starts_paragraph and not sentence.words[:1].islower() and sentence.words:
         is_part = sentence.starts_item or signals.PART.match(sentence.code)
         end_temporary(state, sentence.span, "part" if is_part else "paragraph")
     facts = [fact for fact in state.scope.live if fact.origin is Origin.STATED and not fact.defines]
@@ -83,9 +78,8 @@ def end_temporary(state: State, span: Span, unit: str) -> None:
     ending = _UNITS[: _UNITS.index(unit) + 1]
     facts = [fact for own, given in state.temporary if own in ending for fact in given]
     state.temporary = [(own, given) for own, given in state.temporary if own not in ending]
-    state.scope.take_back(
-        [f for f in facts if f in state.scope.facts], f"line {span.line} ends", span, state.epoch
-    )
+    in_force = [fact for fact in facts if fact in state.scope.facts]
+    state.scope.take_back(in_force, f"only the text before line {span.line} assumes", span, state.epoch)
 
 
 def _tags(code: str) -> set[str]:

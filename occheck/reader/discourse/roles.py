@@ -75,8 +75,7 @@ class Casting:
         return self._of_declaration(items) if items else self._of_relation()
 
     def _is_about_a_value(self) -> bool:
-        defined = {fact.subjects[0].name for fact in self._scope.live if fact.is_general}
-        return any(name.text in defined for name in names_in(self._chain.first))
+        return not self._scope.defined_names.isdisjoint(name.text for name in names_in(self._chain.first))
 
     def _sets_first_reciprocal(self) -> bool:
         """1/eta_0 = 0, which is taken for granted."""
