@@ -20,9 +20,8 @@ from occheck.reader.source import files
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _CANVAS_COLUMN = re.compile(r".* \(\d+\)")
-_STUDENT = re.compile(
-    r"\D*(\d+)(?:[.,]0+)?"
-)  # "Participant 412" in any language, 412, or a spreadsheet's 412.0
+# "Participant 412" in any language, 412, or a spreadsheet's 412.0
+_STUDENT = re.compile(r"\D*(\d+)(?:[.,]0+)?")
 _MAXIMUM = re.compile(r"\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
@@ -151,8 +150,12 @@ class Worksheet:
         possible = (row for row in self.rows[1:] if "points possible" in map(_plain, row))
         return next((row[self.column] for row in possible), None)
 
+    @cached_property
+    def _headings(self) -> list[str]:
+        return list(map(_plain, self.rows[0]))
+
     def _place(self, heading: str) -> int | None:
-        return next((k for k, cell in enumerate(self.rows[0]) if _plain(cell) == heading), None)
+        return self._headings.index(heading) if heading in self._headings else None
 
 
 def _plain(cell: str) -> str:

@@ -35,10 +35,11 @@ class Symbol:
 
     def __new__(cls, name: str, sort: Sort, params: tuple[Sort, ...] = (), version: int = 0) -> Symbol:
         fields = (name, params, sort, version)
-        if (symbol := _SYMBOLS.get(fields)) is None:
-            symbol = object.__new__(cls)
-            for slot, value in zip(cls.__slots__, fields, strict=True):
-                object.__setattr__(symbol, slot, value)
+        if (symbol := _SYMBOLS.get(fields)) is not None:
+            return symbol
+        symbol = object.__new__(cls)
+        for slot, value in zip(cls.__slots__, fields, strict=True):
+            object.__setattr__(symbol, slot, value)
         return _SYMBOLS.setdefault(fields, symbol)
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -13,6 +13,7 @@ from occheck.grading.proofs.shapes import is_shifted_termwise
 from occheck.grading.proofs.statements import Statement
 from occheck.grading.results import Standing
 from occheck.terms import RELATIONS, Op, Sort, Step, number
+from occheck.terms.build import is_strict
 
 NEAREST = 6
 MOST_PREMISES = 14
@@ -64,7 +65,7 @@ class Line:
         if not (self.step and self.is_assumed and self.is_error):
             return False
         claim = self.statement.claim
-        is_generic = claim.op is Op.NE or (claim.op in (Op.LT, Op.GT) and number(0) in claim.args)
+        is_generic = claim.op is Op.NE or (is_strict(claim) and number(0) in claim.args)
         return is_generic or bool(_REDUCTION.search(self.step.reason))
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from occheck.reader.context.facts import ROUND, is_function, is_sequence
+from occheck.reader.context.facts import ROUND, functions_in, is_function, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.table import bare, is_starred
 from occheck.terms import Op, Sort, Symbol, Term, lam
@@ -34,12 +34,10 @@ class Cast:
 
     @cached_property
     def loss(self) -> Symbol | None:
-        functions = [
-            s for s in self._table.symbols.values() if is_function(s) and bare(s.name) in LOSS_LETTERS
-        ]
+        functions = [s for s in functions_in(self._table) if bare(s.name) in LOSS_LETTERS]
         functions = [s for s in functions if len(s.params) < 3 and not self._table.info(s).hidden]
         if not functions:  # then one of any name will do, if it is the only one
-            others = [s for s in self._table.symbols.values() if is_function(s) and self._is_objective(s)]
+            others = [s for s in functions_in(self._table) if self._is_objective(s)]
             return others[0] if len(others) == 1 else None
         return self._latest(
             [s for s in functions if s in self.present], [*filter(is_sequence, functions)], functions

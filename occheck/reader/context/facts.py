@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from occheck.reader.meaning.ellipsis import offset
+from occheck.reader.meaning.table import Table
 from occheck.terms import ORDERS, Op, Origin, Sort, Span, Symbol, Term, opened, substitute
 from occheck.terms.build import conjuncts, ordered
 from occheck.terms.latex import latex
@@ -133,6 +134,10 @@ def is_function(symbol: Symbol) -> bool:
     """Of one vector, to the numbers."""
     others = [sort for sort in symbol.params if sort is not Sort.INDEX]
     return symbol.sort is Sort.SCALAR and others == [Sort.VECTOR]
+
+
+def functions_in(table: Table) -> list[Symbol]:
+    return [symbol for symbol in table.symbols.values() if is_function(symbol)]
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from occheck.reader.context.cast import Cast, X, Y, objective
-from occheck.reader.context.facts import ROUND, contains, is_function, is_sequence
+from occheck.reader.context.facts import ROUND, contains, functions_in, is_function, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.discourse.subjects import symbol_of
 from occheck.reader.meaning.elaborate import Elaborator
@@ -348,7 +348,7 @@ class Description:
         if cast.loss is not None:
             return objective(cast.loss, cast.horizon)
         convex = [fact.claim.args[0] for fact in self._scope.live if fact.claim.op is Op.CONVEX]
-        functions = [symbol for symbol in self._e.table.symbols.values() if is_function(symbol)]
+        functions = functions_in(self._e.table)
         if not convex and len(functions) == 1 and not is_sequence(functions[0]):
             return objective(functions[0], cast.horizon)
         if not convex or ROUND.value in convex[-1].symbols:

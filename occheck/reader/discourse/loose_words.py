@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from occheck.reader.context.cast import LOSS_LETTERS
-from occheck.reader.context.facts import Fact, is_function, is_sequence
+from occheck.reader.context.facts import Fact, functions_in, is_sequence
 from occheck.reader.discourse.state import State
 from occheck.reader.meaning.names import Names
 from occheck.reader.meaning.table import bare
@@ -74,8 +74,7 @@ def _free_names(state: State, sentence: Sentence | None) -> list[Node]:
 
 def _shapeless(state: State, near: Sequence[Node], shape: Phrase) -> list[Node]:
     """The functions that lack the shape, or if there are no functions, the names that could be new ones."""
-    symbols = state.table.symbols.values()
-    functions = [s for s in symbols if is_function(s) and any(name.text == s.name for name in near)]
+    functions = [s for s in functions_in(state.table) if any(name.text == s.name for name in near)]
     if not functions:
         return [name for name in near if not state.scope.knows_name(name.text)]
     having = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from occheck.reader.context.facts import is_function
+from occheck.reader.context.facts import functions_in
 from occheck.reader.discourse.state import State
 from occheck.reader.discourse.subjects import OF_FUNCTIONS
 from occheck.reader.meaning.names import Names
@@ -14,7 +14,7 @@ from occheck.reader.prose.sentences import Sentence
 from occheck.reader.source.events import Word
 from occheck.reader.syntax.pieces import Chain, Side
 from occheck.reader.syntax.tree import Node, head_of
-from occheck.terms import Doubt, Symbol
+from occheck.terms import Doubt
 
 _PRONOUNS = ("it", "they")
 _SHAPES = (*OF_FUNCTIONS, "convex")
@@ -33,8 +33,10 @@ def with_subject(state: State, sentence: Sentence) -> Sentence:
         return sentence
     before = Sentence() if sentence.starts_paragraph or state.previous is None else state.previous
     if (meant := _meant(state, sentence, before, property_)) is None:
-        names = [*map(_name, before.chains), *(s.name for s in _functions(state) if property_ in _SHAPES)]
-        if free := [name for name in names if name and name not in state.scope.defined_names]:
+        functions = functions_in(state.table) if property_ in _SHAPES else []
+        names = [*map(_name, before.chains), *(function.name for function in functions)]
+        defined = state.scope.defined_names
+        if free := [name for name in names if name and name not in defined]:
             cause = f'it is not clear what line {sentence.span.line} says "{property_}" of'
             state.scope.doubt(Doubt(cause, sentence.span), free, state.epoch, lasting=True)
         return sentence
@@ -53,7 +55,7 @@ def with_subject(state: State, sentence: Sentence) -> Sentence:
 
 def _meant(state: State, sentence: Sentence, before: Sentence, property_: str) -> Side | None:
     if any(phrase.kind == "denial" for phrase in sentence.phrases) and property_ in _SHAPES:
-        functions = _functions(state)  # to deny too much only costs verdicts
+        functions = functions_in(state.table)  # to deny too much only costs verdicts
         return Side(Node("name", functions[0].name), "") if len(functions) == 1 else None
     is_plain = _OPENING.match(sentence.code) and not _OTHER_TOPIC.search(before.code)
     if not is_plain or any(part.form == "nabla" for chain in before.chains for part in chain.node.walk()):
@@ -64,10 +66,6 @@ def _meant(state: State, sentence: Sentence, before: Sentence, property_: str) -
     else:
         fitting = named if len(named) == len(before.chains) else []
     return Side(fitting[0].subject, _name(fitting[0])) if len({*map(_name, fitting)}) == 1 else None
-
-
-def _functions(state: State) -> list[Symbol]:
-    return [symbol for symbol in state.table.symbols.values() if is_function(symbol)]
 
 
 def _said_of_pronoun(sentence: Sentence) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, is_function, is_sequence
+from occheck.reader.context.facts import FUNCTION_PROPERTIES, Fact, functions_in, is_sequence
 from occheck.reader.discourse.state import State
 from occheck.reader.discourse.subjects import subjects
 from occheck.reader.prose import signals
@@ -21,7 +21,7 @@ from occheck.terms import ORDERS, Op, Origin, Span, Term, number
 from occheck.terms.build import ordered
 
 _TAG = re.compile(
-    r"\( [a-z] ?\d \)|(?<![§¶\d])\d+"
+    rf"{signals.TAG}|(?<![§¶\d])\d+"
     r"|\b(?!assum|hypothes|condition|above|these|about|earlier|previous)[a-z]{5,}"
 )
 _UNITS = ("paragraph", "part", "section")
@@ -38,13 +38,13 @@ def retract(state: State, sentence: Sentence) -> None:
     if state.temporary and sentence.starts_paragraph and not sentence.words[:1].islower() and sentence.words:
         is_part = sentence.starts_item or signals.PART.match(sentence.code)
         end_temporary(state, sentence.span, "part" if is_part else "paragraph")
-    facts = [fact for fact in state.scope.live if fact.origin is Origin.STATED and not fact.defines]
     if dropped := signals.DROPS.search(sentence.code):
+        facts = _hypotheses(state)
         named = _with_property(facts, dropped[0])
         taken = _called(state, facts, {*_tags(dropped[0]), *sentence.cites}) if named is None else named
     elif relaxed := signals.RELAXES.search(sentence.code):
         names = _subject_names(state, sentence, sentence.code[: relaxed.start()])
-        about = [fact for fact in facts if any(symbol.name in names for symbol in fact.subjects)]
+        about = [fact for fact in _hypotheses(state) if any(symbol.name in names for symbol in fact.subjects)]
         named = _with_property(about, relaxed[0])
         taken = [fact for fact in about if _is_range(fact)] if named is None else named
     else:
@@ -55,12 +55,11 @@ def retract(state: State, sentence: Sentence) -> None:
 def note_given(state: State, sentence: Sentence, found: Sequence[Clause], new: Sequence[Fact]) -> None:
     """Called once the sentence has been read, with the facts that it gave."""
     new = [fact for fact in new if fact.origin is Origin.STATED]
-    old = [fact for fact in state.scope.live if fact not in new]
     if signals.NO_CONVEXITY.search(sentence.code):
-        for function in filter(is_function, state.table.symbols.values()):
+        for function in functions_in(state.table):
             state.table.note(function, not_convex=True)
     if limited := signals.LIMITED.search(sentence.code):
-        used = {symbol for fact in old for symbol in fact.claim.symbols}
+        used = {symbol for fact in _besides(state, new) for symbol in fact.claim.symbols}
         unit = next(filter(None, limited.groups()))
         state.temporary.append((unit, [fact for fact in new if not fact.defines or fact.defines in used]))
     if not (sentence.in_list or any(clause.mood is Mood.ASSUME for clause in found)):
@@ -69,6 +68,7 @@ def note_given(state: State, sentence: Sentence, found: Sequence[Clause], new: S
     state.assumed.update({fact: tags for fact in new if any(symbol.params for symbol in fact.claim.symbols)})
     if signals.INSTEAD.search(sentence.code):
         bounded = {side for fact in new for side in _bounded(fact)}
+        old = _besides(state, new)
         replaced = [fact for fact in old if not fact.defines and bounded.intersection(_bounded(fact))]
         state.scope.take_back(replaced, f"line {sentence.span.line} replaces", sentence.span, state.epoch)
 
@@ -80,6 +80,14 @@ def end_temporary(state: State, span: Span, unit: str) -> None:
     state.temporary = [(own, given) for own, given in state.temporary if own not in ending]
     in_force = [fact for fact in facts if fact in state.scope.facts]
     state.scope.take_back(in_force, f"only the text before line {span.line} assumes", span, state.epoch)
+
+
+def _hypotheses(state: State) -> list[Fact]:
+    return [fact for fact in state.scope.live if fact.origin is Origin.STATED and not fact.defines]
+
+
+def _besides(state: State, new: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in state.scope.live if fact not in new]
 
 
 def _tags(code: str) -> set[str]:

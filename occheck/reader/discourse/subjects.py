@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from occheck.reader.context.cast import Cast
-from occheck.reader.context.facts import is_function, is_sequence
+from occheck.reader.context.facts import functions_in, is_sequence
 from occheck.reader.context.scope import Scope
 from occheck.reader.meaning.guess import guess, likely_sorts
 from occheck.reader.meaning.names import Names, Written
@@ -68,7 +68,7 @@ def _called_for(scope: Scope, clause: Clause) -> list[Node]:
     if len(named := called_before(scope, clause)) == 1 and not clause.qualified:
         return named
     if clause.has("loss", "function"):
-        others = [symbol for symbol in scope.table.symbols.values() if is_function(symbol)]
+        others = functions_in(scope.table)
         only = others[0] if len(others) == 1 and not (clause.has("loss") or clause.qualified) else _USUAL_LOSS
         found = Cast(scope).loss or only
     elif clause.has("set") and domain is not None and domain.op is Op.SYMBOL:

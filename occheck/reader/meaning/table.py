@@ -67,9 +67,8 @@ class Table:
     distribution: Node | None = None  # what the latest expectation was over, as in A \sim p
     named_norm: Term | None = None  # the last that a function was said to be strongly convex in
     projection: str = ""  # a letter that the text gives to the projection onto the domain
-    nouns: Mapping[tuple[str, str], Node] = field(
-        default_factory=dict
-    )  # by a noun such as "loss", and a name
+    # By a noun such as "loss", and a name.
+    nouns: Mapping[tuple[str, str], Node] = field(default_factory=dict)
 
     def copy(self) -> Table:
         return replace(self, symbols=dict(self.symbols), infos=dict(self.infos))

@@ -37,7 +37,7 @@ BORROWS = re.compile(
     r"|\bsame (?:assumptions|conditions|hypotheses|setting)"
 )
 _ASSUMPTION = r"(?:assumptions?|hypothes[ie]s|conditions?|guarantees?|requirements?)"
-_TAG = r"\( [a-z] ?\d \)"
+TAG = r"\( [a-z] ?\d \)"
 _PROPERTY = r"(?:strong )?(?:convexity|smoothness|lipschitzness|differentiability)"
 # It ends hypotheses that it does not write out. One that it does write out is a denial, in `phrases`.
 DROPS = re.compile(
@@ -45,8 +45,8 @@ DROPS = re.compile(
     r"(?:drop(?:ping)?|forget|remov(?:e|ing)|relax(?:ing)?|discard|give up"
     r"|no longer (?:assume|require|impose|make)) (?:(?:the|this|these|that|our|both|all|about|above|earlier"
     rf"|previous|last) )*(?:{_PROPERTY}(?! term| constant)|(?:\w+ )?{_ASSUMPTION}(?! that| ¶)"
-    rf"(?: of {_PROPERTY}| \d+| {_TAG})?"
-    rf"|{_TAG})"
+    rf"(?: of {_PROPERTY}| \d+| {TAG})?"
+    rf"|{TAG})"
 )
 # It widens what its subject may be.
 RELAXES = re.compile(
